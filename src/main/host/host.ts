@@ -1,0 +1,98 @@
+import type { Readable, Writable } from 'node:stream';
+
+/**
+ * A place where programs run and files lie. Nothing above this seam knows whether it is this computer.
+ *
+ * Paths are absolute and in the host's own style. A call rejects with a `FailureError` (`not-found`, `no-access`,
+ * `database`, `timeout`, `connection`, ...), or with the signal's reason once that is aborted.
+ */
+export interface Host {
+  facts(signal: AbortSignal): Promise<HostFacts>;
+  /** Resolves once the program runs. The signal covers only the start; `end` stops the program. */
+  spawn(command: Command, signal: AbortSignal): Promise<HostProcess>;
+  openTerminal(command: Command, size: TerminalSize, signal: AbortSignal): Promise<HostTerminal>;
+  /** Runs the statements on one snapshot of a SQLite file, read-only, and gives the rows of each. */
+  query(database: string, statements: Statement[], signal: AbortSignal, lane?: QueryLane): Promise<Row[][]>;
+  /** Follows links. Null stands for a path where nothing is. */
+  stat(paths: string[], signal: AbortSignal): Promise<(FileInfo | null)[]>;
+  /** Reads at most `maxBytes` from the start of the file. */
+  readFile(path: string, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
+  /** Replaces the file in one step, through links, keeping its mode. New files and folders are owner-only. */
+  writeFile(path: string, bytes: Uint8Array, signal: AbortSignal): Promise<void>;
+  /** Removes a file. It is no failure if there is none. */
+  removeFile(path: string, signal: AbortSignal): Promise<void>;
+  list(folder: string, signal: AbortSignal): Promise<FolderEntry[]>;
+  /** Ends all that this host started. */
+  close(): Promise<void>;
+}
+
+export interface HostFacts {
+  platform: 'linux' | 'darwin' | 'win32';
+  home: string;
+  /** What a child process gets. */
+  env: Record<string, string>;
+}
+
+export interface Command {
+  /** The program and its arguments. No shell reads them. */
+  argv: string[];
+  cwd?: string;
+  /** Added to the host's environment. */
+  env?: Record<string, string>;
+}
+
+export interface Exit {
+  code: number | null;
+  signal: string | null;
+}
+
+export interface HostProcess {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Never rejects. Settles once the program is gone and its output has ended. */
+  exited: Promise<Exit>;
+  /** Ends the program and its children, by force if they do not go, and resolves when they are gone. */
+  end(): Promise<void>;
+}
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+export interface HostTerminal {
+  /** Bytes. While nothing reads them, the program is held back. */
+  output: Readable;
+  write(input: string): void;
+  resize(size: TerminalSize): void;
+  exited: Promise<Exit>;
+  end(): Promise<void>;
+}
+
+export type SqlValue = string | number | Uint8Array | null;
+
+export type Row = Record<string, SqlValue>;
+
+export interface Statement {
+  sql: string;
+  /** Values for the `?` marks. A whole number binds as an integer. */
+  params?: SqlValue[];
+}
+
+/** Work in the `scan` lane, such as a search, never holds up a `page` read, which is the default. */
+export type QueryLane = 'page' | 'scan';
+
+export interface FileInfo {
+  type: 'file' | 'folder' | 'other';
+  size: number;
+  modifiedMs: number;
+  executable: boolean;
+  /** The path with every link resolved. */
+  realPath: string;
+}
+
+export interface FolderEntry {
+  name: string;
+  type: FileInfo['type'];
+}

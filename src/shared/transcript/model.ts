@@ -1,0 +1,101 @@
+import type { Failure } from '../failure';
+
+export type ToolKind = 'read' | 'edit' | 'execute' | 'fetch' | 'browser' | 'search' | 'other';
+
+export type ToolStatus =
+  | 'waiting'
+  | 'running'
+  | 'done'
+  | 'failed'
+  | 'denied'
+  | 'expired'
+  | 'stopped'
+  /** The call is over as far as we know, and neither the wire nor the database has its result. */
+  | 'unreported'
+  /** A stored call whose details are still being read. */
+  | 'loading';
+
+/** A change to one file: both versions of its text, or a patch in whatever format the tool used. */
+export type FileDiff = { path: string; oldText: string; newText: string } | { path: string; patch: string };
+
+/** Where a tool's result lies in Hermes's database. Good only until Hermes next rewrites the session. */
+export interface ResultRef {
+  row: number;
+  callId: string;
+  bytes: number;
+}
+
+export interface ToolCall {
+  type: 'tool';
+  /** Unique within its turn. */
+  id: string;
+  kind: ToolKind;
+  /** What the call acts on: a path, a command, a query. */
+  title: string;
+  status: ToolStatus;
+  /** The tool's own name. The wire leaves it out; the database has it. */
+  name?: string;
+  exitCode?: number;
+  /** The arguments, as indented JSON. */
+  args?: string;
+  output?: string;
+  diffs?: FileDiff[];
+  /** Set where the database holds a result, which can be fetched when `output` is absent. */
+  result?: ResultRef;
+  /** When Hermes last reported on a live call. */
+  heardAt?: number;
+}
+
+export type Part =
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  /** What the user said with /steer while the turn ran. */
+  | { type: 'guidance'; text: string }
+  /** What Hermes put in place of older messages when it compacted the chat. */
+  | { type: 'summary'; text: string }
+  | ToolCall;
+
+export interface Prompt {
+  text: string;
+  /** Data URLs. */
+  images?: string[];
+  /** The text that went to Hermes, where that is not what the user typed. */
+  sentAs?: string;
+}
+
+export type Outcome =
+  | { type: 'running' }
+  /** `finishReason` is set only when it is not the normal one. */
+  | { type: 'done'; finishReason?: string }
+  | { type: 'stopped' }
+  /** The agent or the app went away before the turn ended. */
+  | { type: 'cut' }
+  | { type: 'failed'; failure: Failure };
+
+/** One prompt and all that Hermes did in answer. Times are epoch milliseconds. */
+export interface Turn {
+  id: string;
+  /** Null for what Hermes said unasked, such as a compaction summary or a late report. */
+  prompt: Prompt | null;
+  parts: Part[];
+  outcome: Outcome;
+  startedAt: number;
+  endedAt?: number;
+  /** Known only for turns that this app watched. */
+  durationMs?: number;
+  tokens?: number;
+  /** A quiet remark of ours under the reply, such as what a restart dropped. */
+  note?: string;
+}
+
+export function toolCalls(turn: Turn): ToolCall[] {
+  return turn.parts.filter((part) => part.type === 'tool');
+}
+
+/** The words of a reply, without its reasoning and tool calls. */
+export function replyText(turn: Turn): string {
+  return turn.parts
+    .flatMap((part) => (part.type === 'text' ? [part.text.trim()] : []))
+    .filter((text) => text !== '')
+    .join('\n\n');
+}
