@@ -1,7 +1,18 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 import { alias } from './aliases.ts';
 
+/** electron-vite bundles a `?modulePath` import and gives the bundle's path. Here Node runs the source as it is. */
+const modulePath: Plugin = {
+  name: 'module-path',
+  enforce: 'pre',
+  load(id) {
+    const [path, query] = id.split('?');
+    return query === 'modulePath' ? `export default ${JSON.stringify(path)}` : null;
+  },
+};
+
 export default defineConfig({
+  plugins: [modulePath],
   resolve: { alias },
   oxc: { jsx: { runtime: 'automatic' } },
   test: {

@@ -1,28 +1,31 @@
 /** What went wrong, as far as code or the window has to tell failures apart. */
-export type FailureKind =
-  | 'hermes-not-found'
-  | 'acp-missing'
-  | 'no-provider'
-  | 'bad-key'
-  | 'rate-limit'
-  | 'model-gone'
-  | 'provider'
-  | 'empty-reply'
-  | 'agent-died'
-  | 'not-restored'
-  | 'refused'
-  | 'not-found'
-  | 'no-access'
-  | 'database'
-  | 'store'
-  | 'invalid'
-  | 'limit'
-  | 'timeout'
-  | 'connection'
-  | 'login'
-  | 'host-key'
-  | 'cancelled'
-  | 'unexpected';
+export const FAILURE_KINDS = [
+  'hermes-not-found',
+  'acp-missing',
+  'no-provider',
+  'bad-key',
+  'rate-limit',
+  'model-gone',
+  'provider',
+  'empty-reply',
+  'agent-died',
+  'not-restored',
+  'refused',
+  'not-found',
+  'no-access',
+  'database',
+  'store',
+  'invalid',
+  'limit',
+  'timeout',
+  'connection',
+  'login',
+  'host-key',
+  'cancelled',
+  'unexpected',
+] as const;
+
+export type FailureKind = (typeof FAILURE_KINDS)[number];
 
 export interface Failure {
   kind: FailureKind;

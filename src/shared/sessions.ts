@@ -23,3 +23,47 @@ export interface ChatFigures {
   toolCalls?: number;
   costUsd?: number;
 }
+
+export interface ChatListQuery {
+  limit: number;
+  /** From the page before. */
+  cursor?: string;
+  /** With either of these, only chats that are in that folder or among those sessions are listed. */
+  folder?: string;
+  sessionIds?: string[];
+  /** Whether runs that no person started, such as cron jobs, are listed too. */
+  automated: boolean;
+}
+
+export interface ChatList {
+  /** The most recently active first. */
+  chats: StoredChat[];
+  /** Null on the last page. */
+  cursor: string | null;
+}
+
+/** A chat that a search found, with its newest match. */
+export interface SearchHit {
+  chat: StoredChat;
+  /** One line around the match. Empty where the title matched. */
+  excerpt: string;
+  /** The message's id in Hermes's database. Null where the title matched. */
+  row: number | null;
+}
+
+/** The matches in one field of one stored message. */
+export interface FindMatch {
+  row: number;
+  /** The provider's id of the tool call, as in its `ResultRef`. */
+  callId?: string;
+  field: 'prompt' | 'text' | 'reasoning' | 'summary' | 'guidance' | 'args' | 'result';
+  count: number;
+}
+
+/** A project of Scarf, another Hermes client. */
+export interface ScarfProject {
+  name: string;
+  path: string;
+  /** The sessions that Scarf assigned to it. */
+  sessionIds: string[];
+}

@@ -1,0 +1,62 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+
+/** Each line is the whole list of process groups. The pipe closes when we die, however we die. */
+const SCRIPT = `
+while read -r line; do groups=$line; done
+[ -n "$groups" ] || exit 0
+groups=$(ps -Ao pid=,ppid=,pgid= | awk -v seed="$groups" '
+  BEGIN { n = split(seed, s); for (i = 1; i <= n; i++) ours[s[i]] = 1 }
+  { parent[$1] = $2; group[$1] = $3 }
+  END {
+    do { grew = 0
+      for (p in group) if (!(group[p] in ours) && (parent[p] in group) && (group[parent[p]] in ours)) { ours[group[p]] = 1; grew = 1 }
+    } while (grew)
+    for (g in ours) print g
+  }')
+for group in $groups; do kill -TERM -$group; done
+sleep 1
+for group in $groups; do kill -KILL -$group; done
+`;
+
+/**
+ * Ends our children if this process is killed. Closing their stdin is not enough: Hermes works on after that.
+ * Windows needs none, since Node puts its children in a job that dies with it.
+ */
+export class Guard {
+  readonly #groups = new Set<number>();
+  #shell: ChildProcess | null = null;
+
+  watch(group: number): void {
+    if (process.platform === 'win32') return;
+    this.#shell ??= start();
+    this.#groups.add(group);
+    this.#tell();
+  }
+
+  release(group: number): void {
+    if (this.#groups.delete(group)) this.#tell();
+  }
+
+  close(): void {
+    this.#shell?.stdin?.end();
+    this.#shell = null;
+  }
+
+  #tell(): void {
+    this.#shell?.stdin?.write(`${[...this.#groups].join(' ')}\n`);
+  }
+}
+
+function start(): ChildProcess {
+  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` };
+  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    cwd: '/',
+    env,
+  });
+  // Without a guard the app still ends its children whenever it quits in good order.
+  for (const emitter of [shell, shell.stdin]) emitter.on('error', () => shell.stdin.destroy());
+  shell.unref();
+  return shell;
+}

@@ -1,0 +1,130 @@
+import { rm } from 'node:fs/promises';
+import { homedir, userInfo } from 'node:os';
+import { messageOf } from '#shared/failure';
+import type { Log } from '#shared/log';
+import type {
+  Command,
+  FileInfo,
+  FolderEntry,
+  Host,
+  HostFacts,
+  HostProcess,
+  HostTerminal,
+  QueryLane as Lane,
+  Row,
+  Statement,
+  TerminalSize,
+} from '../host';
+import { type Environment, userEnvironment, withLoginShell } from './environment';
+import { fileFailure, listFolder, readStart, replaceFile, statFile } from './files';
+import { probeLoginShell } from './login-shell';
+import { Processes } from './processes';
+import { QueryLane } from './query-lane';
+
+/** Generous for an rc file with a version manager in it, and short enough to wait out at launch. */
+const SHELL_DEADLINE_MS = 4000;
+
+const SCAN_IDLE_MS = 30_000;
+
+export interface LocalOptions {
+  log: Log;
+  launchEnv?: NodeJS.ProcessEnv;
+  shellDeadlineMs?: number;
+}
+
+/** This computer. */
+export class LocalHost implements Host {
+  readonly #processes = new Processes();
+  readonly #lanes: Record<Lane, QueryLane> = { page: new QueryLane(null), scan: new QueryLane(SCAN_IDLE_MS) };
+  #facts: Promise<HostFacts> | null = null;
+  #shellTrouble: string | null = null;
+
+  constructor(private readonly options: LocalOptions) {}
+
+  /** Why the login shell's environment is missing, if it is. */
+  shellTrouble(): string | null {
+    return this.#shellTrouble;
+  }
+
+  probeAgain(): void {
+    this.#facts = null;
+  }
+
+  facts(signal: AbortSignal): Promise<HostFacts> {
+    this.#facts ??= this.#learnFacts();
+    return unlessAborted(signal, this.#facts);
+  }
+
+  async spawn(command: Command, signal: AbortSignal): Promise<HostProcess> {
+    return this.#processes.spawn(command, (await this.facts(signal)).env);
+  }
+
+  async openTerminal(command: Command, size: TerminalSize, signal: AbortSignal): Promise<HostTerminal> {
+    return this.#processes.openTerminal(command, size, (await this.facts(signal)).env);
+  }
+
+  query(database: string, statements: Statement[], signal: AbortSignal, lane: Lane = 'page'): Promise<Row[][]> {
+    return this.#lanes[lane].query({ database, statements }, signal);
+  }
+
+  stat(paths: string[], signal: AbortSignal): Promise<(FileInfo | null)[]> {
+    return unlessAborted(signal, Promise.all(paths.map(statFile)));
+  }
+
+  readFile(path: string, maxBytes: number, signal: AbortSignal): Promise<Uint8Array> {
+    return onFile(path, signal, () => readStart(path, maxBytes));
+  }
+
+  writeFile(path: string, bytes: Uint8Array, signal: AbortSignal): Promise<void> {
+    return onFile(path, signal, () => replaceFile(path, bytes));
+  }
+
+  removeFile(path: string, signal: AbortSignal): Promise<void> {
+    return onFile(path, signal, () => rm(path, { force: true }));
+  }
+
+  list(folder: string, signal: AbortSignal): Promise<FolderEntry[]> {
+    return onFile(folder, signal, () => listFolder(folder));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#processes.close(), this.#lanes.page.close(), this.#lanes.scan.close()]);
+  }
+
+  async #learnFacts(): Promise<HostFacts> {
+    const launch = userEnvironment(this.options.launchEnv ?? process.env);
+    const platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
+    const env = platform === 'win32' ? launch : await this.#addLoginShell(launch);
+    return { platform, home: launch.HOME ?? homedir(), env };
+  }
+
+  async #addLoginShell(launch: Environment): Promise<Environment> {
+    const { log, shellDeadlineMs = SHELL_DEADLINE_MS } = this.options;
+    const start = (argv: string[]): Promise<HostProcess> =>
+      this.#processes.spawn({ argv, env: { PETASOS_PROBE: '1' } }, launch);
+    try {
+      const probe = await probeLoginShell(launch.SHELL ?? userInfo().shell ?? '/bin/sh', start, shellDeadlineMs);
+      this.#shellTrouble = 'trouble' in probe ? probe.trouble : null;
+      if ('env' in probe) return withLoginShell(launch, probe.env);
+    } catch (error) {
+      this.#shellTrouble = `Your login shell could not be run, so the PATH that it sets is missing. ${messageOf(error)}`;
+    }
+    log('app', this.#shellTrouble ?? '');
+    return launch;
+  }
+}
+
+async function unlessAborted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
+  const value = await work;
+  signal.throwIfAborted();
+  return value;
+}
+
+async function onFile<Value>(path: string, signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
+  signal.throwIfAborted();
+  try {
+    return await work();
+  } catch (error) {
+    throw fileFailure(path, error);
+  }
+}

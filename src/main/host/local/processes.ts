@@ -1,0 +1,129 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { PassThrough, Readable } from 'node:stream';
+import { FailureError } from '#shared/failure';
+import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../host';
+import type { Environment } from './environment';
+import { fileFailure } from './files';
+import { Guard } from './guard';
+import { endTree } from './process-tree';
+
+/** Output that is still open this long after its program exited is held by a child that the program left behind. */
+const LAST_OUTPUT_MS = 300;
+
+/** The programs and terminals that one host has started. */
+export class Processes {
+  readonly #guard = new Guard();
+  readonly #enders = new Set<() => Promise<void>>();
+  #closed = false;
+
+  async spawn({ argv: [program = '', ...args], cwd, env }: Command, base: Environment): Promise<HostProcess> {
+    this.#check(cwd);
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...base, ...env },
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    if (child.pid === undefined) throw fileFailure(program, (await once(child, 'error'))[0]);
+    // A write to a program that has gone is no error of its own: `exited` tells of that.
+    child.stdin.on('error', () => child.stdin.destroy());
+    const [stdout, stderr] = [child.stdout.pipe(new PassThrough()), child.stderr.pipe(new PassThrough())];
+
+    const gone = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
+    const closed = new Promise((resolve) => child.once('close', resolve));
+    const exited = gone.then(async (exit) => {
+      await Promise.all([finish(child.stdout, stdout, closed), finish(child.stderr, stderr, closed)]);
+      return exit;
+    });
+    const end = this.#track(child.pid, gone);
+    return {
+      stdin: child.stdin,
+      stdout,
+      stderr,
+      exited,
+      end: () => {
+        child.stdin.end();
+        return end();
+      },
+    };
+  }
+
+  async openTerminal(
+    { argv: [program = '', ...args], cwd, env }: Command,
+    size: TerminalSize,
+    base: Environment,
+  ): Promise<HostTerminal> {
+    const pty = await import('node-pty');
+    this.#check(cwd);
+    const terminal = pty.spawn(program, args, {
+      name: 'xterm-256color',
+      cols: size.columns,
+      rows: size.rows,
+      cwd,
+      env: { ...base, COLORTERM: 'truecolor', ...env },
+    });
+    const output = new Readable({ read: () => terminal.resume() });
+    terminal.onData((data) => output.push(data) || terminal.pause());
+    let open = true;
+    const exited = new Promise<Exit>((resolve) => {
+      terminal.onExit(({ exitCode, signal }) => {
+        open = false;
+        output.push(null);
+        resolve(signal ? { code: null, signal: `signal ${signal}` } : { code: exitCode, signal: null });
+      });
+    });
+    const end = this.#track(terminal.pid, exited);
+    return {
+      output,
+      write: (input) => open && terminal.write(input),
+      resize: ({ columns, rows }) => open && terminal.resize(columns, rows),
+      exited,
+      end: () => {
+        // An interactive shell ignores TERM, and leaves on a hang-up.
+        const ending = end();
+        if (open) terminal.kill();
+        return ending;
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#enders].map((end) => end()));
+    this.#guard.close();
+  }
+
+  #check(cwd: string | undefined): void {
+    if (this.#closed) throw new FailureError({ kind: 'cancelled', cause: 'The window is closing.', remedy: '' });
+    // Node blames the program for a missing folder.
+    if (cwd !== undefined && !existsSync(cwd)) throw fileFailure(cwd, { code: 'ENOENT' });
+  }
+
+  /** When a program exits, what it leaves in its group goes too, before the group's number can be reused. */
+  #track(pid: number, gone: Promise<Exit>): () => Promise<void> {
+    let ending: Promise<void> | undefined;
+    const end = (): Promise<void> =>
+      (ending ??= endTree(pid, gone).finally(() => {
+        this.#enders.delete(end);
+        this.#guard.release(pid);
+      }));
+    this.#guard.watch(pid);
+    this.#enders.add(end);
+    void gone.then(() => (process.platform === 'win32' ? this.#enders.delete(end) : end()));
+    return end;
+  }
+}
+
+/** Ends `to` once `from` has ended, or has had time to give up all that the program wrote. */
+async function finish(from: Readable, to: PassThrough, closed: Promise<unknown>): Promise<void> {
+  if (from.readableEnded) return;
+  from
+    .unpipe(to)
+    .on('data', (chunk) => to.write(chunk))
+    .resume();
+  await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, LAST_OUTPUT_MS).unref())]);
+  from.destroy();
+  to.end();
+}

@@ -1,0 +1,71 @@
+// Node runs this file as it is in tests, so it imports no other module of ours but for types.
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parentPort } from 'node:worker_threads';
+import type { Row, SqlValue, Statement } from '../host';
+
+export interface QueryRequest {
+  database: string;
+  statements: Statement[];
+}
+
+export type QueryAnswer = { rows: Row[][] } | { code: string; message: string };
+
+const { default: Sqlite } = await import('better-sqlite3');
+
+/** As long as Hermes holds a lock for an ordinary write, many times over. */
+const BUSY_MS = 3000;
+
+let held: { identity: string; sqlite: InstanceType<typeof Sqlite> } | null = null;
+
+function connect(path: string): InstanceType<typeof Sqlite> {
+  const { ino, size, mtimeMs } = statSync(path);
+  accessSync(path, constants.R_OK);
+  const frozen = isFrozen(path);
+  const identity = frozen ? `${path} ${ino} ${size} ${mtimeMs}` : `${path} ${ino}`;
+  if (held?.identity === identity) return held.sqlite;
+  disconnect();
+  const name = frozen ? `${pathToFileURL(path).href}?immutable=1` : path;
+  held = { identity, sqlite: new Sqlite(name, { readonly: true, fileMustExist: true, timeout: BUSY_MS }) };
+  return held.sqlite;
+}
+
+/**
+ * SQLite cannot read a WAL database without making its side files, and in a read-only folder it cannot make them.
+ * With no -wal or journal file there, nothing has the database open, so for that moment it may be read as immutable.
+ */
+function isFrozen(path: string): boolean {
+  if (existsSync(`${path}-wal`) || existsSync(`${path}-journal`)) return false;
+  try {
+    accessSync(dirname(path), constants.W_OK);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+function disconnect(): void {
+  held?.sqlite.close();
+  held = null;
+}
+
+function bound(value: SqlValue): SqlValue | bigint {
+  return typeof value === 'number' && Number.isSafeInteger(value) ? BigInt(value) : value;
+}
+
+function answer({ database, statements }: QueryRequest): QueryAnswer {
+  try {
+    const sqlite = connect(database);
+    const read = (): Row[][] =>
+      statements.map(({ sql, params = [] }) => sqlite.prepare<unknown[], Row>(sql).all(...params.map(bound)));
+    return { rows: sqlite.transaction(read)() };
+  } catch (error) {
+    disconnect();
+    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    return { code, message: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+parentPort?.on('message', (request: QueryRequest) => parentPort?.postMessage(answer(request)));
+parentPort?.postMessage('ready');

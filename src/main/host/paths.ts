@@ -1,0 +1,24 @@
+import { type PlatformPath, posix, win32 } from 'node:path';
+import { FailureError } from '#shared/failure';
+import type { Host, HostFacts } from './host';
+
+export function pathsOf({ platform }: HostFacts): PlatformPath {
+  return platform === 'win32' ? win32 : posix;
+}
+
+/** An absolute path. `~` and relative paths start in the host's home folder. */
+export function expandHome(facts: HostFacts, path: string): string {
+  return pathsOf(facts).resolve(facts.home, path.replace(/^~(?=$|[\\/])/, '.'));
+}
+
+/** Gives the expanded path of a folder that exists on the host. */
+export async function checkFolder(host: Host, path: string, signal: AbortSignal): Promise<string> {
+  const folder = expandHome(await host.facts(signal), path);
+  const [info] = await host.stat([folder], signal);
+  if (info?.type === 'folder') return folder;
+  throw new FailureError({
+    kind: 'not-found',
+    cause: info ? `${folder} is not a folder.` : `The folder ${folder} does not exist.`,
+    remedy: 'Create it, or choose another folder.',
+  });
+}

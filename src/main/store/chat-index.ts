@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { Database } from './database';
+
+const entrySchema = z.object({
+  id: z.string(),
+  /** The Hermes home, and so the profile, that it belongs to. Null until that has been found. */
+  home: z.string().nullable(),
+  /** Null until its first prompt is sent. */
+  sessionId: z.string().nullable(),
+  folder: z.string().nullable(),
+  title: z.string().nullable(),
+  /** Set only by the user's own choice. */
+  modelId: z.string().nullable(),
+  modeId: z.string().nullable(),
+  activeAt: z.number(),
+});
+
+export type ChatEntry = z.infer<typeof entrySchema>;
+
+const SELECT = `SELECT id, home, session_id AS sessionId, folder, title, model_id AS modelId, mode_id AS modeId,
+  active_at AS activeAt FROM chats WHERE server = ?`;
+
+/** The chats on one server that were typed in here. */
+export class ChatIndex {
+  constructor(
+    private readonly database: Database,
+    private readonly server: string,
+  ) {}
+
+  /** By its own id or by its session's. */
+  find(id: string): ChatEntry | undefined {
+    const sql = `${SELECT} AND id = ? UNION ALL ${SELECT} AND session_id = ?`;
+    return this.database.all(entrySchema, sql, this.server, id, this.server, id)[0];
+  }
+
+  /** Those with words that Hermes's database may not have: a draft, unsent messages, or turns never seen there. */
+  withOwnWords(): ChatEntry[] {
+    const sql = `${SELECT} AND id IN (
+      SELECT chat_id FROM drafts WHERE server = chats.server UNION SELECT chat_id FROM outbox WHERE server = chats.server
+      UNION SELECT chat_id FROM turns WHERE server = chats.server AND turn_key IS NULL) ORDER BY active_at DESC`;
+    return this.database.all(entrySchema, sql, this.server);
+  }
+
+  recentFolders(limit: number): string[] {
+    const sql = `SELECT folder FROM chats WHERE server = ? AND folder IS NOT NULL
+      GROUP BY folder ORDER BY max(active_at) DESC LIMIT ?`;
+    return this.database.all(z.object({ folder: z.string() }), sql, this.server, limit).map(({ folder }) => folder);
+  }
+
+  save({ id, home, sessionId, folder, title, modelId, modeId, activeAt }: ChatEntry): void {
+    const sql = 'INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, this.server, id, home, sessionId, folder, title, modelId, modeId, activeAt);
+  }
+
+  /** Removes the chat and all that we kept for it. */
+  remove(id: string): void {
+    this.database.together(() => {
+      this.database.run('DELETE FROM chats WHERE server = ? AND id = ?', this.server, id);
+      for (const table of ['drafts', 'outbox', 'turns']) {
+        this.database.run(`DELETE FROM ${table} WHERE server = ? AND chat_id = ?`, this.server, id);
+      }
+    });
+  }
+}

@@ -1,0 +1,145 @@
+import { closeSync, existsSync, mkdirSync, openSync, renameSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import type { z } from 'zod';
+import { type Failure, FailureError, messageOf } from '#shared/failure';
+import { MIGRATIONS } from './migrations';
+
+type Value = string | number | null;
+
+/** Checked at every launch. The turns are not: they grow without bound, and a launch does not need them. */
+const VITAL_TABLES = ['kept_values', 'chats', 'drafts', 'outbox'];
+
+/** Our own SQLite file. Every error comes out as a `store` failure. */
+export class Database {
+  /** Says so if a damaged file was set aside to make way for this one. */
+  readonly warning: Failure | null = null;
+  readonly #sqlite: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement<Value[]>>();
+
+  constructor(
+    readonly path: string,
+    migrations: readonly string[] = MIGRATIONS,
+  ) {
+    try {
+      this.#sqlite = open(path, migrations);
+    } catch (error) {
+      if (!isDamage(error)) throw storeFailure(path, error);
+      this.warning = setAside(path, error);
+      this.#sqlite = this.#guard(() => open(path, migrations));
+    }
+  }
+
+  run(sql: string, ...values: Value[]): void {
+    this.#guard(() => this.#prepare(sql).run(...values));
+  }
+
+  all<Shape>(row: z.ZodType<Shape>, sql: string, ...values: Value[]): Shape[] {
+    return this.#guard(() =>
+      this.#prepare(sql)
+        .all(...values)
+        .map((found) => row.parse(found)),
+    );
+  }
+
+  together(work: () => void): void {
+    this.#guard(this.#sqlite.transaction(work));
+  }
+
+  /** Like `together`, and on the disk itself when it returns, so that it outlasts a power cut as well as a crash. */
+  durably(work: () => void): void {
+    this.#sqlite.pragma('synchronous = FULL');
+    try {
+      this.together(work);
+    } finally {
+      this.#sqlite.pragma('synchronous = NORMAL');
+    }
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+
+  #prepare(sql: string): Sqlite.Statement<Value[]> {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<Value[]>(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw storeFailure(this.path, error);
+    }
+  }
+}
+
+function open(path: string, migrations: readonly string[]): Sqlite.Database {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // SQLite gives its journal files the mode of the main one.
+  closeSync(openSync(path, 'a', 0o600));
+  const sqlite = new Sqlite(path);
+  try {
+    const version = Number(sqlite.pragma('user_version', { simple: true }));
+    if (version > migrations.length) throw newerFile(path, version, migrations.length);
+    if (version > 0) checkVitalTables(sqlite);
+    sqlite.pragma('journal_mode = WAL');
+    sqlite.pragma('synchronous = NORMAL');
+    if (version < migrations.length) {
+      sqlite.transaction(() => {
+        for (const step of migrations.slice(version)) sqlite.exec(step);
+        sqlite.pragma(`user_version = ${migrations.length}`);
+      })();
+    }
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+function checkVitalTables(sqlite: Sqlite.Database): void {
+  for (const table of VITAL_TABLES) {
+    const verdict = String(sqlite.pragma(`quick_check(${table})`, { simple: true }));
+    if (verdict !== 'ok') throw new Sqlite.SqliteError(verdict, 'SQLITE_CORRUPT');
+  }
+}
+
+function isDamage(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+}
+
+function setAside(path: string, error: unknown): Failure {
+  const aside = `${path}.damaged-${Date.now()}`;
+  for (const suffix of ['', '-wal', '-shm']) {
+    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+  }
+  return {
+    kind: 'store',
+    cause: "Petasos's own data file was damaged, so it was set aside and a new one begun.",
+    remedy: 'Your chats are safe with Hermes. Settings, drafts and timings start afresh.',
+    details: `${messageOf(error)}\nThe old file: ${aside}`,
+  };
+}
+
+function newerFile(path: string, version: number, known: number): FailureError {
+  return new FailureError({
+    kind: 'store',
+    cause: "Petasos's data file was written by a newer version of Petasos.",
+    remedy: 'Update Petasos, or start it with another --user-data-dir. The file has not been touched.',
+    details: `${path}\nIts format is version ${version}; this release reads up to ${known}.`,
+  });
+}
+
+function storeFailure(path: string, error: unknown): FailureError {
+  if (error instanceof FailureError) return error;
+  return new FailureError({
+    kind: 'store',
+    cause: `Petasos could not use its data file: ${messageOf(error)}.`,
+    remedy: isDamage(error)
+      ? 'Quit Petasos and move the file away; a new one will be made.'
+      : 'Check that the disk has room and that you may write to the file.',
+    details: path,
+  });
+}

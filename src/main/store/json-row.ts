@@ -1,0 +1,9 @@
+import { z } from 'zod';
+
+/** The value in a row's `json` column. */
+export function jsonRow<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z
+    .object({ json: z.string() })
+    .transform(({ json }): unknown => JSON.parse(json))
+    .pipe(schema);
+}

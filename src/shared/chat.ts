@@ -1,0 +1,134 @@
+import type { Failure } from './failure';
+import type { FileDiff, Prompt, Turn } from './transcript/model';
+
+export type StartPhase = 'spawning' | 'authenticating' | 'session' | 'history';
+
+/** Something other than this chat's agent that is writing its session. */
+export type OtherWriter = 'terminal' | 'server';
+
+/** `attempt` is set while reconnecting after the agent died. */
+export type AgentStatus =
+  | { type: 'none' }
+  | { type: 'starting'; phase: StartPhase; since: number; attempt?: number }
+  /** The process is up, and the session will be loaded when there is something to send. */
+  | { type: 'parked' }
+  | { type: 'ready'; since: number }
+  | { type: 'waiting'; attempt: number; failure: Failure }
+  | { type: 'failed'; failure: Failure }
+  | { type: 'lost'; failure: Failure }
+  | { type: 'elsewhere'; writer: OtherWriter };
+
+export const RECONNECT_DELAYS_MS = [1000, 2000, 4000, 8000, 16_000];
+
+export interface Message extends Prompt {
+  /** Becomes the id of its turn. */
+  id: string;
+}
+
+export interface Unsent {
+  message: Message;
+  /** `held` waits for the user's word. `returned` is on its way back to the composer. */
+  state: 'waiting' | 'held' | 'returned';
+}
+
+export interface Draft {
+  text: string;
+  images: string[];
+}
+
+export const EMPTY_DRAFT: Draft = { text: '', images: [] };
+
+export interface PermissionOption {
+  id: string;
+  label: string;
+  allows: boolean;
+  /** Holds beyond this one request. */
+  lasting: boolean;
+}
+
+export interface PermissionRequest {
+  id: string;
+  /** The tool card that it is about. */
+  callId: string;
+  kind: 'command' | 'edit' | 'other';
+  reason: string;
+  /** The whole command, or whatever else Hermes said. */
+  subject: string;
+  diffs: FileDiff[];
+  options: PermissionOption[];
+  expiresAt: number;
+  expired: boolean;
+}
+
+export interface Choice {
+  id: string;
+  name: string;
+  description: string;
+}
+
+export interface AgentCommand {
+  name: string;
+  description: string;
+  hint: string | null;
+}
+
+export interface PlanStep {
+  text: string;
+  status: 'pending' | 'in_progress' | 'completed';
+}
+
+/** What the agent has told us about itself and the session. It outlasts the agent. */
+export interface SessionFacts {
+  version: string | null;
+  takesImages: boolean;
+  commands: AgentCommand[];
+  models: Choice[];
+  modelId: string | null;
+  modes: Choice[];
+  modeId: string | null;
+  context: { used: number; size: number } | null;
+  plan: PlanStep[];
+}
+
+export const NO_SESSION_FACTS: SessionFacts = {
+  version: null,
+  takesImages: false,
+  commands: [],
+  models: [],
+  modelId: null,
+  modes: [],
+  modeId: null,
+  context: null,
+  plan: [],
+};
+
+export interface HistoryStatus {
+  hasEarlier: boolean;
+  loading: 'latest' | 'earlier' | 'tools' | null;
+  failure: Failure | null;
+}
+
+/** A passing remark above the composer. */
+export type Notice =
+  { type: 'resynced'; messages: number } | { type: 'background' } | { type: 'trouble'; failure: Failure };
+
+/** All that a window draws of one chat. A field that did not change keeps its identity. */
+export interface ChatView {
+  id: string;
+  sessionId: string | null;
+  title: string | null;
+  folder: string | null;
+  /** Where the chat began. Only `acp` chats can be continued here. */
+  source: string;
+  agent: AgentStatus;
+  /** When the user pressed Stop, until the turn has ended. */
+  stoppingSince: number | null;
+  outbox: Unsent[];
+  requests: PermissionRequest[];
+  session: SessionFacts;
+  history: HistoryStatus;
+  notice: Notice | null;
+  turns: Turn[];
+  /** The running turn, which comes after `turns`. */
+  open: Turn | null;
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import type { Failure } from '../failure';
+import type { Settings } from '../settings';
+import { call } from './call';
+
+export interface ServerLabel {
+  id: string;
+  name: string;
+  kind: 'local' | 'demo' | 'remote';
+}
+
+/** What a page needs in order to draw, at launch and after a reload or a crash. */
+export interface Snapshot {
+  server: ServerLabel;
+  platform: string;
+  settings: Settings;
+  /** Something that went wrong at launch and did not stop it. */
+  warning: Failure | null;
+}
+
+export const windowCalls = {
+  'window.snapshot': call(z.void()).returns<Snapshot>(),
+  'window.changeSettings': call(z.record(z.string(), z.unknown())),
+  'window.recentFolders': call(z.void()).returns<string[]>(),
+  'window.pickFolder': call(z.void()).returns<string | null>(),
+  /** Why the login shell's PATH could not be read, if it could not. */
+  'window.shellTrouble': call(z.void()).returns<string | null>(),
+  'window.loadImage': call(z.url({ protocol: /^https?$/ })).returns<string>(),
+  'window.openDemo': call(z.void()),
+  'window.showLog': call(z.void()),
+};
+
+export interface WindowPushes {
+  'window.settings': Settings;
+}

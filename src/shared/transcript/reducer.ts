@@ -1,0 +1,105 @@
+import type { FileDiff, Outcome, Part, ToolCall, ToolStatus, Turn } from './model';
+
+export type Verdict = 'allowed' | 'denied' | 'expired' | 'stopped';
+
+export type ToolChange = Partial<Omit<ToolCall, 'type' | 'id'>>;
+
+export interface TurnEnd {
+  outcome: Exclude<Outcome, { type: 'running' }>;
+  tokens?: number;
+  note?: string;
+  /** Text at the end of the reply that proved to be a notice from Hermes and not the model's words. */
+  retract?: string;
+}
+
+export type TurnEvent =
+  | { type: 'text' | 'reasoning' | 'guidance'; text: string }
+  | { type: 'tool-started'; call: ToolCall }
+  | { type: 'tool-changed'; id: string; change: ToolChange }
+  | { type: 'tool-asked'; id: string; diffs: FileDiff[] }
+  | { type: 'tool-answered'; id: string; verdict: Verdict }
+  | ({ type: 'ended' } & TurnEnd);
+
+export function isOpen(status: ToolStatus): boolean {
+  return status === 'running' || status === 'waiting';
+}
+
+/** Parts that an event does not touch keep their identity, which is how the window knows not to redraw them. */
+export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
+  switch (event.type) {
+    case 'text':
+    case 'reasoning':
+      return { ...turn, parts: appendWords(turn.parts, event.type, event.text) };
+    case 'guidance':
+      return { ...turn, parts: [...turn.parts, { type: 'guidance', text: event.text }] };
+    case 'tool-started':
+      return { ...turn, parts: [...turn.parts, { ...event.call, heardAt: now }] };
+    case 'tool-changed':
+      return changeCall(turn, event.id, now, (call) => ({
+        ...event.change,
+        status: nextStatus(call.status, event.change.status),
+      }));
+    case 'tool-asked':
+      return changeCall(turn, event.id, now, () => ({
+        status: 'waiting',
+        ...(event.diffs.length > 0 && { diffs: event.diffs }),
+      }));
+    case 'tool-answered':
+      return changeCall(turn, event.id, now, (call) =>
+        call.status === 'waiting' ? { status: event.verdict === 'allowed' ? 'running' : event.verdict } : {},
+      );
+    case 'ended':
+      return endTurn(turn, event, now);
+  }
+}
+
+function appendWords(parts: Part[], type: 'text' | 'reasoning', text: string): Part[] {
+  const last = parts.at(-1);
+  if (last?.type === type) return parts.with(-1, { type, text: last.text + text });
+  // Hermes opens the text after a tool call with blank lines.
+  const opening = text.replace(/^[\r\n]+/, '');
+  return opening === '' ? parts : [...parts, { type, text: opening }];
+}
+
+function changeCall(turn: Turn, id: string, now: number, change: (call: ToolCall) => ToolChange): Turn {
+  const parts = turn.parts.map((part) =>
+    part.type === 'tool' && part.id === id ? { ...part, ...change(part), heardAt: now } : part,
+  );
+  return { ...turn, parts };
+}
+
+/** What we saw the user do outranks Hermes's report, which calls a request that timed out a denial. */
+export function nextStatus(current: ToolStatus, reported: ToolStatus | undefined): ToolStatus {
+  if (reported === undefined || isOpen(reported) || reported === 'unreported' || reported === 'loading') return current;
+  if (reported === 'done') return current === 'denied' ? current : reported;
+  if (current === 'waiting') return 'expired';
+  return current === 'denied' || current === 'expired' || current === 'stopped' ? current : reported;
+}
+
+function endTurn(turn: Turn, { outcome, tokens, note, retract }: TurnEnd, now: number): Turn {
+  const closed = (call: ToolCall): ToolStatus => {
+    if (outcome.type === 'stopped') return 'stopped';
+    return call.status === 'waiting' ? 'expired' : 'unreported';
+  };
+  const parts = withoutSuffix(turn.parts, retract).map((part) =>
+    part.type === 'tool' && isOpen(part.status) ? { ...part, status: closed(part) } : part,
+  );
+  return {
+    ...turn,
+    parts,
+    outcome,
+    endedAt: now,
+    ...(turn.prompt && outcome.type !== 'cut' && { durationMs: now - turn.startedAt }),
+    ...(tokens !== undefined && { tokens }),
+    ...(note !== undefined && { note }),
+  };
+}
+
+function withoutSuffix(parts: Part[], suffix: string | undefined): Part[] {
+  const last = parts.at(-1);
+  if (!suffix || last?.type !== 'text') return parts;
+  const text = last.text.trimEnd();
+  if (!text.endsWith(suffix.trim())) return parts;
+  const kept = text.slice(0, -suffix.trim().length);
+  return kept.trim() === '' ? parts.slice(0, -1) : parts.with(-1, { type: 'text', text: kept });
+}

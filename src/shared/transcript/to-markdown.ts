@@ -1,0 +1,55 @@
+import { KIND_LABELS, outcomeLabel, statusLabel } from './labels';
+import type { Part, Turn } from './model';
+
+/** A transcript as a Markdown document. Tool output is left out unless asked for. */
+export function toMarkdown(turns: Turn[], { toolOutput = false } = {}): string {
+  return `${turns.flatMap((turn) => turnBlocks(turn, toolOutput)).join('\n\n')}\n`;
+}
+
+function turnBlocks({ prompt, parts, outcome, note }: Turn, toolOutput: boolean): string[] {
+  const ending = outcome.type === 'failed' ? `Failed: ${outcome.failure.cause}` : outcomeLabel(outcome);
+  const reply = [
+    ...parts.map((part) => partBlock(part, toolOutput)),
+    ...[ending, note].flatMap((remark) => (remark ? [`_${remark}_`] : [])),
+  ];
+  const images = prompt?.images?.map((url) => `![Attached image](${url})`) ?? [];
+  return [...(prompt ? ['## You', prompt.text, ...images] : []), ...(reply.length > 0 ? ['## Hermes', ...reply] : [])];
+}
+
+function partBlock(part: Part, toolOutput: boolean): string {
+  switch (part.type) {
+    case 'text':
+      return part.text.trimEnd();
+    case 'reasoning':
+      return quote(`Reasoning: ${part.text}`);
+    case 'guidance':
+      return quote(`Guidance: ${part.text}`);
+    case 'summary':
+      return quote(`Summary of earlier messages: ${part.text}`);
+    case 'tool': {
+      const line = `- ${KIND_LABELS[part.kind]} ${codeSpan(part.title)}: ${statusLabel(part)}`;
+      return toolOutput && part.output ? `${line}\n\n${codeBlock(part.output)}` : line;
+    }
+  }
+}
+
+function quote(text: string): string {
+  return text.trim().replace(/^/gm, '> ');
+}
+
+/** A run of backticks longer than any in the text, so that the text cannot close it. */
+function fenceFor(text: string, least: number): string {
+  const longest = text.match(/`+/g)?.reduce((most, run) => Math.max(most, run.length), 0) ?? 0;
+  return '`'.repeat(Math.max(least, longest + 1));
+}
+
+function codeSpan(text: string): string {
+  const fence = fenceFor(text, 1);
+  const pad = fence.length > 1 ? ' ' : '';
+  return fence + pad + text.replaceAll('\n', ' ') + pad + fence;
+}
+
+function codeBlock(text: string): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}\n${text.trimEnd()}\n${fence}`;
+}
