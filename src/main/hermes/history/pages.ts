@@ -1,4 +1,4 @@
-import type { Turn } from '#shared/transcript/model';
+import type { ResultRef, Turn } from '#shared/transcript/model';
 
 /** A turn as Hermes's database holds it. Its `turn.id` is its key, which outlasts Hermes's rewrites of row ids. */
 export interface StoredTurn {
@@ -7,6 +7,17 @@ export interface StoredTurn {
   row: number;
   /** How many rows it spans. */
   messages: number;
+  /** Where `toolDetails` finds its calls, in their order. */
+  steps?: ToolStep[];
+}
+
+/** One row of tool calls, and the rows that answer it. */
+export interface ToolStep {
+  row: number;
+  calls: number;
+  /** The size of all these rows together. */
+  bytes: number;
+  results: ResultRef[];
 }
 
 export interface Page {
@@ -22,6 +33,8 @@ export interface ChatPages {
   before(turn: StoredTurn, messages: number, signal: AbortSignal): Promise<Page | 'rewritten'>;
   /** That turn as it is now, and all after it. */
   from(turn: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'>;
+  /** The turn that holds `row` and all after it, up to but without `turn`. Empty if `row` is not before `turn`. */
+  through(turn: StoredTurn, row: number, signal: AbortSignal): Promise<Page | 'rewritten'>;
   /**
    * Pages give tool calls as `loading`. This yields those turns again with names, arguments and statuses, a small
    * batch at a time, newest first. It rejects at the end, after yielding all it could, if some could not be read.

@@ -1,0 +1,61 @@
+import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
+import type { Log } from '#shared/log';
+import type { TurnEvent } from '#shared/transcript/reducer';
+import { isQueuedNotice, isSpinnerText, isStartupWarning, type Quirks } from '../quirks';
+import { ToolCards } from './tool-cards';
+import type { Heard } from './turn-verdict';
+
+/** Reads a session's updates as transcript events, leaving out what Hermes sends as the model's words and is not. */
+export class TurnReader {
+  readonly cards = new ToolCards();
+  /** Since the last prompt. */
+  heard = nothingHeard();
+
+  constructor(
+    private readonly quirks: Quirks,
+    private readonly log: Log,
+  ) {}
+
+  beginTurn(): void {
+    this.heard = nothingHeard();
+    this.cards.beginTurn();
+  }
+
+  read(update: SessionUpdate): TurnEvent[] {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return update.content.type === 'text' ? this.#readText(update.content.text) : [];
+      case 'agent_thought_chunk': {
+        if (update.content.type !== 'text' || this.quirks.spinnerThoughts) return [];
+        return isSpinnerText(update.content.text) ? [] : [{ type: 'reasoning', text: update.content.text }];
+      }
+      case 'tool_call':
+        this.heard.hadTools = true;
+        return this.cards.start(update);
+      case 'tool_call_update':
+        return this.cards.update(update);
+      default:
+        return [];
+    }
+  }
+
+  #readText(text: string): TurnEvent[] {
+    const { heard } = this;
+    if (isQueuedNotice(text)) {
+      heard.queued = true;
+      return [];
+    }
+    if (!heard.hadText && isStartupWarning(text)) {
+      this.log('hermes', text.trim());
+      return [];
+    }
+    heard.chunks++;
+    heard.lastChunk = text;
+    heard.hadText ||= text.trim() !== '';
+    return [{ type: 'text', text }];
+  }
+}
+
+function nothingHeard(): Heard {
+  return { chunks: 0, lastChunk: '', hadText: false, hadTools: false, queued: false, cancelled: false, output: [] };
+}

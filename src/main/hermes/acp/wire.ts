@@ -1,0 +1,54 @@
+import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
+import type { HostProcess } from '#main/host/host';
+import type { Log } from '#shared/log';
+import { lines } from './lines';
+
+/**
+ * The JSON-RPC messages on a process's pipes. Hermes's stdout is unguarded, so whatever else lands there is handed to
+ * `onNoise`; the SDK's own reader would answer each such line with a parse error and tell nobody.
+ */
+export function wire(process: HostProcess, log: Log, onNoise: (line: string) => void): Stream {
+  async function* incoming(): AsyncGenerator<AnyMessage> {
+    for await (const line of lines(process.stdout)) {
+      const { noise, frame, message } = splitFrame(line);
+      if (noise.trim() !== '') onNoise(noise);
+      if (!message) continue;
+      log('received', frame);
+      yield message;
+    }
+  }
+  return {
+    readable: ReadableStream.from(incoming()),
+    writable: new WritableStream({
+      write(message) {
+        const frame = JSON.stringify(message);
+        log('sent', frame);
+        process.stdin.write(`${frame}\n`);
+      },
+    }),
+  };
+}
+
+/** Noise with no line end of its own, such as a terminal title, runs into the frame after it. */
+export function splitFrame(line: string): { noise: string; frame: string; message: AnyMessage | null } {
+  for (const start of new Set([0, line.search(/\{\s*"jsonrpc"/)])) {
+    const frame = line.slice(start);
+    const message = start >= 0 ? parseMessage(frame) : null;
+    if (message) return { noise: line.slice(0, start), frame, message };
+  }
+  return { noise: line, frame: '', message: null };
+}
+
+function parseMessage(frame: string): AnyMessage | null {
+  try {
+    const value: unknown = JSON.parse(frame);
+    return isMessage(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The SDK checks the rest. */
+function isMessage(value: unknown): value is AnyMessage {
+  return typeof value === 'object' && value !== null && 'jsonrpc' in value;
+}

@@ -1,0 +1,106 @@
+import type { Exit } from '#main/host/host';
+import type { Failure } from '#shared/failure';
+
+/** Sorts an error that Hermes or its provider gave into something that the user can act on. */
+export function explainError(text: string, details = text): Failure {
+  const said = text.trim();
+  const base = { details: details.trim() };
+  if (/No (?:LLM|inference) provider configured/i.test(said)) {
+    return {
+      ...base,
+      kind: 'no-provider',
+      cause: 'Hermes has no model provider set up.',
+      remedy: 'Run `hermes model` or `hermes setup` to choose one, then retry.',
+    };
+  }
+  if (/HTTP 40[13]\b|(?:no|missing|invalid|incorrect) API key|API key (?:is )?(?:not|missing|invalid)/i.test(said)) {
+    return {
+      ...base,
+      kind: 'bad-key',
+      cause: 'The API key for the provider is missing or was rejected.',
+      remedy: 'Set a working key with `hermes setup`, then retry.',
+    };
+  }
+  if (/HTTP 402\b|Billing or credits exhausted/i.test(said)) {
+    return {
+      ...base,
+      kind: 'provider',
+      cause: 'The account with the provider is out of credit.',
+      remedy: 'Add credit or choose another model, then retry.',
+    };
+  }
+  if (/HTTP 429\b|rate.?limit/i.test(said)) {
+    return {
+      ...base,
+      kind: 'rate-limit',
+      cause: "The provider's rate limit was reached.",
+      remedy: 'Wait a little, then retry.',
+    };
+  }
+  if (
+    /HTTP 404\b|model_not_found|not a valid model|model\b.*\b(?:not exist|not found|no longer|decommission)/i.test(said)
+  ) {
+    return {
+      ...base,
+      kind: 'model-gone',
+      cause: "The provider does not offer this chat's model.",
+      remedy: 'Choose another model, or start a new chat, which uses the model in your config.',
+    };
+  }
+  return {
+    ...base,
+    kind: 'provider',
+    cause: `Hermes reported an error: ${said.split('\n', 1)[0]?.slice(0, 200)}`,
+    remedy: 'Retry. If it fails again, the details say more.',
+  };
+}
+
+/** To 0.17 most provider errors, and later ones that follow streamed text, show on stderr only. */
+export function errorOnStderr(output: string[]): string | null {
+  for (const line of output.toReversed()) {
+    const found = /❌ Non-retryable error \(.*?\): (.+)|💀 Final error: (.+)/u.exec(line);
+    if (found) return found[1] ?? found[2] ?? null;
+  }
+  return null;
+}
+
+export function emptyReply(output: string[]): Failure {
+  return {
+    kind: 'empty-reply',
+    cause: 'Hermes ended the turn without a reply.',
+    remedy: 'Retry. If it happens again, check the model and its API key with `hermes model`.',
+    details: tail(output) || 'Hermes sent no text and logged no reason.',
+  };
+}
+
+export function explainExit({ code, signal }: Exit, output: string[]): Failure {
+  const details = tail(output) || undefined;
+  if (/ACP dependencies not installed|No module named '?acp\b/i.test(output.join('\n'))) {
+    return {
+      kind: 'acp-missing',
+      cause: 'Hermes is installed without its ACP extra, which Petasos needs.',
+      remedy: "In Hermes's own folder and Python environment, run `pip install -e '.[acp]'`, then retry.",
+      details,
+    };
+  }
+  const how = signal ? `was ended by ${signal}` : code === null ? 'went away' : `exited with code ${code}`;
+  return {
+    kind: 'agent-died',
+    cause: `The Hermes process ${how}.`,
+    remedy: 'Retry. If it happens again, run `hermes acp` in a terminal to see why.',
+    details,
+  };
+}
+
+export function notRestored(sessionId: string, how: string): Failure {
+  return {
+    kind: 'not-restored',
+    cause: 'Hermes could not restore this chat, so it would not remember it.',
+    remedy: "Retry, or start a new chat. If Hermes's provider or key has changed, check it with `hermes model`.",
+    details: `Session ${sessionId}: ${how}`,
+  };
+}
+
+function tail(output: string[]): string {
+  return output.slice(-20).join('\n').trim();
+}

@@ -1,0 +1,60 @@
+import type { Host } from '#main/host/host';
+import type { Log } from '#shared/log';
+import type { Agent } from './acp/agent';
+import { History } from './history/history';
+import { hermesCommand, type Install } from './install';
+
+export interface HermesOptions {
+  host: Host;
+  log: Log;
+  appVersion: string;
+  /** The profile that the user chose, if any. */
+  profile?: string;
+  /** Where Hermes is, as far as the user has said. Asked again at each search. */
+  locate(signal: AbortSignal): Promise<Install>;
+}
+
+/** One profile of Hermes on one host. */
+export class Hermes {
+  readonly host: Host;
+  readonly profile: string | undefined;
+  #found: Promise<{ install: Install; history: History }> | null = null;
+
+  constructor(private readonly options: HermesOptions) {
+    this.host = options.host;
+    this.profile = options.profile;
+  }
+
+  async install(): Promise<Install> {
+    return (await this.#find()).install;
+  }
+
+  async history(): Promise<History> {
+    return (await this.#find()).history;
+  }
+
+  /** Makes the next use search afresh, as after the user has installed Hermes or set its path. */
+  forget(): void {
+    this.#found = null;
+  }
+
+  /** The signal ends the process, at any time. */
+  async startAgent(folder: string, signal: AbortSignal): Promise<{ agent: Agent; initialized: Promise<void> }> {
+    const command = hermesCommand(await this.install(), ['acp'], folder);
+    // The protocol library loads while Hermes does.
+    const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);
+    const agent = new Agent(process, this.options.log);
+    if (signal.aborted) void agent.end();
+    else signal.addEventListener('abort', () => void agent.end());
+    return { agent, initialized: agent.initialize(this.options.appVersion) };
+  }
+
+  #find(): Promise<{ install: Install; history: History }> {
+    // Many callers share one search, so none of them may cancel it.
+    const found = (this.#found ??= this.options
+      .locate(new AbortController().signal)
+      .then((install) => ({ install, history: new History(this.host, install.database) })));
+    found.catch(() => this.#found === found && this.forget());
+    return found;
+  }
+}

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import type { ChatFigures, StoredChat } from '#shared/sessions';
+import type { QueryLane } from '../../host/host';
+import { chainsOf } from './chain-sql';
+import { parseRows, type Schema, type StateDatabase } from './database';
+import { isShown, SUMMARY_FORM, TEXT } from './message-sql';
+import { anyOf, optional, sql, validJson, type Sql } from './sql';
+
+export interface Chain {
+  chat: StoredChat;
+  figures: ChatFigures;
+  /** Oldest first. */
+  sessionIds: string[];
+  /** The session with its newest message. Null where it has none. */
+  activeId: string | null;
+  /** A subagent's run, or a chat that was archived or hidden in Hermes. */
+  isHidden: boolean;
+}
+
+const TITLE_LENGTH = 100;
+
+const figure = z.number().nullable().catch(null);
+
+const sessionRow = z.object({
+  id: z.string(),
+  root: z.string(),
+  source: z.string(),
+  title: z.string().nullable(),
+  opening: z.string().nullable(),
+  folder: z.string().nullable().catch(null),
+  startedAt: z.number(),
+  activeAt: z.number().nullable(),
+  isOffshoot: z.number(),
+  isPutAway: z.number(),
+  model: z.string().nullable(),
+  provider: z.string().nullable().catch(null),
+  inputTokens: figure,
+  outputTokens: figure,
+  reasoningTokens: figure,
+  apiCalls: figure,
+  toolCalls: figure,
+  costUsd: figure,
+});
+
+type SessionRow = z.infer<typeof sessionRow>;
+
+function setting(path: string): Sql {
+  return sql`json_extract(${validJson(sql`s.model_config`)}, ${path})`;
+}
+
+/** The working folder of a row of `sessions` named `s`. ACP keeps it among the model's settings. */
+export function folderOf({ sessions }: Schema): Sql {
+  return sql`nullif(coalesce(${setting('$.cwd')}, ${optional(sessions, 's.cwd')}), '')`;
+}
+
+/** The chain of each of these sessions that exists, by the id of any session in it. */
+export async function readChains(
+  database: StateDatabase,
+  sessionIds: string[],
+  signal: AbortSignal,
+  lane?: QueryLane,
+): Promise<Map<string, Chain>> {
+  if (sessionIds.length === 0) return new Map();
+  const [rows] = await database.read((schema) => [sessionsOf(schema, anyOf(sessionIds))], signal, lane);
+  const chains = new Map<string, Chain>();
+  for (const sessions of Map.groupBy(parseRows(sessionRow, rows), ({ root }) => root).values()) {
+    const [root, ...children] = sessions;
+    if (!root) continue;
+    const chain = toChain(root, children);
+    for (const { id } of sessions) chains.set(id, chain);
+  }
+  return chains;
+}
+
+function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
+  const column = (name: string, otherwise?: string): Sql => optional(schema.sessions, name, otherwise);
+  return sql`WITH RECURSIVE ${chainsOf(sessionIds)}
+    SELECT s.id, chain.root, s.source, s.title, ${folderOf(schema)} AS folder, s.started_at AS startedAt,
+      (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS activeAt,
+      CASE WHEN s.title IS NULL THEN (
+        SELECT substr(ltrim(${TEXT}, char(32, 9, 10, 13)), 1, ${TITLE_LENGTH * 2}) FROM messages m
+        WHERE m.session_id = s.id AND m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} = 0
+        ORDER BY m.timestamp, m.id LIMIT 1) END AS opening,
+      s.source IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
+        ${setting('$._branched_from')} IS NULL AND EXISTS (
+          SELECT 1 FROM sessions parent WHERE parent.id = s.parent_session_id
+            AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0)))) AS isOffshoot,
+      ${column('s.archived', '0')} IS 1 OR ${column('s.hidden', '0')} IS 1 AS isPutAway,
+      s.model, coalesce(${setting('$.provider')}, ${column('s.billing_provider')}) AS provider,
+      ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
+      ${column('s.reasoning_tokens')} AS reasoningTokens, ${column('s.api_call_count')} AS apiCalls,
+      ${column('s.tool_call_count')} AS toolCalls,
+      coalesce(${column('s.actual_cost_usd')}, ${column('s.estimated_cost_usd')}) AS costUsd
+    FROM chain CROSS JOIN sessions s ON s.id = chain.id
+    ORDER BY s.id != chain.root, s.started_at, s.id`;
+}
+
+function toChain(root: SessionRow, children: SessionRow[]): Chain {
+  const sessions = [root, ...children];
+  const tip = children.at(-1) ?? root;
+  const [active] = sessions
+    .filter(({ activeAt }) => activeAt !== null)
+    .sort((a, b) => Number(b.activeAt) - Number(a.activeAt) || (a.id < b.id ? 1 : -1));
+  const opening = sessions.find((session) => session.opening)?.opening ?? '';
+  return {
+    chat: {
+      sessionId: root.id,
+      tipId: tip.id,
+      title:
+        sessions.findLast(({ title }) => title)?.title ??
+        (Array.from(opening.replace(/\s+/g, ' ')).slice(0, TITLE_LENGTH).join('').trim() || 'Untitled chat'),
+      source: root.source,
+      folder: sessions.find(({ folder }) => folder)?.folder ?? null,
+      activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),
+    },
+    figures: figuresOf(sessions, active ?? tip),
+    sessionIds: sessions.map(({ id }) => id),
+    activeId: active?.id ?? null,
+    isHidden: root.isOffshoot === 1 || tip.isPutAway === 1,
+  };
+}
+
+const COUNTED = ['inputTokens', 'outputTokens', 'reasoningTokens', 'apiCalls', 'toolCalls', 'costUsd'] as const;
+
+function figuresOf(sessions: SessionRow[], { model, provider }: SessionRow): ChatFigures {
+  const figures: ChatFigures = { ...(model && { model }), ...(provider && { provider }) };
+  for (const name of COUNTED) {
+    const total = sessions.reduce((sum, session) => sum + (session[name] ?? 0), 0);
+    // Hermes stores 0 for what it did not count, but it always counts tool calls.
+    if (total > 0 || name === 'toolCalls') figures[name] = total;
+  }
+  return figures;
+}

@@ -1,0 +1,83 @@
+import type { ChatFigures, ChatList, ChatListQuery, StoredChat } from '#shared/sessions';
+import type { ResultRef } from '#shared/transcript/model';
+import type { Host } from '../../host/host';
+import type { ToolResult } from '../tool-result';
+import { listChats, listFolders } from './chat-list';
+import { readChains } from './chats';
+import { StateDatabase } from './database';
+import { ChatReader } from './layout';
+import type { ChatPages } from './pages';
+import { StoredPages } from './stored-pages';
+import { readStoredResult } from './tool-details';
+
+/** How many chats' layouts are remembered, to spare a compacted chat its second round trip. */
+const KEPT_READERS = 16;
+
+/** The past chats in one `state.db`. A missing file is an empty history; any other failure is thrown. */
+export class History {
+  private readonly database: StateDatabase;
+  private readonly readers = new Map<string, ChatReader>();
+
+  constructor(
+    private readonly host: Host,
+    databasePath: string,
+  ) {
+    this.database = new StateDatabase(host, databasePath);
+  }
+
+  pages(sessionId: string): ChatPages {
+    return new StoredPages(this.reader(sessionId));
+  }
+
+  /** The key of the turn that shows a row, such as a search's. Null if Hermes has rewritten the row since. */
+  locate(sessionId: string, row: number, signal: AbortSignal): Promise<string | null> {
+    return new StoredPages(this.reader(sessionId)).locate(row, signal);
+  }
+
+  result(ref: ResultRef, signal: AbortSignal): Promise<ToolResult | 'rewritten'> {
+    return readStoredResult(this.database, ref, signal);
+  }
+
+  /** Takes any session of a chain, also an empty or a hidden one. */
+  async chat(sessionId: string, signal: AbortSignal): Promise<(StoredChat & { figures: ChatFigures }) | null> {
+    const chain = (await readChains(this.database, [sessionId], signal)).get(sessionId);
+    return chain ? { ...chain.chat, figures: chain.figures } : null;
+  }
+
+  /** Those that still exist, in the order asked. */
+  async chats(sessionIds: string[], signal: AbortSignal): Promise<StoredChat[]> {
+    const chains = await readChains(this.database, sessionIds, signal);
+    return [...new Set(sessionIds.flatMap((id) => chains.get(id)?.chat ?? []))];
+  }
+
+  /** All the sessions that make up a chat, oldest first. */
+  async chain(sessionId: string, signal: AbortSignal): Promise<string[]> {
+    return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.sessionIds ?? [];
+  }
+
+  list(query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
+    return listChats(this.database, query, signal);
+  }
+
+  folders(signal: AbortSignal): Promise<string[]> {
+    return listFolders(this.database, signal);
+  }
+
+  /** Changes whenever Hermes writes. It opens no file. */
+  async stamp(signal: AbortSignal): Promise<string> {
+    const { path } = this.database;
+    const [main, beside] = await this.host.stat([path, `${path}-wal`], signal);
+    // SQLite keeps the log beside the file that a link leads to.
+    const [log] = main && main.realPath !== path ? await this.host.stat([`${main.realPath}-wal`], signal) : [beside];
+    // A reader may leave an empty log behind, which is no change.
+    return [main, log].map((file) => (file?.size ? `${file.size}@${file.modifiedMs}` : '')).join(' ');
+  }
+
+  private reader(sessionId: string): ChatReader {
+    const reader = this.readers.get(sessionId) ?? new ChatReader(this.database, sessionId);
+    this.readers.delete(sessionId);
+    this.readers.set(sessionId, reader);
+    for (const oldest of [...this.readers.keys()].slice(0, -KEPT_READERS)) this.readers.delete(oldest);
+    return reader;
+  }
+}

@@ -1,0 +1,180 @@
+import { z } from 'zod';
+import type { QueryLane, Row } from '../../host/host';
+import { chainsOf } from './chain-sql';
+import { untangle, type OutlineRow, type Segment } from './copies';
+import { parseRows, type Schema, type StateDatabase } from './database';
+import { IS_STRUCTURED, isShown, SUMMARY_FORM } from './message-sql';
+import { anyOf, optional, Sql, sql } from './sql';
+import { FailureError } from '#shared/failure';
+
+/** What a statement about one chat is built from. Each speaks of a row of `messages` named `m`. */
+export interface ChatSql {
+  schema: Schema;
+  /** Tables for the statement's `WITH RECURSIVE`. */
+  tables: Sql;
+  /** The row is in one of the chat's sessions. An index alone decides this. */
+  inChat: Sql;
+  /** A number that orders the chat's rows, null for a copy. An index alone gives it. */
+  position: Sql;
+  /** The row is a copy, shown only for the summary that was merged into it. */
+  isSummaryOnly: Sql;
+  original(row: number): number;
+}
+
+interface Layout {
+  /** Changes whenever the rest must be worked out again. Empty for a chat that was never compacted. */
+  signature: string;
+  position: Sql;
+  summariesOnly: number[];
+  originals: Map<number, number>;
+}
+
+const PLAIN: Layout = { signature: '', position: sql`m.id`, summariesOnly: [], originals: new Map() };
+
+/** Larger than any row id, and small enough that positions stay exact as JavaScript numbers. */
+const RUN_SPAN = 2 ** 36;
+
+const MAX_PASSES = 5;
+
+/** Reads the rows of one chat, each once and in order, whatever compactions did to it. */
+export class ChatReader {
+  private layout = PLAIN;
+
+  constructor(
+    readonly database: StateDatabase,
+    private readonly sessionId: string,
+  ) {}
+
+  /** One round trip, and one more whenever a compacted chat was rewritten or is first read. */
+  async read(build: (chat: ChatSql) => Sql[], signal: AbortSignal, lane?: QueryLane): Promise<Row[][]> {
+    const tables = chainsOf(sql`(${this.sessionId})`);
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const { signature, position, summariesOnly, originals } = this.layout;
+      const [current, outline, ...rows] = await this.database.read(
+        (schema) => {
+          const now = signatureOf(schema);
+          return [
+            sql`WITH RECURSIVE ${tables} SELECT ${now} AS signature`,
+            sql`WITH RECURSIVE ${tables} ${outlineOf(schema, sql`${now} NOT IN ('', ${signature})`)}`,
+            ...build({
+              schema,
+              tables: sql`${tables}, members(id) AS (SELECT id FROM chain WHERE ${now} = ${signature})`,
+              inChat: sql`m.session_id IN members`,
+              position,
+              isSummaryOnly: summariesOnly.length > 0 ? sql`m.id IN ${anyOf(summariesOnly)}` : sql`0`,
+              original: (row) => originals.get(row) ?? row,
+            }),
+          ];
+        },
+        signal,
+        lane,
+      );
+      const found = String(current?.[0]?.signature ?? signature);
+      if (found === signature) return rows;
+      this.layout = found === '' ? PLAIN : layOut(found, outline);
+    }
+    throw new FailureError({
+      kind: 'database',
+      cause: 'Hermes kept rewriting this chat while it was being read.',
+      remedy: 'Try again.',
+    });
+  }
+}
+
+function signatureOf({ messages }: Schema): Sql {
+  const active = optional(messages, 'm.active', '1');
+  const ofSession = sql`FROM messages m WHERE m.session_id = chain.id`;
+  return sql`(SELECT CASE
+    WHEN count(*) > 1 THEN group_concat(
+      (SELECT count(*) || ':' || coalesce(max(m.id), 0) || ':' || total(${active}) ${ofSession}))
+    ELSE coalesce(max(CASE
+      WHEN EXISTS (SELECT 1 ${ofSession} AND ${active} = 0 AND ${optional(messages, 'm.compacted', '0')} = 1)
+      THEN (SELECT count(*) ${ofSession} AND ${active} = 0) || ':'
+        || (SELECT coalesce(min(m.id), 0) ${ofSession} AND ${active} = 1) END), '')
+    END FROM chain)`;
+}
+
+/** A compaction shortens the results and arguments that it copies and drops images, but keeps the ids of calls. */
+const PRINT = sql`substr(m.role, 1, 1) || CASE
+  WHEN m.role = 'tool' THEN hex(substr(m.tool_call_id, -4))
+  WHEN m.tool_calls IS NOT NULL THEN 'c' || hex(substr(
+    CASE WHEN json_valid(m.tool_calls) THEN json_extract(m.tool_calls, '$[0].id') END, -4))
+  WHEN ${IS_STRUCTURED} THEN 's'
+  ELSE (SELECT coalesce(length(words), 0) || hex(substr(words, 1, 2)) || hex(substr(words, length(words) / 2, 2))
+      || hex(substr(words, -3))
+    FROM (SELECT CAST(trim(m.content, char(32, 9, 10, 13)) AS BLOB) AS words LIMIT 1)) END`;
+
+/** A few bytes for each row, in one value for each segment. */
+function outlineOf(schema: Schema, isNeeded: Sql): Sql {
+  return sql`,
+    first_child(first_row, ended) AS (
+      SELECT min(m.id), max(m.timestamp) FROM messages m
+      WHERE m.session_id IN (SELECT id FROM chain WHERE id != root) GROUP BY m.session_id ORDER BY 1 LIMIT 1)
+    SELECT chain.id = chain.root AS inRoot,
+      min(CASE WHEN m.id > (SELECT first_row FROM first_child) AND m.timestamp > (SELECT ended FROM first_child)
+        THEN m.id END) AS lateFrom,
+      group_concat(m.id || ' ' || ${SUMMARY_FORM} || ' ' || ${PRINT}) AS outline
+    FROM (SELECT * FROM chain WHERE ${isNeeded} LIMIT -1) AS chain CROSS JOIN messages m ON m.session_id = chain.id
+    WHERE ${isShown(schema)}
+    GROUP BY chain.id, ${optional(schema.messages, 'm.active')} IS 0`;
+}
+
+const outlineRow = z.object({ inRoot: z.number(), lateFrom: z.number().nullable(), outline: z.string() });
+
+const SUMMARY_FORMS = ['none', 'alone', 'merged'] as const;
+
+function layOut(signature: string, outline: Row[] | undefined): Layout {
+  const early: Segment[] = [];
+  const late: Segment[] = [];
+  for (const segment of parseRows(outlineRow, outline)) {
+    const rows = segment.outline.split(',').map((entry): OutlineRow => {
+      const [id, form, print = ''] = entry.split(' ');
+      return { id: Number(id), print, summary: SUMMARY_FORMS[Number(form)] ?? 'none' };
+    });
+    rows.sort((a, b) => a.id - b.id);
+    // A load gives the first session of a chain the newest ids, and ACP goes on writing to it. Only what it gained
+    // after its child belongs behind that child. Up to 0.16 a load also resets the times, so that all of it seems new.
+    const seemsNew = segment.lateFrom === rows[0]?.id && rows.every((row) => row.summary === 'none');
+    const lateFrom = segment.inRoot ? (seemsNew ? Infinity : (segment.lateFrom ?? Infinity)) : 0;
+    const inRoot = segment.inRoot === 1;
+    early.push({ inRoot, rows: rows.filter((row) => row.id < lateFrom) });
+    late.push({ inRoot, rows: rows.filter((row) => row.id >= lateFrom) });
+  }
+  const segments = [early, late].flatMap((group) =>
+    group.filter(({ rows }) => rows.length > 0).sort((a, b) => (a.rows[0]?.id ?? 0) - (b.rows[0]?.id ?? 0)),
+  );
+
+  const { shown, originals } = untangle(segments);
+  const ids = segments.flatMap(({ rows }) => rows.map((row) => row.id)).sort((a, b) => a - b);
+  return {
+    signature,
+    position: new Sql(`(m.id + ${offsetOf(stretches(ids, shown))})`),
+    summariesOnly: shown.filter((id) => originals.has(id)),
+    originals,
+  };
+}
+
+/** From the id `from` on, a row's position is its id plus `offset`. Copies have none. */
+interface Stretch {
+  from: number;
+  offset: number | null;
+}
+
+function stretches(ids: number[], shown: number[]): Stretch[] {
+  const offsets = new Map<number, number>();
+  let offset = 0;
+  shown.forEach((id, index) => {
+    if (id < (shown[index - 1] ?? 0)) offset += RUN_SPAN;
+    offsets.set(id, offset);
+  });
+  const all = ids.map((id) => ({ from: id, offset: offsets.get(id) ?? null }));
+  all.push({ from: (ids.at(-1) ?? 0) + 1, offset });
+  return all.filter((stretch, index) => stretch.offset !== all[index - 1]?.offset);
+}
+
+/** A binary search, written out as SQL. */
+function offsetOf(all: Stretch[]): string {
+  if (all.length === 1) return String(all[0]?.offset ?? 'NULL');
+  const half = all.length >> 1;
+  return `CASE WHEN m.id < ${all[half]?.from} THEN ${offsetOf(all.slice(0, half))} ELSE ${offsetOf(all.slice(half))} END`;
+}

@@ -1,0 +1,142 @@
+import { IMAGES_LIMIT_BYTES, TEXT_LIMIT_BYTES } from './content';
+import { parseRows } from './database';
+import type { ChatReader, ChatSql } from './layout';
+import { GUIDANCE, IS_STRUCTURED, isShown, reasoningOf, SUMMARY_FORM, TEXT } from './message-sql';
+import type { ChatPages, Page, StoredTurn } from './pages';
+import { byteLength, firstBytes, sql, validJson, type Sql } from './sql';
+import { readToolDetails } from './tool-details';
+import { messageRow, toTurns } from './turns';
+
+/** Positions in a chat, as SQL. The rows read are those from the prompt at or before `first` until before `end`. */
+interface Span {
+  first: Sql;
+  end: Sql;
+  /** The rows that the span was measured from. If one is gone, so is its meaning. */
+  anchors: number[];
+}
+
+const CHAT_END = sql`${Number.MAX_SAFE_INTEGER}`;
+
+/** Prompts that agree this far count as occurrences of one, which keeps long ones out of the sort. */
+const COMPARED_BYTES = 4096;
+
+export class StoredPages implements ChatPages {
+  constructor(private readonly reader: ChatReader) {}
+
+  async latest(messages: number, signal: AbortSignal): Promise<Page> {
+    const page = await this.read(
+      (chat) => ({ first: countBack(chat, CHAT_END, messages), end: CHAT_END, anchors: [] }),
+      signal,
+    );
+    return page === 'rewritten' ? { turns: [], hasEarlier: false } : page;
+  }
+
+  before({ row }: StoredTurn, messages: number, signal: AbortSignal): Promise<Page | 'rewritten'> {
+    return this.read((chat) => {
+      const end = positionOf(chat, row);
+      return { first: countBack(chat, end, messages), end, anchors: [row] };
+    }, signal);
+  }
+
+  async from({ row }: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'> {
+    const page = await this.read((chat) => ({ first: positionOf(chat, row), end: CHAT_END, anchors: [row] }), signal);
+    return page === 'rewritten' ? page : page.turns;
+  }
+
+  through(turn: StoredTurn, row: number, signal: AbortSignal): Promise<Page | 'rewritten'> {
+    return this.read((chat) => {
+      const original = chat.original(row);
+      return { first: positionOf(chat, original), end: positionOf(chat, turn.row), anchors: [original, turn.row] };
+    }, signal);
+  }
+
+  toolDetails(turns: StoredTurn[], signal: AbortSignal): AsyncIterable<StoredTurn[]> {
+    return readToolDetails(this.reader.database, turns, signal);
+  }
+
+  /** The key of the turn that shows a row. Null if the row is gone. */
+  async locate(row: number, signal: AbortSignal): Promise<string | null> {
+    const page = await this.read((chat) => {
+      const original = chat.original(row);
+      const first = positionOf(chat, original);
+      return { first, end: sql`${first} + 1`, anchors: [original] };
+    }, signal);
+    return page === 'rewritten' ? null : (page.turns[0]?.turn.id ?? null);
+  }
+
+  private async read(measure: (chat: ChatSql) => Span, signal: AbortSignal): Promise<Page | 'rewritten'> {
+    const [checked, rows] = await this.reader.read((chat) => {
+      const span = measure(chat);
+      const anchored = span.anchors.reduce((all, row) => sql`${all} AND ${positionOf(chat, row)} IS NOT NULL`, sql`1`);
+      return [
+        sql`WITH RECURSIVE ${chat.tables} SELECT ${anchored} AS anchored, (
+          SELECT m.id FROM ${inOrder(chat, CHAT_END, sql`ASC`)} WHERE ${isShown(chat.schema)} LIMIT 1) AS opening`,
+        rowsOf(chat, span),
+      ];
+    }, signal);
+    const [check] = checked ?? [];
+    if (!check?.anchored) return 'rewritten';
+    const turns = toTurns(parseRows(messageRow, rows));
+    const first = turns[0]?.row;
+    return { turns, hasEarlier: first !== undefined && first !== check.opening };
+  }
+}
+
+function positionOf({ schema, inChat, position }: ChatSql, row: number): Sql {
+  return sql`(SELECT ${position} FROM messages m WHERE m.id = ${row} AND +${inChat} AND ${isShown(schema)})`;
+}
+
+/** Sorts the ids from the index, so that a `LIMIT` on the rest reads only the rows it needs. */
+function inOrder({ inChat, position }: ChatSql, end: Sql, direction: Sql): Sql {
+  return sql`(
+    SELECT m.id, ${position} AS position FROM messages m
+    WHERE ${inChat} AND position < ${end} ORDER BY position ${direction} LIMIT -1
+  ) AS ordered CROSS JOIN messages m ON m.id = ordered.id`;
+}
+
+function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
+  return sql`coalesce((SELECT position FROM ${inOrder(chat, end, sql`DESC`)}
+    WHERE ${isShown(chat.schema)} LIMIT 1 OFFSET ${Math.max(0, messages - 1)}), 0)`;
+}
+
+function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
+  const { schema, inChat, position, isSummaryOnly } = chat;
+  const isPrompt = sql`(m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} != 1 AND NOT ${isSummaryOnly})`;
+  const wording = firstBytes(sql`trim(coalesce(m.content, ''), char(32, 9, 10, 13))`, COMPARED_BYTES);
+  const bytes = byteLength(sql`m.content`);
+  const limit = sql`CASE WHEN ${IS_STRUCTURED} THEN ${IMAGES_LIMIT_BYTES} ELSE ${TEXT_LIMIT_BYTES} END`;
+  const reasoning = reasoningOf(schema);
+  return sql`WITH RECURSIVE ${chat.tables},
+    page(id, position, wording) AS (
+      SELECT m.id, ${position}, CASE WHEN ${isPrompt} THEN coalesce(${wording}, x'') END FROM messages m
+      WHERE ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
+        SELECT ${position} FROM messages m WHERE ${inChat} AND ${position} <= ${first} AND ${isPrompt}
+        ORDER BY 1 DESC LIMIT 1), 0)
+      LIMIT -1),
+    earlier(wording, count) AS (
+      SELECT coalesce(${wording}, x''), count(*) FROM messages m
+      WHERE ${inChat} AND ${position} < (SELECT min(position) FROM page) AND m.role = 'user'
+        AND coalesce(${wording}, x'') IN (SELECT wording FROM page) AND ${isPrompt}
+      GROUP BY 1),
+    numbered(id, position, occurrence) AS (
+      SELECT id, position, CASE WHEN wording IS NOT NULL
+        THEN coalesce(count, 0) + row_number() OVER (PARTITION BY wording ORDER BY position) END
+      FROM page LEFT JOIN earlier USING (wording))
+    SELECT m.id, m.role, CAST(m.timestamp AS REAL) AS at, occurrence,
+      CASE WHEN m.role = 'tool' THEN ${GUIDANCE}
+        WHEN ${bytes} <= ${limit} THEN CAST(m.content AS BLOB)
+        ELSE ${firstBytes(TEXT, TEXT_LIMIT_BYTES)} END AS content,
+      ${bytes} AS bytes,
+      m.role != 'tool' AND ${bytes} > ${limit} AS isCut,
+      ${firstBytes(reasoning, TEXT_LIMIT_BYTES)} AS reasoning,
+      ${byteLength(reasoning)} AS reasoningBytes,
+      m.finish_reason AS finishReason,
+      coalesce(json_array_length(${validJson(sql`m.tool_calls`)}), 0) AS calls,
+      ${byteLength(sql`m.tool_calls`)} AS callBytes,
+      m.tool_call_id AS callId,
+      ${SUMMARY_FORM} AS summaryForm,
+      ${isSummaryOnly} AS isSummaryOnly
+    FROM numbered CROSS JOIN messages m ON m.id = numbered.id
+    WHERE ${isShown(schema)}
+    ORDER BY position`;
+}

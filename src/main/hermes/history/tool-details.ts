@@ -1,0 +1,191 @@
+import { z } from 'zod';
+import { FailureError, isFailure, toFailure } from '#shared/failure';
+import type { ResultRef, ToolCall } from '#shared/transcript/model';
+import { indented, parseJson } from '../json-text';
+import { describeCall } from '../tool-call';
+import { readResult, readResultEnds, type ToolResult } from '../tool-result';
+import { decodeContent, markCut, TEXT_LIMIT_BYTES } from './content';
+import { parseRows, textBytes, type StateDatabase } from './database';
+import { CALL_ARGUMENTS, CALL_ID, CALL_NAME, CALLS, GUIDANCE, TEXT } from './message-sql';
+import type { StoredTurn, ToolStep } from './pages';
+import { anyOf, byteLength, firstBytes, sql, validJson, type Sql } from './sql';
+import { callPartId } from './turns';
+
+const BATCH_STEPS = 25;
+
+/** A larger step is read by itself, after the others. */
+const OVERSIZED_BYTES = 256 * 1024;
+
+/** Of longer arguments, only the start of each value is read. */
+const ARGUMENTS_LIMIT = 64 * 1024;
+const VALUE_LIMIT = 4096;
+
+/** Enough of each end of a result to tell how the call went. */
+const END_BYTES = 1024;
+
+const callRow = z.object({
+  row: z.number(),
+  callId: z.coerce.string().nullable(),
+  name: z.coerce.string().nullable(),
+  args: z.coerce.string().nullable(),
+  isCut: z.number().nullable(),
+});
+
+const resultRow = z.object({ row: z.number(), head: textBytes, tail: textBytes, bytes: z.number() });
+
+interface Pending extends ToolStep {
+  owner: StoredTurn;
+  /** How many calls of its turn come before it. */
+  earlier: number;
+}
+
+export async function* readToolDetails(
+  database: StateDatabase,
+  turns: StoredTurn[],
+  signal: AbortSignal,
+): AsyncIterable<StoredTurn[]> {
+  const steps = turns.flatMap(pendingSteps).reverse();
+  const small = steps.filter((step) => step.bytes <= OVERSIZED_BYTES);
+  const batches = [
+    ...Array.from({ length: Math.ceil(small.length / BATCH_STEPS) }, (_, index) =>
+      small.slice(index * BATCH_STEPS, (index + 1) * BATCH_STEPS),
+    ),
+    ...steps.filter((step) => step.bytes > OVERSIZED_BYTES).map((step) => [step]),
+  ];
+  const filled = new Map<StoredTurn, StoredTurn>();
+  const errors: unknown[] = [];
+
+  // The loop also reaches the batches that are added while it runs.
+  for (const batch of batches) {
+    let calls: Map<Pending, ToolCall[]>;
+    try {
+      calls = await readSteps(database, batch, signal);
+    } catch (error) {
+      if (signal.aborted || isFailure(error, 'connection')) throw error;
+      if (batch.length === 1) errors.push(error);
+      else batches.push(...batch.map((step) => [step]));
+      continue;
+    }
+    if (calls.size < batch.length) errors.push(rewritten());
+    for (const [{ owner }, read] of calls) filled.set(owner, withCalls(filled.get(owner) ?? owner, read));
+    const owners = new Set([...calls.keys()].map((step) => step.owner));
+    if (owners.size > 0) yield [...owners].flatMap((owner) => filled.get(owner) ?? []);
+  }
+  if (errors.length > 0) throw new FailureError(toFailure(errors[0]));
+}
+
+function rewritten(): FailureError {
+  return new FailureError({
+    kind: 'not-found',
+    cause: 'Hermes rewrote this chat while its tool calls were being read.',
+    remedy: 'Try again.',
+  });
+}
+
+function pendingSteps(owner: StoredTurn): Pending[] {
+  let calls = 0;
+  return (owner.steps ?? []).map((step) => {
+    const earlier = calls;
+    calls += step.calls;
+    return { ...step, owner, earlier };
+  });
+}
+
+function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
+  const parts = stored.turn.parts.map(
+    (part) => (part.type === 'tool' && calls.find(({ id }) => id === part.id)) || part,
+  );
+  return { ...stored, turn: { ...stored.turn, parts } };
+}
+
+/** A step whose row is gone is left out. */
+async function readSteps(
+  database: StateDatabase,
+  steps: Pending[],
+  signal: AbortSignal,
+): Promise<Map<Pending, ToolCall[]>> {
+  const resultRows = steps.flatMap((step) => step.results.map(({ row }) => row));
+  const [calls, results] = await database.read(
+    () => [callsIn(steps.map(({ row }) => row)), resultsIn(resultRows, END_BYTES * 3, END_BYTES)],
+    signal,
+    steps.some((step) => step.bytes > OVERSIZED_BYTES) ? 'scan' : 'page',
+  );
+  const callsByRow = Map.groupBy(parseRows(callRow, calls), ({ row }) => row);
+  const resultsByRow = new Map(parseRows(resultRow, results).map((result) => [result.row, readEnds(result)]));
+
+  const read = new Map<Pending, ToolCall[]>();
+  for (const step of steps) {
+    const unclaimed = [...step.results];
+    const described = callsByRow.get(step.row)?.map((call, index) => {
+      const at = unclaimed.findIndex(({ callId }) => !call.callId || !callId || callId === call.callId);
+      const [ref] = at < 0 ? [] : unclaimed.splice(at, 1);
+      return toToolCall(callPartId(step.earlier + index), call, ref, ref && resultsByRow.get(ref.row));
+    });
+    if (described) read.set(step, described);
+  }
+  return read;
+}
+
+function toToolCall(id: string, call: z.infer<typeof callRow>, ref?: ResultRef, result?: ToolResult): ToolCall {
+  const name = call.name ?? 'unknown';
+  const parsed = parseJson(call.args ?? '{}');
+  const { kind, title, diffs: proposed } = describeCall(name, parsed);
+  const args = parsed === undefined ? (call.args ?? '') : indented(parsed);
+  const diffs = result?.diffs ?? (call.isCut ? undefined : proposed);
+  return {
+    type: 'tool',
+    id,
+    kind,
+    title,
+    name,
+    args: call.isCut ? `${args}\n\n[Cut: each value is shown up to ${VALUE_LIMIT} characters.]` : args,
+    status: result ? (result.status ?? 'done') : 'unreported',
+    ...(result?.exitCode !== undefined && { exitCode: result.exitCode }),
+    ...(diffs && { diffs }),
+    ...(result && ref && { result: ref }),
+  };
+}
+
+function callsIn(rows: number[]): Sql {
+  return sql`SELECT row, callId, name, length(args) > ${ARGUMENTS_LIMIT} AS isCut,
+      CASE WHEN length(args) <= ${ARGUMENTS_LIMIT} THEN args
+        WHEN NOT json_valid(args) OR json_type(args) != 'object' THEN substr(args, 1, ${VALUE_LIMIT})
+        ELSE (SELECT json_group_object(key, substr(value, 1, ${VALUE_LIMIT})) FROM json_each(${validJson(sql`args`)}))
+      END AS args
+    FROM (
+      SELECT m.id AS row, ${CALL_ID} AS callId, ${CALL_NAME} AS name, ${CALL_ARGUMENTS} AS args
+      FROM messages m, ${CALLS} WHERE m.id IN ${anyOf(rows)} ORDER BY m.id, call.key LIMIT -1)`;
+}
+
+/** Each result whole if it is within `wholeBytes`; else `headBytes` of its start, and its end. */
+function resultsIn(rows: number[], wholeBytes: number, headBytes: number): Sql {
+  return sql`SELECT row, bytes,
+      substr(text, 1, CASE WHEN bytes > ${wholeBytes} THEN ${headBytes} ELSE bytes END) AS head,
+      CASE WHEN bytes > ${wholeBytes} THEN substr(text, -${END_BYTES} - steered) END AS tail
+    FROM (
+      SELECT m.id AS row, CAST(${TEXT} AS BLOB) AS text, ${byteLength(TEXT)} AS bytes, ${byteLength(GUIDANCE)} AS steered
+      FROM messages m WHERE m.id IN ${anyOf(rows)} AND m.role = 'tool' LIMIT -1)`;
+}
+
+function readEnds({ head, tail }: z.infer<typeof resultRow>): ToolResult {
+  if (tail === '') return readResult(decodeContent(head).text);
+  // A part of a diff would pass for the whole change.
+  const { diffs: _partial, ...result } = readResultEnds(head, tail);
+  return result;
+}
+
+export async function readStoredResult(
+  database: StateDatabase,
+  ref: ResultRef,
+  signal: AbortSignal,
+): Promise<ToolResult | 'rewritten'> {
+  const [rows] = await database.read(
+    () => [resultsIn([ref.row], TEXT_LIMIT_BYTES, TEXT_LIMIT_BYTES)],
+    signal,
+    ref.bytes > OVERSIZED_BYTES ? 'scan' : 'page',
+  );
+  const [row] = parseRows(resultRow, rows);
+  if (!row) return 'rewritten';
+  const result = readEnds(row);
+  return row.tail === '' ? result : { ...result, output: markCut(result.output, row.bytes) };
+}

@@ -1,0 +1,162 @@
+import type { FileDiff, ToolKind } from '#shared/transcript/model';
+import { asObject, asText, indented, parseJson, type JsonObject } from './json-text';
+
+export interface CallDescription {
+  kind: ToolKind;
+  title: string;
+  diffs?: FileDiff[];
+}
+
+/** What ACP's `tool_call` says of a call. It has no field for the tool's name. */
+export interface LiveCall {
+  kind?: string | null | undefined;
+  title: string;
+  /** The text of its content. */
+  text?: string | undefined;
+  rawInput?: unknown;
+}
+
+export interface LiveCallDescription extends CallDescription {
+  name?: string;
+  /** Indented JSON. */
+  args?: string;
+}
+
+interface Tool {
+  kind: ToolKind;
+  /** Hermes's title for a live call. Named groups are arguments. */
+  wire: RegExp;
+  /** Where the call's content has arguments that the title cuts short. */
+  content?: RegExp;
+  title(args: JsonObject): string;
+}
+
+function words(...values: unknown[]): string {
+  return values.map(asText).filter(Boolean).join(' ');
+}
+
+function firstLine(value: unknown): string {
+  return asText(value).trim().split('\n', 1).join('').trim();
+}
+
+const TOOLS = new Map<string, Tool>(
+  Object.entries({
+    terminal: {
+      kind: 'execute',
+      wire: /^terminal: (?<command>.*)/s,
+      content: /^\$ (?<command>.*)/s,
+      title: (args) => asText(args.command),
+    },
+    execute_code: {
+      kind: 'execute',
+      wire: /^python(?:: (?<code>.*)| code$)/s,
+      content: /```python\n(?<code>.*)\n```$/s,
+      title: (args) => firstLine(args.code),
+    },
+    process: {
+      kind: 'execute',
+      wire: /^process (?<action>\w+)(?:: (?<session_id>.*))?$/s,
+      title: (args) => words('process', args.action, args.session_id),
+    },
+    delegate_task: {
+      kind: 'execute',
+      wire: /^delegate(?:: (?<goal>.*)| task$| batch )/s,
+      content: /^Delegating task:\n(?<goal>.*)/s,
+      title: (args) => (Array.isArray(args.tasks) && args.tasks.length > 0 ? '' : firstLine(args.goal)),
+    },
+    read_file: { kind: 'read', wire: /^read: (?<path>.*)/s, title: (args) => asText(args.path) },
+    write_file: { kind: 'edit', wire: /^write: (?<path>.*)/s, title: (args) => asText(args.path) },
+    patch: {
+      kind: 'edit',
+      wire: /^patch \((?<mode>\w+)\): (?:\?$|(?<path>.*))/s,
+      title: (args) =>
+        asText(args.path) ||
+        splitPatch(asText(args.patch))
+          .map((diff) => diff.path)
+          .join(', '),
+    },
+    search_files: { kind: 'search', wire: /^search: (?<pattern>.*)/s, title: (args) => asText(args.pattern) },
+    session_search: {
+      kind: 'search',
+      wire: /^(?:session search: (?<query>.*)|recent sessions$)/s,
+      title: (args) => asText(args.query).trim(),
+    },
+    web_search: { kind: 'fetch', wire: /^web search: (?<query>.*)/s, title: (args) => asText(args.query) },
+    web_extract: {
+      kind: 'fetch',
+      wire: /^(?:extract: (?<urls>.*)|web extract$)/s,
+      title: ({ urls }) =>
+        Array.isArray(urls) ? words(urls[0], urls.length > 1 && `(+${urls.length - 1})`) : asText(urls),
+    },
+    browser_navigate: { kind: 'browser', wire: /^navigate: (?<url>.*)/s, title: (args) => asText(args.url) },
+    browser_snapshot: { kind: 'browser', wire: /^browser snapshot$/, title: () => '' },
+    browser_get_images: { kind: 'browser', wire: /^browser images$/, title: () => '' },
+    browser_vision: { kind: 'browser', wire: /^browser vision: /, title: () => '' },
+    vision_analyze: { kind: 'read', wire: /^analyze image: /, title: () => 'analyze image' },
+    image_generate: { kind: 'other', wire: /^generate image\b/, title: () => 'generate image' },
+    todo: { kind: 'other', wire: /^todo \(/, title: () => '' },
+    memory: {
+      kind: 'other',
+      wire: /^memory (?<action>\w+): /,
+      title: (args) => words('memory', args.action ?? 'manage'),
+    },
+    cronjob: {
+      kind: 'other',
+      wire: /^cron (?<action>\w+)/,
+      title: (args) => words('cron', args.action ?? 'manage'),
+    },
+    skills_list: { kind: 'read', wire: /^skills list\b/, title: () => '' },
+    skill_view: { kind: 'read', wire: /^skill view \((?<name>[^/]*).*\)$/s, title: skillTitle },
+    skill_manage: { kind: 'edit', wire: /^skill \w+: (?<name>[^/]*)/, title: skillTitle },
+  } satisfies Record<string, Tool>),
+);
+
+function skillTitle(args: JsonObject): string {
+  return words('skill', asText(args.name).split('/', 1)[0]);
+}
+
+/** `args` is the arguments as an object, or as the JSON text that the model wrote. */
+export function describeCall(name: string, args: unknown): CallDescription {
+  const values = asObject(typeof args === 'string' ? parseJson(args) : args) ?? {};
+  const tool = TOOLS.get(name);
+  const diffs = proposedDiffs(name, values);
+  return {
+    kind: tool?.kind ?? (name.startsWith('browser_') ? 'browser' : 'other'),
+    title: tool?.title(values) || name.replace(/^browser_/, '').replaceAll('_', ' '),
+    ...(diffs.length > 0 && { diffs }),
+  };
+}
+
+export function describeLiveCall({ kind, title, text = '', rawInput }: LiveCall): LiveCallDescription {
+  const known = [...TOOLS].find(([, tool]) => tool.wire.test(title));
+  // A tool that Hermes has no title for goes by its bare name.
+  const name = known?.[0] ?? /^[\w.-]+$/.exec(title)?.[0];
+  if (name === undefined) return { kind: WIRE_KINDS.find((candidate) => candidate === kind) ?? 'other', title };
+
+  const whole = asObject(rawInput) ?? asObject(parseJson(text));
+  const fromContent = known?.[1].content?.exec(text)?.groups;
+  const args = whole ?? (fromContent && { ...fromContent });
+  return {
+    ...describeCall(name, args ?? { ...known?.[1].wire.exec(title)?.groups }),
+    name,
+    ...(args && { args: indented(args) }),
+  };
+}
+
+const WIRE_KINDS: ToolKind[] = ['read', 'edit', 'execute', 'fetch', 'search'];
+
+function proposedDiffs(name: string, args: JsonObject): FileDiff[] {
+  const path = asText(args.path);
+  if (name === 'write_file' && typeof args.content === 'string') return [{ path, oldText: '', newText: args.content }];
+  if (name !== 'patch') return [];
+  if (typeof args.old_string !== 'string') return splitPatch(asText(args.patch));
+  return [{ path, oldText: args.old_string, newText: asText(args.new_string) }];
+}
+
+/** One entry for each file of a `*** Begin Patch` text. */
+function splitPatch(patch: string): FileDiff[] {
+  return patch.split(/^(?=\*\*\* ?\w+ File:)/m).flatMap((section) => {
+    const path = /^\*\*\* ?\w+ File:(.+)/.exec(section)?.[1]?.trim();
+    return path ? [{ path, patch: section.replace(/^\*\*\* ?End Patch\s*$/m, '') }] : [];
+  });
+}
