@@ -1,0 +1,138 @@
+import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
+import type { Verdict } from '#main/hermes/acp/turn-verdict';
+import { checkFolder } from '#main/host/paths';
+import type { Message } from '#shared/chat';
+import { type Failure, isFailure, toFailure } from '#shared/failure';
+import type { Turn } from '#shared/transcript/model';
+import { AgentMemory } from './agent-memory';
+import type { ChatContext } from './context';
+import type { ChatEvent } from './machine';
+
+/** What the agent needs of its chat. */
+export interface AgentOwner {
+  /** Where the chat lives and what the user chose for it. A chat with no prompt yet has no session to load. */
+  describe(): Promise<{
+    folder: string | null;
+    sessionId: string | null;
+    modelId: string | null;
+    modeId: string | null;
+  }>;
+  dispatch(event: ChatEvent): void;
+  onFolder(folder: string): void;
+  onAgent(agent: Agent): void;
+  onAgentEvent(event: AgentEvent): void;
+  /** Hermes has loaded, and so rewritten, the session. */
+  onLoaded(replay: () => Turn[]): Promise<void>;
+  onTrouble(failure: Failure): void;
+}
+
+/** One process's time as a chat's agent. Once ended, it tells the chat nothing more. */
+export class ChatAgent {
+  readonly memory = new AgentMemory();
+  agent: Agent | null = null;
+  sessionId: string | null = null;
+  #folder = '';
+  #prompting = false;
+  readonly #life = new AbortController();
+
+  constructor(
+    private readonly context: ChatContext,
+    private readonly owner: AgentOwner,
+  ) {}
+
+  /** `after` is the end of the process before this one: a session has one writer at a time. */
+  spawn(after: Promise<void>): void {
+    this.#startStep(async (signal) => {
+      const { folder } = await this.owner.describe();
+      this.#folder = await checkFolder(this.context.hermes.host, folder ?? '~', signal);
+      signal.throwIfAborted();
+      this.owner.onFolder(this.#folder);
+      const { agent, initialized } = await this.context.pool.take(this.#folder, signal);
+      this.agent = agent;
+      if (!signal.aborted) this.#listenTo(agent);
+      await Promise.all([initialized, after]);
+      const { version, takesImages, quirks } = agent.greeting;
+      signal.throwIfAborted();
+      this.owner.onAgentEvent({ type: 'facts', facts: { version, takesImages } });
+      const { sessionId } = await this.owner.describe();
+      this.#dispatch({ type: 'spawned', loadLosesData: quirks.loadLosesData && sessionId !== null });
+    });
+  }
+
+  openSession(): void {
+    this.#startStep(async (signal) => {
+      const { agent } = this;
+      if (!agent) return;
+      await agent.authenticate();
+      this.#dispatch({ type: 'phase', phase: 'session' });
+      const { sessionId, modelId, modeId } = await this.owner.describe();
+      if (sessionId === null) {
+        this.sessionId = await agent.newSession(this.#folder);
+      } else {
+        const replay = await agent.loadSession(sessionId, this.#folder, () =>
+          this.#dispatch({ type: 'phase', phase: 'history' }),
+        );
+        this.sessionId = sessionId;
+        signal.throwIfAborted();
+        await this.owner.onLoaded(replay);
+      }
+      await this.#restoreChoices(agent, modelId, modeId);
+      this.#dispatch({ type: 'ready' });
+    });
+  }
+
+  /** Null if the process went away first, which the chat hears of separately. */
+  async prompt(message: Message): Promise<Verdict | null> {
+    if (!this.agent || this.#life.signal.aborted) return null;
+    this.memory.notePrompt(message.sentAs ?? message.text);
+    this.#prompting = true;
+    try {
+      const verdict = await this.agent.prompt(message);
+      this.memory.backgroundWork ||= this.agent.startedBackgroundWork;
+      return this.#life.signal.aborted ? null : verdict;
+    } catch {
+      return null;
+    } finally {
+      this.#prompting = false;
+    }
+  }
+
+  cancel(): void {
+    if (this.#prompting) this.agent?.cancel();
+  }
+
+  async end(): Promise<void> {
+    this.#life.abort();
+    await this.agent?.end();
+  }
+
+  #listenTo(agent: Agent): void {
+    agent.events.add((event) => {
+      if (event.type === 'turn') this.memory.noteEvent(event.event);
+      this.owner.onAgentEvent(event);
+    }, this.#life.signal);
+    void agent.peer.gone.then((failure) => this.#dispatch({ type: 'died', failure }));
+    this.owner.onAgent(agent);
+  }
+
+  /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
+  async #restoreChoices(agent: Agent, modelId: string | null, modeId: string | null): Promise<void> {
+    try {
+      if (modelId !== null && modelId !== agent.facts.modelId) await agent.setModel(modelId);
+      if (modeId !== null && modeId !== agent.facts.modeId) await agent.setMode(modeId);
+    } catch (error) {
+      if (isFailure(error, 'agent-died')) throw error;
+      this.owner.onTrouble(toFailure(error));
+    }
+  }
+
+  #startStep(work: (signal: AbortSignal) => Promise<void>): void {
+    work(this.#life.signal).catch((error: unknown) =>
+      this.#dispatch({ type: 'start-failed', failure: toFailure(error) }),
+    );
+  }
+
+  #dispatch(event: ChatEvent): void {
+    if (!this.#life.signal.aborted) this.owner.dispatch(event);
+  }
+}

@@ -1,0 +1,311 @@
+import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
+import { keyTurns } from '#main/hermes/history/turn-key';
+import type { ChatEntry } from '#main/store/chat-index';
+import { TurnRecords } from '#main/store/turn-records';
+import { UnsentWords } from '#main/store/unsent-words';
+import { type ChatView, type Draft, EMPTY_DRAFT, type Message, NO_SESSION_FACTS, type Notice } from '#shared/chat';
+import { FailureError, messageOf, toFailure } from '#shared/failure';
+import { Listeners } from '#shared/listeners';
+import type { Turn } from '#shared/transcript/model';
+import type { TurnEnd } from '#shared/transcript/reducer';
+import { ChatAgent } from './chat-agent';
+import { ChatDetails } from './chat-details';
+import type { ChatContext } from './context';
+import { Frames } from './frames';
+import { type ChatEvent, type ChatState, type Effect, initialState, step } from './machine';
+import { LiveTurns } from './timeline/live-turns';
+import { countNewMessages } from './timeline/news';
+import { type StoredSource, Timeline } from './timeline/timeline';
+
+/** One conversation: runs its machine's effects, and publishes what a window draws of it. */
+export class Chat {
+  readonly id: string;
+  /** At most once a frame, and only after what it shows has been saved. */
+  readonly changed = new Listeners<ChatView>();
+  readonly turnEnded = new Listeners<Turn>();
+  /** A process has become this chat's agent, and is still starting. */
+  readonly agentStarting = new Listeners<Agent>();
+  readonly details: ChatDetails;
+  readonly timeline: Timeline;
+  readonly #unsent: UnsentWords;
+  readonly #frames = new Frames(() => this.#publish());
+  readonly #life = new AbortController();
+  #state: ChatState;
+  #current: ChatAgent | null = null;
+  #lastAgentGone: Promise<void> = Promise.resolve();
+  #session = NO_SESSION_FACTS;
+  #notice: Notice | null = null;
+
+  constructor(
+    private readonly context: ChatContext,
+    entry: ChatEntry,
+  ) {
+    const { database, serverId } = context;
+    const touch = (): void => this.#frames.request();
+    this.id = entry.id;
+    this.details = new ChatDetails(context, entry, touch);
+    this.#unsent = new UnsentWords(database, serverId, entry.id);
+    this.#state = initialState(this.#unsent.outbox());
+    const live = new LiveTurns(new TurnRecords(database, serverId, entry.id));
+    this.timeline = new Timeline(live, () => this.#findStored(), touch);
+    this.#afterRead(this.timeline.load());
+  }
+
+  get view(): ChatView {
+    const { agent, turn, outbox, requests } = this.#state;
+    const { sessionId, title, folder } = this.details.entry;
+    const { turns, open, status: history } = this.timeline;
+    const about = { id: this.id, sessionId, title, folder, source: this.details.source, session: this.#session };
+    const stoppingSince = turn?.stoppingSince ?? null;
+    return { ...about, agent, stoppingSince, outbox, requests, history, notice: this.#notice, turns, open };
+  }
+
+  get draft(): Draft {
+    return this.#unsent.draft();
+  }
+
+  /** Whether its process holds nothing that would be missed. */
+  get isIdle(): boolean {
+    const { turn, outbox, requests, agent } = this.#state;
+    const busy =
+      turn !== null || outbox.some(({ state }) => state === 'waiting') || requests.some(({ expired }) => !expired);
+    return !busy && agent.type !== 'elsewhere' && (this.#current?.memory.isDispensable ?? true);
+  }
+
+  dispatch(event: ChatEvent): void {
+    if (this.#life.signal.aborted) return;
+    const before = this.#state;
+    const [state, ...effects] = step(before, event, Date.now());
+    this.#state = state;
+    if (event.type === 'dismissed' || event.type === 'submitted') this.#notice = null;
+    // A message leaves the outbox and becomes a turn in one transaction, so a crash leaves it in exactly one of them.
+    for (const effect of effects) this.#attempt(() => this.#run(effect));
+    if (state.outbox !== before.outbox) this.#attempt(() => this.#saveOutbox());
+    this.#frames.request();
+  }
+
+  saveDraft(draft: Draft): void {
+    this.details.keep();
+    this.#unsent.saveDraft(draft, Date.now());
+    if (draft.text !== '' && this.details.source === 'acp') this.dispatch({ type: 'wanted' });
+  }
+
+  /** The message is on disk when this returns. If it throws, the composer still has it. */
+  send(message: Message, fromDraft = false): void {
+    if (this.details.source !== 'acp') throw cannotContinue(this.details.source);
+    this.context.database.durably(() => {
+      this.details.keep();
+      this.details.change({ activeAt: Date.now() });
+      this.details.titleFromPrompt(message.text);
+      this.#unsent.saveOutbox([...this.#state.outbox.map((unsent) => unsent.message), message]);
+      if (fromDraft) this.#unsent.saveDraft(EMPTY_DRAFT, Date.now());
+    });
+    this.dispatch({ type: 'submitted', message });
+  }
+
+  takeBack(messageIds: string[], draft: Draft): void {
+    this.#unsent.saveDraft(draft, Date.now());
+    this.dispatch({ type: 'taken-back', messageIds });
+  }
+
+  /** A process is bound to its folder, so this takes a new one. */
+  setFolder(folder: string): void {
+    this.details.change({ folder });
+    this.dispatch({ type: 'restart' });
+  }
+
+  /** With no agent, the choice is applied when one starts. */
+  async choose(choice: { modelId: string } | { modeId: string }): Promise<void> {
+    const agent = this.#state.agent.type === 'ready' ? this.#current?.agent : null;
+    await ('modelId' in choice ? agent?.setModel(choice.modelId) : agent?.setMode(choice.modeId));
+    this.details.change(choice);
+    this.#learn({ type: 'facts', facts: choice });
+  }
+
+  /** Reads what Hermes has stored since. Gives how many messages that added. */
+  async refresh(): Promise<number> {
+    const before = this.timeline.turns;
+    const read = this.timeline.refresh();
+    this.#afterRead(read);
+    await read;
+    return countNewMessages(before, this.timeline.turns);
+  }
+
+  /** Like `refresh`, and says so if anything came. */
+  async resync(): Promise<void> {
+    const messages = await this.refresh();
+    if (messages > 0) this.notify({ type: 'resynced', messages });
+  }
+
+  loadEarlier(): void {
+    this.#afterRead(this.timeline.loadEarlier());
+  }
+
+  notify(notice: Notice): void {
+    this.#notice = notice;
+    this.#frames.request();
+  }
+
+  /** Resolves when no process of this chat can write its session any more. */
+  agentGone(): Promise<void> {
+    return this.#lastAgentGone;
+  }
+
+  /** A running turn is kept as far as it got. */
+  close(): Promise<void> {
+    this.#attempt(() => this.timeline.save());
+    this.#life.abort();
+    this.#frames.stop();
+    this.timeline.leave();
+    this.#endAgent();
+    return this.#lastAgentGone;
+  }
+
+  #run(effect: Effect): void {
+    switch (effect.type) {
+      case 'spawn':
+        this.#current = this.#newAgent();
+        return this.#current.spawn(this.#lastAgentGone);
+      case 'open-session':
+        return this.#current?.openSession();
+      case 'end-agent': {
+        const note = effect.forced ? this.#current?.memory.restartNote() : null;
+        this.#endAgent();
+        if (note) this.timeline.note(note);
+        return;
+      }
+      case 'prompt':
+        return void this.#prompt(effect.message);
+      case 'cancel':
+        return this.#current?.cancel();
+      case 'end-turn':
+        return this.#endTurn(effect.end);
+      case 'drop-turn':
+        return this.timeline.dropOpen();
+      case 'answer': {
+        const { request, optionId, verdict } = effect;
+        const option = request.options.find(({ id }) => id === optionId);
+        if (this.#current && option?.allows && option.lasting && option.id !== 'allow_always')
+          this.#current.memory.allowance = true;
+        this.#current?.agent?.answer(request.id, optionId);
+        return this.timeline.apply({ type: 'tool-answered', id: request.callId, verdict }, Date.now());
+      }
+      case 'wake':
+        return void setTimeout(() => this.dispatch(effect.event), effect.at - Date.now()).unref();
+    }
+  }
+
+  #newAgent(): ChatAgent {
+    return new ChatAgent(this.context, {
+      describe: () => this.details.complete(this.#life.signal),
+      dispatch: (event) => this.dispatch(event),
+      onFolder: (folder) => this.details.change({ folder }),
+      onAgent: (agent) => this.agentStarting.emit(agent),
+      onAgentEvent: (event) => this.#attempt(() => this.#learn(event)),
+      onTrouble: (failure) => this.notify({ type: 'trouble', failure }),
+      onLoaded: async (replay) => {
+        await (this.#state.attempts > 0 ? this.resync() : this.refresh());
+        this.timeline.useReplay(() => keyTurns(replay()));
+      },
+    });
+  }
+
+  #endAgent(): void {
+    const ending = this.#current?.end();
+    this.#current = null;
+    if (ending) this.#lastAgentGone = Promise.all([this.#lastAgentGone, ending]).then(() => undefined);
+  }
+
+  #learn(event: AgentEvent): void {
+    switch (event.type) {
+      case 'turn':
+        return this.timeline.apply(event.event, Date.now());
+      case 'permission':
+        return this.dispatch({ type: 'asked', request: event.request });
+      case 'title':
+        return this.details.change({ title: event.title });
+      case 'facts':
+        this.#session = { ...this.#session, ...event.facts };
+        return this.#frames.request();
+    }
+  }
+
+  async #prompt(message: Message): Promise<void> {
+    const agent = this.#current;
+    this.timeline.begin(message, Date.now());
+    await this.timeline.anchor();
+    if (!agent || agent !== this.#current) return;
+    if (this.#state.turn?.stoppingSince) {
+      return this.dispatch({ type: 'turn-ended', end: { outcome: { type: 'stopped' } }, jammed: false, ran: false });
+    }
+    this.#attempt(() => {
+      this.details.change({ sessionId: agent.sessionId });
+      this.timeline.save();
+    });
+    const hadBackgroundWork = agent.memory.backgroundWork;
+    const verdict = await agent.prompt(message);
+    if (!verdict) return;
+    if (agent.memory.backgroundWork && !hadBackgroundWork) this.#notice = { type: 'background' };
+    this.dispatch({ type: 'turn-ended', ...verdict });
+  }
+
+  #endTurn(end: TurnEnd): void {
+    const id = this.timeline.open?.id;
+    this.timeline.apply({ type: 'ended', ...end }, Date.now());
+    // After a death, what Hermes stored meanwhile is news worth telling.
+    void (end.outcome.type === 'cut' ? this.resync() : this.refresh());
+    const turn = this.timeline.turns.findLast((settled) => settled.id === id);
+    if (turn) this.turnEnded.emit(turn);
+  }
+
+  async #findStored(): Promise<StoredSource | null> {
+    const { sessionId } = this.details.entry;
+    if (sessionId === null) return null;
+    const history = await this.context.hermes.history();
+    return { pages: history.pages(sessionId), result: (ref, signal) => history.result(ref, signal) };
+  }
+
+  /** A read that fails is reported by the timeline, so these two, which would fail with it, only log. */
+  #afterRead(read: Promise<void>): void {
+    const results = async (): Promise<void> => {
+      await read;
+      await this.timeline.settled();
+      if (this.context.settings().loadToolResults) await this.timeline.loadResults(() => true);
+    };
+    for (const work of [this.details.lookUp(this.#life.signal), results()]) {
+      work.catch((error: unknown) => this.context.log('app', `Reading chat ${this.id}: ${messageOf(error)}`));
+    }
+  }
+
+  #saveOutbox(): void {
+    this.context.database.together(() => {
+      this.#unsent.saveOutbox(this.#state.outbox.map(({ message }) => message));
+      this.timeline.save();
+    });
+  }
+
+  #publish(): void {
+    this.#attempt(() => this.timeline.save());
+    this.changed.emit(this.view);
+  }
+
+  /** A store that cannot be written, as on a full disk, is reported and does not stop the conversation. */
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      const failure = toFailure(error);
+      if (this.#notice?.type === 'trouble' && this.#notice.failure.cause === failure.cause) return;
+      this.context.log('app', `Chat ${this.id}: ${failure.cause}`);
+      this.notify({ type: 'trouble', failure });
+    }
+  }
+}
+
+function cannotContinue(source: string): FailureError {
+  return new FailureError({
+    kind: 'refused',
+    cause: `This chat began in ${source}, and Hermes cannot continue it over ACP.`,
+    remedy: 'Continue it in the terminal, or start a new chat.',
+  });
+}

@@ -1,0 +1,144 @@
+import type { Hermes } from '#main/hermes/hermes';
+import { type ChatEntry, ChatIndex } from '#main/store/chat-index';
+import type { Database } from '#main/store/database';
+import { messageOf } from '#shared/failure';
+import type { ServerLabel } from '#shared/ipc/window';
+import { Listeners } from '#shared/listeners';
+import type { Log } from '#shared/log';
+import type { Settings } from '#shared/settings';
+import { AgentPool } from './agent-pool';
+import { Chat } from './chat';
+import type { ChatContext } from './context';
+
+/** Each Hermes process takes about 140 MB. This counts those of chats that are idle and not in front. */
+export const MAX_IDLE_AGENTS = 3;
+
+export interface WorkspaceOptions {
+  server: ServerLabel;
+  hermes: Hermes;
+  database: Database;
+  log: Log;
+  settings(): Settings;
+}
+
+/** The chats of one profile on one server. It holds those that are in front or have an agent, and no others. */
+export class Workspace {
+  readonly server: ServerLabel;
+  readonly context: ChatContext;
+  /** Tells of each chat as it comes to be held, so that a listener can follow it. */
+  readonly opened = new Listeners<Chat>();
+  /** Hermes's database has changed, by our agents or from outside. */
+  readonly historyChanged = new Listeners();
+  /** Least recently shown first. */
+  readonly #chats = new Map<string, Chat>();
+  #front: Chat | null = null;
+  #stamp: string | null = null;
+  #checking = false;
+
+  constructor({ server, ...shared }: WorkspaceOptions) {
+    this.server = server;
+    const index = new ChatIndex(shared.database, server.id);
+    this.context = { ...shared, serverId: server.id, index, pool: new AgentPool(shared.hermes, shared.log) };
+  }
+
+  get chats(): Chat[] {
+    return [...this.#chats.values()];
+  }
+
+  /** By its own id or its session's. Opening only reads. */
+  open(id: string): Chat {
+    const held = this.#chats.get(id) ?? this.chats.find(({ details }) => details.entry.sessionId === id);
+    return held ?? this.#hold(this.context.index.find(id) ?? { ...blankEntry(id), sessionId: id });
+  }
+
+  /** With no folder given, the last one used, else the home folder. */
+  create(id: string, folder: string | null): Chat {
+    const [recent = null] = this.context.index.recentFolders(1);
+    return this.#chats.get(id) ?? this.#hold({ ...blankEntry(id), folder: folder ?? recent });
+  }
+
+  bringToFront(chat: Chat): void {
+    const left = this.#front;
+    if (left === chat) return;
+    const wasHeld = this.#chats.delete(chat.id) && chat.view.history.loading === null;
+    this.#chats.set(chat.id, chat);
+    this.#front = chat;
+    if (left && !left.view.open) left.timeline.leave();
+    // A chat with no session has nothing to rewrite, and starting now shows at once whether Hermes works.
+    if (chat.view.sessionId === null) chat.dispatch({ type: 'wanted' });
+    else if (wasHeld) void chat.refresh();
+    this.#tidy();
+  }
+
+  /** Cheap enough to call every few seconds. */
+  async checkHistory(signal: AbortSignal): Promise<void> {
+    if (this.#checking) return;
+    this.#checking = true;
+    try {
+      const stamp = await (await this.context.hermes.history()).stamp(signal);
+      if (stamp === this.#stamp) return;
+      this.#stamp = stamp;
+      this.historyChanged.emit();
+      if (this.#front) await this.#follow(this.#front);
+    } catch (error) {
+      if (this.#stamp !== null) this.context.log('app', `Could not check Hermes's database: ${messageOf(error)}`);
+      this.#stamp = null;
+    } finally {
+      this.#checking = false;
+    }
+  }
+
+  /** Ends its agent and lets go of it. What is stored stays. */
+  release(chat: Chat): Promise<void> {
+    this.#chats.delete(chat.id);
+    if (this.#front === chat) this.#front = null;
+    return chat.close();
+  }
+
+  async close(): Promise<void> {
+    this.context.pool.discardSpare();
+    await Promise.all(this.chats.map((chat) => this.release(chat)));
+  }
+
+  async #follow(chat: Chat): Promise<void> {
+    const known = new Set([...chat.view.turns, chat.view.open].map((turn) => turn?.id));
+    await chat.refresh();
+    const last = chat.view.turns.at(-1);
+    const someoneElseWrote = last?.prompt && !known.has(last.id) && last.durationMs === undefined;
+    // The agent read the session once. Left running, it would not know that turn, and would save over it.
+    if (someoneElseWrote && chat.view.agent.type === 'ready' && chat.isIdle) chat.dispatch({ type: 'retire' });
+  }
+
+  #hold(entry: ChatEntry): Chat {
+    const chat = new Chat(this.context, entry);
+    this.#chats.set(chat.id, chat);
+    chat.turnEnded.add(({ outcome }) => {
+      const { folder } = chat.view;
+      if (outcome.type === 'done' && chat === this.#front && folder !== null) this.context.pool.warm(folder);
+      setImmediate(() => this.#tidy());
+    });
+    this.opened.emit(chat);
+    return chat;
+  }
+
+  #tidy(): void {
+    const idle = this.chats.filter((chat) => chat !== this.#front && chat.isIdle);
+    const worthKeeping = idle
+      .filter(({ view }) => view.agent.type !== 'none' && view.sessionId !== null)
+      .slice(-MAX_IDLE_AGENTS);
+    for (const chat of idle) if (!worthKeeping.includes(chat)) void this.release(chat);
+  }
+}
+
+function blankEntry(id: string): ChatEntry {
+  return {
+    id,
+    home: null,
+    sessionId: null,
+    folder: null,
+    title: null,
+    modelId: null,
+    modeId: null,
+    activeAt: Date.now(),
+  };
+}

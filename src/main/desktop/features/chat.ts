@@ -1,0 +1,64 @@
+import type { Chat } from '#main/chat/chat';
+import type { ChatEvent } from '#main/chat/machine';
+import { LocalHost } from '#main/host/local/local-host';
+import type { ChatView } from '#shared/chat';
+import { diffChat } from '#shared/chat-patch';
+import { messageOf } from '#shared/failure';
+import { chatCalls, type ChatPushes } from '#shared/ipc/chat';
+import { lastChat } from '../first-chat';
+import type { Scope } from '../scope';
+
+export function serveChat(scope: Scope): void {
+  const { workspace, desktop } = scope;
+  const push = scope.pusher<ChatPushes>();
+  /** What the page holds. Each patch is against this. */
+  let mirrored: ChatView = scope.chat.view;
+  let stopMirroring = (): void => undefined;
+
+  const mirror = (chat: Chat): ChatView => {
+    stopMirroring();
+    mirrored = chat.view;
+    stopMirroring = chat.changed.add((view) => {
+      push('chat.changed', { chatId: chat.id, patch: diffChat(mirrored, view) });
+      mirrored = view;
+    }, scope.signal);
+    try {
+      lastChat(desktop.store, workspace).set({ id: chat.id, isStored: mirrored.sessionId !== null });
+    } catch (error) {
+      desktop.log('app', `Could not remember the chat in front: ${messageOf(error)}`);
+    }
+    return mirrored;
+  };
+  scope.shown.add(({ chat, asked }) => push('chat.shown', { view: mirror(chat), draft: chat.draft, asked }));
+
+  const tell = (chatId: string, event: ChatEvent): void => workspace.open(chatId).dispatch(event);
+
+  scope.serve(chatCalls, {
+    'chat.current': () => ({ view: mirror(scope.chat), draft: scope.chat.draft }),
+    'chat.create': ({ chatId, folder }) => scope.show(workspace.create(chatId, folder), true),
+    'chat.show': ({ chatId }) => scope.show(workspace.open(chatId), true),
+    'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
+    'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
+    'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
+    'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
+    'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
+    'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),
+    'chat.answer': ({ chatId, requestId, optionId }) => tell(chatId, { type: 'answered', requestId, optionId }),
+    'chat.dismiss': ({ chatId }) => tell(chatId, { type: 'dismissed' }),
+    'chat.cancelStart': ({ chatId }) => tell(chatId, { type: 'start-cancelled' }),
+    'chat.restart': ({ chatId }) => {
+      // The user may just have installed Hermes, or changed its path or its config.
+      const { hermes, pool } = workspace.context;
+      if (hermes.host instanceof LocalHost && workspace.open(chatId).view.agent.type === 'failed')
+        hermes.host.probeAgain();
+      hermes.forget();
+      pool.discardSpare();
+      tell(chatId, { type: 'restart' });
+    },
+    'chat.setModel': ({ chatId, modelId }) => workspace.open(chatId).choose({ modelId }),
+    'chat.setMode': ({ chatId, modeId }) => workspace.open(chatId).choose({ modeId }),
+    'chat.loadEarlier': ({ chatId }) => workspace.open(chatId).loadEarlier(),
+    'chat.reload': ({ chatId }) => void workspace.open(chatId).refresh(),
+    'chat.loadResult': ({ chatId, row }) => workspace.open(chatId).timeline.loadResults((ref) => ref.row === row),
+  });
+}

@@ -1,0 +1,43 @@
+import { dialog, shell } from 'electron';
+import { LocalHost } from '#main/host/local/local-host';
+import { windowCalls, type WindowPushes } from '#shared/ipc/window';
+import { fetchImage } from '../remote-image';
+import type { Scope } from '../scope';
+import { DEMO_SERVER } from '../workspaces';
+
+const RECENT_FOLDERS = 8;
+
+export function serveWindow(scope: Scope): void {
+  const { desktop, window, workspace } = scope;
+  const { store } = desktop;
+  const push = scope.pusher<WindowPushes>();
+  store.settingsChanged.add((settings) => push('window.settings', settings), scope.signal);
+
+  scope.serve(windowCalls, {
+    'window.snapshot': () => ({
+      server: workspace.server,
+      platform: process.platform,
+      settings: store.settings,
+      warning: store.database.warning,
+    }),
+    'window.changeSettings': (change) => store.changeSettings(change),
+    'window.recentFolders': () => workspace.context.index.recentFolders(RECENT_FOLDERS),
+    'window.pickFolder': async () => {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: 'Working folder',
+        defaultPath: scope.chat.view.folder ?? undefined,
+        properties: ['openDirectory', 'createDirectory'],
+      });
+      return filePaths[0] ?? null;
+    },
+    'window.shellTrouble': async () => {
+      const { host } = workspace.context.hermes;
+      if (!(host instanceof LocalHost)) return null;
+      await host.facts(scope.signal);
+      return host.shellTrouble();
+    },
+    'window.loadImage': (url) => fetchImage(url, scope.signal),
+    'window.openDemo': () => desktop.open(DEMO_SERVER),
+    'window.showLog': () => shell.showItemInFolder(desktop.logPath),
+  });
+}

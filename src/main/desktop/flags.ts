@@ -1,0 +1,33 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+
+export interface Flags {
+  cwd: string | null;
+  demo: boolean;
+  server: string | null;
+  sshConfig: string | null;
+}
+
+/** Flags that are not ours are Electron's or Chromium's. `from` is the folder that relative paths start in. */
+export function parseFlags(argv: string[], from: string): Flags {
+  const { values } = parseArgs({
+    args: argv.slice(1),
+    strict: false,
+    options: {
+      cwd: { type: 'string' },
+      demo: { type: 'boolean' },
+      server: { type: 'string' },
+      'ssh-config': { type: 'string' },
+    },
+  });
+  const text = (value: unknown): string | null => (typeof value === 'string' && value !== '' ? value : null);
+  const local = (path: string | null): string | null =>
+    path === null || path.startsWith('~') ? path : resolve(from, path);
+  const server = text(values.server);
+  return {
+    cwd: server === null ? local(text(values.cwd)) : text(values.cwd),
+    demo: values.demo === true,
+    server,
+    sshConfig: local(text(values['ssh-config'])),
+  };
+}

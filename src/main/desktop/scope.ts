@@ -1,0 +1,77 @@
+import type { BrowserWindow } from 'electron';
+import type { Chat } from '#main/chat/chat';
+import type { Workspace } from '#main/chat/workspace';
+import { PUSH_CHANNEL } from '#shared/ipc/bridge';
+import type { ArgsOf, Calls, ResultOf } from '#shared/ipc/call';
+import { Listeners } from '#shared/listeners';
+import type { Desktop } from './desktop';
+import { invalidCall } from './ipc';
+
+export type Handlers<Served extends Calls> = {
+  [Name in keyof Served]: (args: ArgsOf<Served[Name]>) => ResultOf<Served[Name]> | Promise<ResultOf<Served[Name]>>;
+};
+
+/** One window's time with one workspace: what each feature is given. It outlasts reloads of the page. */
+export class Scope {
+  /** Another chat has come to the front. `asked` is whether the page itself asked for that. */
+  readonly shown = new Listeners<{ chat: Chat; asked: boolean }>();
+  readonly #life = new AbortController();
+  readonly #answers = new Map<string, (args: unknown) => unknown>();
+  #chat: Chat;
+
+  constructor(
+    readonly desktop: Desktop,
+    readonly window: BrowserWindow,
+    readonly workspace: Workspace,
+    first: Chat,
+  ) {
+    this.#chat = first;
+    workspace.bringToFront(first);
+  }
+
+  /** Aborted when the window closes or moves to another workspace. */
+  get signal(): AbortSignal {
+    return this.#life.signal;
+  }
+
+  /** The chat in front. */
+  get chat(): Chat {
+    return this.#chat;
+  }
+
+  show(chat: Chat, asked = false): void {
+    this.#chat = chat;
+    this.workspace.bringToFront(chat);
+    this.shown.emit({ chat, asked });
+  }
+
+  serve<Served extends Calls>(calls: Served, handlers: Handlers<Served>): void {
+    for (const [name, { args: schema }] of Object.entries(calls)) {
+      const handler: Handlers<Served>[keyof Served] = handlers[name];
+      this.#answers.set(name, (args) => {
+        const parsed = schema.safeParse(args);
+        if (!parsed.success) throw invalidCall(name, parsed.error);
+        return Reflect.apply(handler, undefined, [parsed.data]);
+      });
+    }
+  }
+
+  pusher<Pushes>(): <Name extends keyof Pushes & string>(name: Name, payload: Pushes[Name]) => void {
+    return (name, payload) => {
+      if (this.signal.aborted || this.window.isDestroyed() || this.window.webContents.isCrashed()) return;
+      this.window.webContents.send(`${PUSH_CHANNEL}:${name}`, payload);
+    };
+  }
+
+  answer(name: string, args: unknown): unknown {
+    const answer = this.#answers.get(name);
+    if (!answer) throw invalidCall(name, 'There is no such call.');
+    return answer(args);
+  }
+
+  async close(): Promise<void> {
+    this.#life.abort();
+    await this.workspace.close();
+    await this.workspace.context.hermes.host.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme } from 'electron';
+import type { Log } from '#shared/log';
+import { lockDownPage } from './security';
+
+/** A page that dies again this soon after a reload is left dead, so that it cannot loop. */
+const CRASH_LOOP_MS = 1000;
+
+export function createWindow(log: Log): BrowserWindow {
+  const out = join(import.meta.dirname, '..');
+  const window = new BrowserWindow({
+    width: 1400,
+    height: 860,
+    minWidth: 420,
+    minHeight: 480,
+    title: 'Petasos',
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#171512' : '#faf9f6',
+    webPreferences: { preload: join(out, 'preload/index.cjs'), sandbox: true, contextIsolation: true },
+  });
+  const page = window.webContents;
+  lockDownPage(page);
+
+  let crashedAt = -Infinity;
+  page.on('render-process-gone', (_event, { reason }) => {
+    log('app', `The window's process is gone: ${reason}`);
+    if (Date.now() - crashedAt > CRASH_LOOP_MS) page.reload();
+    crashedAt = Date.now();
+  });
+
+  const devServer = import.meta.env.DEV ? process.env.ELECTRON_RENDERER_URL : undefined;
+  void (devServer ? window.loadURL(devServer) : window.loadFile(join(out, 'renderer/index.html')));
+  return window;
+}

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import { RECONNECT_DELAYS_MS, type StartPhase } from '#shared/chat';
+import { FolderMenu } from '../servers/FolderMenu';
+import { callWindow } from '../shell/window-store';
+import { useNow } from '../ui/clock';
+import { Elapsed } from '../ui/Elapsed';
+import { FailureCard } from '../ui/FailureCard';
+import { attempt } from '../ui/toast-store';
+import { callChat } from './calls';
+import { useChat } from './chat-store';
+import { HermesMissing } from './HermesMissing';
+
+const PHASES: Record<StartPhase, string> = {
+  spawning: 'Spawning hermes acp',
+  authenticating: 'Authenticating',
+  session: 'Loading session',
+  history: 'Loading history',
+};
+
+/** Hermes answers a cancel within a second, also when it has to kill a command. */
+const STOP_OVERDUE_MS = 4000;
+
+function tell(name: 'chat.restart' | 'chat.cancelStart'): void {
+  attempt(callChat(name, { chatId: useChat.getState().id }));
+}
+
+const showLog = (): void => attempt(callWindow('window.showLog', undefined));
+
+/** One line under the composer. It is always there, so that nothing moves when Hermes becomes ready. */
+export function AgentStatusLine(): ReactNode {
+  const agent = useChat((chat) => chat.agent);
+  const stoppingSince = useChat((chat) => chat.stoppingSince);
+  const loadingTools = useChat((chat) => chat.history.loading === 'tools');
+  const attemptNumber = agent.type === 'starting' || agent.type === 'waiting' ? agent.attempt : undefined;
+  const words = [
+    attemptNumber && `Reconnecting (${attemptNumber}/${RECONNECT_DELAYS_MS.length})…`,
+    agent.type === 'waiting' && agent.failure.cause,
+    agent.type === 'starting' && PHASES[agent.phase],
+    agent.type === 'ready' && (stoppingSince === null ? 'Ready' : 'Stopping…'),
+  ];
+  return (
+    <div className="status-line">
+      <span role="status" className="clipped" data-agent={agent.type}>
+        {words.filter(Boolean).join(' ')}
+      </span>
+      {agent.type === 'starting' && <Elapsed since={agent.since} />}
+      {(agent.type === 'starting' || agent.type === 'waiting') && (
+        <>
+          <button type="button" className="link-button" onClick={() => tell('chat.cancelStart')}>
+            Cancel
+          </button>
+          <button type="button" className="link-button" onClick={showLog}>
+            Show log
+          </button>
+        </>
+      )}
+      {stoppingSince !== null && <RestartOffer since={stoppingSince} />}
+      {loadingTools && <span className="status-aside">Loading tool details…</span>}
+    </div>
+  );
+}
+
+function RestartOffer({ since }: { since: number }): ReactNode {
+  if (useNow() - since < STOP_OVERDUE_MS) return null;
+  return (
+    <>
+      <span>Hermes is not answering.</span>
+      <button type="button" className="link-button" onClick={() => tell('chat.restart')}>
+        Restart agent
+      </button>
+    </>
+  );
+}
+
+export function AgentFailure(): ReactNode {
+  const agent = useChat((chat) => chat.agent);
+  if (agent.type !== 'failed' && agent.type !== 'lost') return null;
+  const { failure } = agent;
+  if (failure.kind === 'hermes-not-found')
+    return <HermesMissing failure={failure} onRetry={() => tell('chat.restart')} />;
+  return (
+    <FailureCard failure={failure} heading={agent.type === 'lost' ? 'Connection lost' : undefined}>
+      <button type="button" className="button" onClick={() => tell('chat.restart')}>
+        {agent.type === 'lost' ? 'Reconnect' : 'Retry'}
+      </button>
+      {(failure.kind === 'not-found' || failure.kind === 'no-access') && (
+        <FolderMenu trigger={<button className="button">Choose another folder</button>} />
+      )}
+      <button type="button" className="button" onClick={showLog}>
+        Show log
+      </button>
+    </FailureCard>
+  );
+}

@@ -1,0 +1,78 @@
+import { create } from 'zustand';
+import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
+import { attempt } from '../ui/toast-store';
+import { callChat } from './calls';
+
+/** By chat id. While the page lives, its copy is the newer one: each change is saved to the main process at once. */
+const useDrafts = create<Record<string, Draft>>(() => ({}));
+
+/** Chats whose saved draft has come. Saving before that would overwrite it. */
+const adopted = new Set<string>();
+
+/** The start of a draft that has been sent, and stays in the composer until the main process has it on disk. */
+const leaving = new Map<string, Draft>();
+
+const takenBack = new Set<string>();
+
+export function useDraft(chatId: string): Draft {
+  return useDrafts((drafts) => drafts[chatId] ?? EMPTY_DRAFT);
+}
+
+export function draftOf(chatId: string): Draft {
+  return useDrafts.getState()[chatId] ?? EMPTY_DRAFT;
+}
+
+export function editDraft(chatId: string, change: Partial<Draft>): void {
+  useDrafts.setState({ [chatId]: { ...draftOf(chatId), ...change } });
+  if (adopted.has(chatId)) attempt(callChat('chat.saveDraft', { chatId, draft: unsentPart(chatId) }));
+}
+
+export function adoptDraft(chatId: string, saved: Draft): void {
+  if (adopted.has(chatId)) return;
+  adopted.add(chatId);
+  const typed = useDrafts.getState()[chatId];
+  if (typed) editDraft(chatId, { text: saved.text + typed.text, images: [...saved.images, ...typed.images] });
+  else useDrafts.setState({ [chatId]: saved });
+}
+
+/** Hands the draft to `deliver`, and clears it once that has succeeded. What is typed meanwhile stays. */
+export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<void>): Promise<void> {
+  const part = unsentPart(chatId);
+  if (part.text.trim() === '' && part.images.length === 0) return;
+  leaving.set(chatId, joined(leaving.get(chatId) ?? EMPTY_DRAFT, part, ''));
+  const settle = (): void => void leaving.set(chatId, without(leaving.get(chatId) ?? EMPTY_DRAFT, part));
+  await deliver(part).finally(settle);
+  editDraft(chatId, without(draftOf(chatId), part));
+}
+
+export function sendMessage(chatId: string, message: Omit<Message, 'id'>, fromDraft = false): Promise<void> {
+  return callChat('chat.send', { chatId, message: { ...message, id: crypto.randomUUID() }, fromDraft });
+}
+
+/** Moves unsent messages back into the composer, ahead of what is there. */
+export function takeBack(chatId: string, messages: Message[]): void {
+  const fresh = messages.filter(({ id }) => !takenBack.has(id));
+  if (fresh.length === 0) return;
+  for (const { id } of fresh) takenBack.add(id);
+  const draft = fresh.reduceRight(
+    (rest, { text, images = [] }) => joined({ text, images }, rest, rest.text === '' ? '' : '\n\n'),
+    draftOf(chatId),
+  );
+  useDrafts.setState({ [chatId]: draft });
+  attempt(callChat('chat.takeBack', { chatId, messageIds: fresh.map(({ id }) => id), draft }));
+}
+
+function unsentPart(chatId: string): Draft {
+  return without(draftOf(chatId), leaving.get(chatId) ?? EMPTY_DRAFT);
+}
+
+function joined(first: Draft, second: Draft, joint: string): Draft {
+  return { text: first.text + joint + second.text, images: [...first.images, ...second.images] };
+}
+
+function without(draft: Draft, start: Draft): Draft {
+  return {
+    text: draft.text.startsWith(start.text) ? draft.text.slice(start.text.length) : draft.text,
+    images: draft.images.filter((image) => !start.images.includes(image)),
+  };
+}

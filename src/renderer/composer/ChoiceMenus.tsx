@@ -1,0 +1,76 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { Choice } from '#shared/chat';
+import { callChat } from '../chat/calls';
+import { useChat } from '../chat/chat-store';
+import { Menu, MenuItem } from '../ui/Menu';
+import { attempt } from '../ui/toast-store';
+
+export function ChoiceMenus(): ReactNode {
+  const { models, modelId, modes, modeId } = useChat((chat) => chat.session);
+  const chatId = useChat((chat) => chat.id);
+  const busy = useChat((chat) => chat.open !== null);
+  return (
+    <>
+      {/* A switch rebuilds the agent, which a running turn would not survive. */}
+      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, busy)} />}
+      {modeId !== null && (
+        <ChoiceMenu
+          trigger={triggerFor('Edit approval', modes, modeId, false)}
+          choices={modes}
+          current={modeId}
+          onChoose={(id) => callChat('chat.setMode', { chatId, modeId: id })}
+        />
+      )}
+    </>
+  );
+}
+
+export function ModelMenu({ trigger }: { trigger: ReactElement }): ReactNode {
+  const { models, modelId } = useChat((chat) => chat.session);
+  const chatId = useChat((chat) => chat.id);
+  if (models.length === 0) return null;
+  return (
+    <ChoiceMenu
+      trigger={trigger}
+      choices={models}
+      current={modelId}
+      onChoose={(id) => callChat('chat.setModel', { chatId, modelId: id })}
+    />
+  );
+}
+
+interface Props {
+  trigger: ReactElement;
+  choices: Choice[];
+  current: string | null;
+  onChoose: (id: string) => Promise<void>;
+}
+
+/** It shows what Hermes has confirmed, so a refused switch leaves the old choice in place. */
+function ChoiceMenu({ trigger, choices, current, onChoose }: Props): ReactNode {
+  return (
+    <Menu trigger={trigger} side="top">
+      {choices.map(({ id, name, description }) => (
+        <MenuItem
+          key={id}
+          chosen={id === current}
+          hint={description}
+          onChoose={() => id !== current && attempt(onChoose(id))}
+        >
+          {name}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
+
+function triggerFor(what: string, choices: Choice[], current: string, disabled: boolean): ReactElement {
+  const name = choices.find(({ id }) => id === current)?.name ?? current;
+  return (
+    <button className="text-button" aria-label={`${what}: ${name}`} title={what} disabled={disabled}>
+      <span className="clipped">{name}</span>
+      <ChevronDown size={12} />
+    </button>
+  );
+}

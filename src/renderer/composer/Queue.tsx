@@ -1,0 +1,59 @@
+import { Pencil, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { callChat } from '../chat/calls';
+import { useChat } from '../chat/chat-store';
+import { draftOf, takeBack } from '../chat/drafts';
+import { IconButton } from '../ui/IconButton';
+import { attempt } from '../ui/toast-store';
+import { focusComposer } from './focus';
+
+/** Messages behind a running turn, or held back. One that waits only for Hermes to start shows in the transcript. */
+export function Queue(): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const busy = useChat((chat) => chat.open !== null);
+  const queued = useChat((chat) => chat.outbox).filter(
+    ({ state }) => state === 'held' || (busy && state === 'waiting'),
+  );
+  if (queued.length === 0) return null;
+  const paused = queued.some(({ state }) => state === 'held');
+  return (
+    <section className="queue" aria-label="Queue">
+      <header>
+        <span className="label">{paused ? 'Queue paused' : 'Queued'}</span>
+        {paused && (
+          <button
+            type="button"
+            className="link-button"
+            onClick={() => attempt(callChat('chat.resumeQueue', { chatId }))}
+          >
+            Resume
+          </button>
+        )}
+      </header>
+      <ol>
+        {queued.map(({ message }) => (
+          <li key={message.id}>
+            <span className="clipped" dir="auto">
+              {message.text}
+            </span>
+            <IconButton
+              label="Edit"
+              icon={Pencil}
+              onClick={() => {
+                takeBack(chatId, [message]);
+                focusComposer();
+              }}
+            />
+            <IconButton
+              label="Remove"
+              icon={X}
+              onClick={() =>
+                attempt(callChat('chat.takeBack', { chatId, messageIds: [message.id], draft: draftOf(chatId) }))
+              }
+            />
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

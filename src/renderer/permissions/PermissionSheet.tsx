@@ -1,0 +1,133 @@
+import './PermissionSheet.css';
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import type { PermissionOption, PermissionRequest } from '#shared/chat';
+import { callChat } from '../chat/calls';
+import { useChat } from '../chat/chat-store';
+import { useDraft } from '../chat/drafts';
+import { focusComposer } from '../composer/focus';
+import { DiffView } from '../output/DiffView';
+import { VisibleText } from '../output/VisibleText';
+import { useNow } from '../ui/clock';
+import { CopyButton } from '../ui/CopyButton';
+import { IconButton } from '../ui/IconButton';
+import { attempt } from '../ui/toast-store';
+import { useAnswerKeys } from './answer-keys';
+
+const HEADINGS: Record<PermissionRequest['kind'], string> = {
+  command: 'Hermes asks to run a command',
+  edit: 'Hermes asks to edit a file',
+  other: 'Hermes asks for permission',
+};
+
+/** The oldest request that can still be answered, else the last that ran out. */
+export function PermissionSheet(): ReactNode {
+  const requests = useChat((chat) => chat.requests);
+  const waiting = requests.filter(({ expired }) => !expired);
+  const request = waiting[0] ?? requests.at(-1);
+  return request && <Sheet key={request.id} request={request} behind={Math.max(0, waiting.length - 1)} />;
+}
+
+function Sheet({ request, behind }: { request: PermissionRequest; behind: number }): ReactNode {
+  const { kind, reason, subject, diffs, options, expired } = request;
+  const chatId = useChat((chat) => chat.id);
+  const acceptEdits = useChat(({ session }) =>
+    session.modes.find(({ id }) => id === 'accept_edits' && id !== session.modeId),
+  );
+  const sheet = useRef<HTMLDivElement>(null);
+  const describedBy = useId();
+  const [confirming, setConfirming] = useState<PermissionOption | null>(null);
+
+  const choose = (option: PermissionOption | undefined): void => {
+    if (!option) return;
+    if (option.lasting && confirming?.id !== option.id) setConfirming(option);
+    else attempt(callChat('chat.answer', { chatId, requestId: request.id, optionId: option.id }));
+  };
+  useAnswerKeys({
+    sheet,
+    active: !expired,
+    composerIsEmpty: useDraft(chatId).text === '',
+    onDigit: (digit) => choose(options[digit - 1]),
+  });
+  useLayoutEffect(() => {
+    const element = sheet.current;
+    return () => {
+      if (element?.contains(document.activeElement))
+        setTimeout(() => document.activeElement === document.body && focusComposer());
+    };
+  }, []);
+  useLayoutEffect(() => {
+    if (expired && sheet.current?.contains(document.activeElement)) focusComposer();
+  }, [expired]);
+
+  return (
+    <div
+      ref={sheet}
+      className="permission"
+      role="alertdialog"
+      aria-label="Permission request"
+      aria-describedby={describedBy}
+      data-expired={expired}
+      tabIndex={-1}
+    >
+      <header>
+        <p>
+          <strong>{HEADINGS[kind]}</strong>
+          {behind > 0 && <span className="quiet"> · {behind} more waiting</span>}
+        </p>
+        {expired ? <span className="permission-time">Expired</span> : <TimeLeft until={request.expiresAt} />}
+        {expired && (
+          <IconButton label="Dismiss" icon={X} onClick={() => attempt(callChat('chat.dismiss', { chatId }))} />
+        )}
+      </header>
+      <div className="permission-body" id={describedBy} tabIndex={0}>
+        {reason !== '' && (
+          <p className="quiet">
+            <VisibleText text={reason} />
+          </p>
+        )}
+        {subject !== '' && (
+          <div className="permission-command">
+            <pre dir="ltr">
+              <VisibleText text={subject} />
+            </pre>
+            <CopyButton label="Copy command" text={() => subject} />
+          </div>
+        )}
+        {diffs.map((diff, index) => (
+          <DiffView key={index} diff={diff} revealHidden />
+        ))}
+      </div>
+      <div className="actions">
+        {options.map((option, index) => (
+          <button
+            key={option.id}
+            type="button"
+            className={`button ${(confirming ?? options[0])?.id === option.id && !expired ? 'primary' : ''}`}
+            disabled={expired}
+            onClick={() => choose(option)}
+          >
+            {index < 9 && <kbd>{index + 1}</kbd>} {option.label}
+          </button>
+        ))}
+      </div>
+      <p className="permission-hint" aria-live="polite">
+        {expired && 'Hermes stopped waiting and went on without your answer.'}
+        {!expired && confirming && `"${confirming.label}" lasts beyond this request. Press it again to confirm.`}
+        {!expired &&
+          !confirming &&
+          kind === 'edit' &&
+          acceptEdits &&
+          `The ${acceptEdits.name} mode, below, stops these questions.`}
+      </p>
+    </div>
+  );
+}
+
+function TimeLeft({ until }: { until: number }): ReactNode {
+  return (
+    <span role="timer" className="permission-time figure">
+      Expires in {Math.max(0, Math.ceil((until - useNow()) / 1000))} s
+    </span>
+  );
+}

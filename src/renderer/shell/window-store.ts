@@ -1,0 +1,34 @@
+import { create } from 'zustand';
+import type { Snapshot, windowCalls, WindowPushes } from '#shared/ipc/window';
+import type { Settings } from '#shared/settings';
+import { caller, subscriber } from '../bridge';
+
+export const callWindow = caller<typeof windowCalls>();
+
+const useSnapshot = create<Snapshot | null>(() => null);
+
+function loaded(snapshot: Snapshot | null): Snapshot {
+  if (!snapshot) throw new Error('The window was drawn before its snapshot came.');
+  return snapshot;
+}
+
+export function useWindow<Value>(select: (snapshot: Snapshot) => Value): Value {
+  return useSnapshot((snapshot) => select(loaded(snapshot)));
+}
+
+export function windowNow(): Snapshot {
+  return loaded(useSnapshot.getState());
+}
+
+export function useSetting<Name extends keyof Settings>(name: Name): Settings[Name] {
+  return useWindow(({ settings }) => settings[name]);
+}
+
+export function changeSettings(change: Partial<Settings>): Promise<void> {
+  return callWindow('window.changeSettings', change);
+}
+
+export async function mirrorWindow(): Promise<void> {
+  useSnapshot.setState(await callWindow('window.snapshot', undefined));
+  subscriber<WindowPushes>()('window.settings', (settings) => useSnapshot.setState({ settings }));
+}

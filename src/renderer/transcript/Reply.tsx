@@ -1,0 +1,58 @@
+import './Reply.css';
+import { memo, type ReactNode } from 'react';
+import { Markdown, MarkdownBlock } from '../markdown/Markdown';
+import { Elapsed } from '../ui/Elapsed';
+import { Reasoning, Summary } from './Asides';
+import { ReplyFooter } from './ReplyFooter';
+import type { Item, ReplyRow } from './rows';
+import { ToolCard } from './ToolCard';
+import { ToolGroup } from './ToolGroup';
+import { TurnFailure } from './TurnFailure';
+
+export const Reply = memo(function Reply({ row: { items, first, ending } }: { row: ReplyRow }): ReactNode {
+  return (
+    <div className="reply" data-first={first} data-last={ending !== null}>
+      {first && (
+        <span className="avatar" role="img" aria-label="Hermes">
+          <svg viewBox="0 0 12 12">
+            <path d="M6 0C6.6 3.6 8.4 5.4 12 6 8.4 6.6 6.6 8.4 6 12 5.4 8.4 3.6 6.6 0 6 3.6 5.4 5.4 3.6 6 0Z" />
+          </svg>
+        </span>
+      )}
+      <div className="reply-card">
+        {items.map((item) => (
+          <ReplyItem key={item.key} item={item} />
+        ))}
+        {items.length === 0 && ending?.outcome.type === 'running' && (
+          <p className="thinking">
+            Hermes is thinking <Elapsed since={ending.startedAt} />
+          </p>
+        )}
+        {ending?.outcome.type === 'failed' && <TurnFailure turn={ending} failure={ending.outcome.failure} />}
+        {ending && <ReplyFooter turn={ending} />}
+      </div>
+    </div>
+  );
+});
+
+function ReplyItem({ item }: { item: Item }): ReactNode {
+  if (item.type === 'block') return <MarkdownBlock block={item.block} open={item.open} />;
+  if (item.type === 'group') return <ToolGroup calls={item.calls} />;
+  const { key, part } = item;
+  switch (part.type) {
+    case 'text':
+      return <Markdown text={part.text} streaming={false} />;
+    case 'reasoning':
+      return <Reasoning itemKey={key} text={part.text} />;
+    case 'summary':
+      return <Summary itemKey={key} text={part.text} />;
+    case 'guidance':
+      return (
+        <p className="guidance" dir="auto">
+          <span className="tag">GUIDANCE</span> {part.text}
+        </p>
+      );
+    case 'tool':
+      return <ToolCard itemKey={key} call={part} />;
+  }
+}

@@ -1,0 +1,32 @@
+import { Timer } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { outcomeLabel } from '#shared/transcript/labels';
+import { replyText, type Turn } from '#shared/transcript/model';
+import { formatDuration, formatMoment } from '../ui/clock';
+import { CopyButton } from '../ui/CopyButton';
+import { Elapsed } from '../ui/Elapsed';
+
+export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
+  const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note } = turn;
+  const running = outcome.type === 'running';
+  const ending = outcomeLabel(outcome);
+  return (
+    <>
+      {note && <p className="reply-note">{note}</p>}
+      <div className="reply-footer">
+        {!running && <time dateTime={new Date(endedAt).toISOString()}>{formatMoment(endedAt)}</time>}
+        {tokens !== undefined && <span>{tokens.toLocaleString('en')} tokens</span>}
+        {ending && <span className="reply-ending">{ending}</span>}
+        {(durationMs !== undefined || (running && parts.length > 0)) && (
+          <span className="pill figure" title="Time taken">
+            <Timer />
+            {durationMs === undefined ? <Elapsed since={startedAt} /> : formatDuration(durationMs)}
+          </span>
+        )}
+        <span className="reply-actions">
+          {parts.some(({ type }) => type === 'text') && <CopyButton label="Copy reply" text={() => replyText(turn)} />}
+        </span>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { type Failure, toFailure } from '#shared/failure';
+import type { ToolCall } from '#shared/transcript/model';
+import { callChat } from '../chat/calls';
+import { useChat } from '../chat/chat-store';
+import { AnsiText } from '../output/AnsiText';
+import { FailureCard } from '../ui/FailureCard';
+
+/** A call's arguments and result. A result that only Hermes's database has is fetched when this is first drawn. */
+export function ToolDetails({ call, children }: { call: ToolCall; children?: ReactNode }): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const missingRow = call.output === undefined ? call.result?.row : undefined;
+  useEffect(() => {
+    if (missingRow === undefined || failure) return;
+    callChat('chat.loadResult', { chatId, row: missingRow }).catch((error: unknown) => setFailure(toFailure(error)));
+  }, [chatId, missingRow, failure]);
+
+  return (
+    <div className="tool-details">
+      {children}
+      <section>
+        <span className="label">Arguments</span>
+        <pre tabIndex={0}>{call.args ?? call.title}</pre>
+      </section>
+      {call.output !== undefined && (
+        <section>
+          <span className="label">Output</span>
+          <div className="tool-output" tabIndex={0}>
+            {call.output === '' ? <span className="quiet">None</span> : <AnsiText text={call.output} />}
+          </div>
+        </section>
+      )}
+      {missingRow !== undefined && !failure && <p className="quiet">Loading the result…</p>}
+      {failure && (
+        <FailureCard heading="Couldn't load the result" failure={failure}>
+          <button type="button" className="button" onClick={() => setFailure(null)}>
+            Retry
+          </button>
+        </FailureCard>
+      )}
+    </div>
+  );
+}

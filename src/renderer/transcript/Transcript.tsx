@@ -1,0 +1,84 @@
+import './Transcript.css';
+import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useChat } from '../chat/chat-store';
+import { EarlierMessages, loadEarlier } from './EarlierMessages';
+import { useExpanded } from './expanded';
+import { Follower } from './follower';
+import { PromptBubble } from './PromptBubble';
+import { Reply } from './Reply';
+import { estimateHeight } from './rows';
+import { useRows } from './use-rows';
+
+/** Room above the first row for "Load earlier messages". It is always there, so that its going moves nothing. */
+const HEAD_PX = 40;
+
+/** Earlier messages start to load when the reader scrolls to within this of the top. */
+const LOAD_WITHIN_PX = 400;
+
+/** Mount it anew for each chat. */
+export function Transcript(): ReactNode {
+  const { count, rowAt, keyAt, lastPromptKey } = useRows();
+  const view = useRef<HTMLDivElement>(null);
+  const [away, setAway] = useState(false);
+  const [follower] = useState(() => new Follower(setAway));
+
+  const list = useVirtualizer({
+    count,
+    getScrollElement: () => view.current,
+    getItemKey: keyAt,
+    estimateSize: (index) => estimateHeight(rowAt(index)),
+    overscan: 2,
+    paddingStart: HEAD_PX,
+    paddingEnd: 12,
+    // The list keeps the reader's place when rows are put in above. Keeping to the end is the follower's job.
+    anchorTo: 'end',
+    scrollEndThreshold: -Infinity,
+    initialOffset: (instance) => instance.getTotalSize(),
+    scrollToFn: (offset, options, instance) => follower.ownScroll(() => elementScroll(offset, options, instance)),
+  });
+  const items = list.getVirtualItems();
+
+  useLayoutEffect(() => (view.current ? follower.watch(view.current) : undefined), [follower]);
+  useLayoutEffect(() => follower.jumpToEnd(), [follower, lastPromptKey]);
+  // A card that the reader opens in a settled chat must not be pushed out of view.
+  useEffect(() => useExpanded.subscribe(() => useChat.getState().open ?? follower.hold()), [follower]);
+
+  return (
+    <div className="transcript-frame">
+      <div
+        ref={view}
+        className="transcript"
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        tabIndex={0}
+        onScroll={({ currentTarget }) => {
+          if (currentTarget.scrollTop < LOAD_WITHIN_PX && !follower.isFollowing && list.scrollDirection === 'backward')
+            loadEarlier();
+        }}
+      >
+        <div className="column transcript-rows" style={{ height: list.getTotalSize() }}>
+          <EarlierMessages height={HEAD_PX} />
+          <div className="transcript-window" style={{ top: items[0]?.start }}>
+            {items.map(({ key, index }) => {
+              const row = rowAt(index);
+              return (
+                <div key={key} ref={list.measureElement} data-index={index} data-turn={row?.turnId}>
+                  {row?.type === 'prompt' && <PromptBubble row={row} />}
+                  {row?.type === 'reply' && <Reply row={row} />}
+                </div>
+              );
+            })}
+          </div>
+        </div>
+      </div>
+      {away && (
+        <button type="button" className="button jump" onClick={() => follower.jumpToEnd()}>
+          <ArrowDown size={14} /> Jump to latest
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { Failure } from '#shared/failure';
+import type { Turn } from '#shared/transcript/model';
+import { callChat } from '../chat/calls';
+import { newChat, useChat } from '../chat/chat-store';
+import { editDraft, sendMessage } from '../chat/drafts';
+import { ModelMenu } from '../composer/ChoiceMenus';
+import { FailureCard } from '../ui/FailureCard';
+import { attempt } from '../ui/toast-store';
+
+export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; failure: Failure }): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const isLatest = useChat(({ turns, open }) => !open && turns.at(-1)?.id === id);
+  if (!isLatest || !prompt) {
+    return (
+      <div className="reply-inset">
+        <FailureCard failure={failure} />
+      </div>
+    );
+  }
+
+  const retry = async (): Promise<void> => {
+    // Hermes reads its keys once, and a refusal means that it has lost the session.
+    if (['bad-key', 'no-provider', 'refused'].includes(failure.kind)) await callChat('chat.restart', { chatId });
+    await sendMessage(chatId, prompt);
+  };
+  const askInNewChat = (): void => {
+    editDraft(newChat(useChat.getState().folder), { text: prompt.text, images: prompt.images ?? [] });
+  };
+  return (
+    <div className="reply-inset">
+      <FailureCard failure={failure}>
+        <button type="button" className="button" onClick={() => attempt(retry())}>
+          Retry
+        </button>
+        {failure.kind === 'model-gone' && (
+          <>
+            <ModelMenu trigger={<button className="button">Choose another model</button>} />
+            <button type="button" className="button" onClick={askInNewChat}>
+              Ask in a new chat
+            </button>
+          </>
+        )}
+      </FailureCard>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { useEffect, useState } from 'react';
+
+/** The time, renewed each second for as long as the component is mounted. Mount it only while something is under way. */
+export function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+/** `4s`, `1m 12s`, `2h 5m`. */
+export function formatElapsed(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** Like `formatElapsed`, with tenths under a minute. */
+export function formatDuration(ms: number): string {
+  const tenths = Math.round(ms / 100);
+  return tenths < 600 ? `${(tenths / 10).toFixed(1)}s` : formatElapsed(tenths * 100);
+}
+
+let formats: { time: Intl.DateTimeFormat; date: Intl.DateTimeFormat } | undefined;
+
+/** The time of day, with the date unless it is today. */
+export function formatMoment(at: number, now = Date.now()): string {
+  formats ??= {
+    time: new Intl.DateTimeFormat(undefined, { timeStyle: 'short' }),
+    date: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+  };
+  return formats[new Date(at).toDateString() === new Date(now).toDateString() ? 'time' : 'date'].format(at);
+}
