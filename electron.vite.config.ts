@@ -1,6 +1,15 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { alias } from './aliases.ts';
+
+/** Hot reload needs an inline script and a socket, which the page's own policy forbids. */
+const hotReloadPolicy: Plugin = {
+  name: 'hot-reload-policy',
+  apply: 'serve',
+  transformIndexHtml: (html) =>
+    html.replace("script-src 'self'", "script-src 'self' 'unsafe-inline'; connect-src 'self'"),
+};
 
 export default defineConfig({
   main: {
@@ -14,7 +23,7 @@ export default defineConfig({
   },
   renderer: {
     resolve: { alias },
-    plugins: [react()],
+    plugins: [react(), hotReloadPolicy],
     worker: { format: 'es' },
     build: { target: 'chrome146', minify: true, reportCompressedSize: false },
   },

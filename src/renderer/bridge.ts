@@ -18,6 +18,10 @@ export function caller<Offered extends Calls>(): Caller<Offered> {
   };
 }
 
+export function pathOf(file: File): string {
+  return petasos.pathOf(file);
+}
+
 export type Subscriber<Pushes> = <Name extends keyof Pushes & string>(
   name: Name,
   listener: (payload: Pushes[Name]) => void,

@@ -1,10 +1,10 @@
 import type { Failure } from './failure';
-import type { FileDiff, Prompt, Turn } from './transcript/model';
+import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
 
 export type StartPhase = 'spawning' | 'authenticating' | 'session' | 'history';
 
 /** Something other than this chat's agent that is writing its session. */
-export type OtherWriter = 'terminal' | 'server';
+export type OtherWriter = 'terminal' | 'server' | 'cli';
 
 /** `attempt` is set while reconnecting after the agent died. */
 export type AgentStatus =
@@ -23,6 +23,8 @@ export const RECONNECT_DELAYS_MS = [1000, 2000, 4000, 8000, 16_000];
 export interface Message extends Prompt {
   /** Becomes the id of its turn. */
   id: string;
+  /** Written by the app, so it never goes back to the composer. */
+  ours?: boolean;
 }
 
 export interface Unsent {
@@ -33,10 +35,20 @@ export interface Unsent {
 
 export interface Draft {
   text: string;
-  images: string[];
+  attachments: Attachment[];
 }
 
-export const EMPTY_DRAFT: Draft = { text: '', images: [] };
+export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
+
+/** One MCP server, as Hermes's log tells of it. */
+export interface McpStatus {
+  name: string;
+  state: { type: 'retrying'; attempt: string } | { type: 'failed' } | { type: 'connected'; tools: number };
+  error?: string;
+  /** When it first failed, and how long Hermes has waited on it since. */
+  troubleSince?: number;
+  costMs?: number;
+}
 
 export interface PermissionOption {
   id: string;
@@ -88,6 +100,7 @@ export interface SessionFacts {
   modeId: string | null;
   context: { used: number; size: number } | null;
   plan: PlanStep[];
+  mcp: McpStatus[];
 }
 
 export const NO_SESSION_FACTS: SessionFacts = {
@@ -100,17 +113,24 @@ export const NO_SESSION_FACTS: SessionFacts = {
   modeId: null,
   context: null,
   plan: [],
+  mcp: [],
 };
 
 export interface HistoryStatus {
   hasEarlier: boolean;
   loading: 'latest' | 'earlier' | 'tools' | null;
   failure: Failure | null;
+  /** Set where the server is out of reach, and the turns are those that it had then. */
+  cachedAt: number | null;
 }
 
 /** A passing remark above the composer. */
 export type Notice =
-  { type: 'resynced'; messages: number } | { type: 'background' } | { type: 'trouble'; failure: Failure };
+  | { type: 'resynced'; messages: number }
+  | { type: 'background' }
+  /** What a quick command printed. */
+  | { type: 'output'; command: string; text: string }
+  | { type: 'trouble'; failure: Failure };
 
 /** All that a window draws of one chat. A field that did not change keeps its identity. */
 export interface ChatView {

@@ -40,6 +40,8 @@ export interface ChatList {
   chats: StoredChat[];
   /** Null on the last page. */
   cursor: string | null;
+  /** Set where the server is out of reach, and this is what it said then. */
+  cachedAt?: number;
 }
 
 /** A chat that a search found, with its newest match. */
@@ -51,17 +53,18 @@ export interface SearchHit {
   row: number | null;
 }
 
-/** The matches in one field of one stored message. */
-export interface FindMatch {
-  row: number;
-  /** The provider's id of the tool call, as in its `ResultRef`. */
-  callId?: string;
-  field: 'prompt' | 'text' | 'reasoning' | 'summary' | 'guidance' | 'args' | 'result';
-  count: number;
+/** A chat as this app knows it, whether or not Hermes has stored any of it. */
+export interface ChatMark {
+  chatId: string;
+  sessionId: string | null;
+  title: string;
+  folder: string | null;
+  activeAt: number;
+  state: 'working' | 'needs-you' | 'unread' | null;
 }
 
-/** A project of Scarf, another Hermes client. */
-export interface ScarfProject {
+/** A working folder, or a project of Scarf, another Hermes client. */
+export interface Project {
   name: string;
   path: string;
   /** The sessions that Scarf assigned to it. */

@@ -6,6 +6,14 @@ export const settingsSchema = z.object({
   hermesCommand: z.string().catch(''),
   loadToolResults: z.boolean().catch(false),
   sendKey: z.enum(['enter', 'mod-enter']).catch('enter'),
+  theme: z.enum(['system', 'light', 'dark']).catch('system'),
+  toolCalls: z.enum(['card', 'chip', 'hidden']).catch('card'),
+  reasoning: z.enum(['disclosure', 'inline', 'hidden']).catch('disclosure'),
+  /** Percent. */
+  fontSize: z.number().min(85).max(130).multipleOf(5).catch(100),
+  notifyWhenDone: z.boolean().catch(true),
+  readReplies: z.boolean().catch(false),
+  closeToTray: z.boolean().catch(false),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,5 +1,6 @@
 import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
+import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
 import { checkFolder } from '#main/host/paths';
 import type { Message } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
@@ -19,7 +20,6 @@ export interface AgentOwner {
   }>;
   dispatch(event: ChatEvent): void;
   onFolder(folder: string): void;
-  onAgent(agent: Agent): void;
   onAgentEvent(event: AgentEvent): void;
   /** Hermes has loaded, and so rewritten, the session. */
   onLoaded(replay: () => Turn[]): Promise<void>;
@@ -68,7 +68,10 @@ export class ChatAgent {
       const { sessionId, modelId, modeId } = await this.owner.describe();
       if (sessionId === null) {
         this.sessionId = await agent.newSession(this.#folder);
+        if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
       } else {
+        await this.context.relayed?.check();
+        signal.throwIfAborted();
         const replay = await agent.loadSession(sessionId, this.#folder, () =>
           this.#dispatch({ type: 'phase', phase: 'history' }),
         );
@@ -76,6 +79,7 @@ export class ChatAgent {
         signal.throwIfAborted();
         await this.owner.onLoaded(replay);
       }
+      agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
       await this.#restoreChoices(agent, modelId, modeId);
       this.#dispatch({ type: 'ready' });
     });
@@ -112,7 +116,8 @@ export class ChatAgent {
       this.owner.onAgentEvent(event);
     }, this.#life.signal);
     void agent.peer.gone.then((failure) => this.#dispatch({ type: 'died', failure }));
-    this.owner.onAgent(agent);
+    // A spare has said some of this before it was taken.
+    this.owner.onAgentEvent({ type: 'facts', facts: { mcp: [], ...agent.facts } });
   }
 
   /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */

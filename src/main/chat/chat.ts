@@ -1,21 +1,31 @@
-import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
-import { keyTurns } from '#main/hermes/history/turn-key';
+import { randomUUID } from 'node:crypto';
+import type { AgentEvent } from '#main/hermes/acp/agent';
+import { keyTurns } from '#main/hermes/history/turns';
 import type { ChatEntry } from '#main/store/chat-index';
 import { TurnRecords } from '#main/store/turn-records';
 import { UnsentWords } from '#main/store/unsent-words';
-import { type ChatView, type Draft, EMPTY_DRAFT, type Message, NO_SESSION_FACTS, type Notice } from '#shared/chat';
-import { FailureError, messageOf, toFailure } from '#shared/failure';
+import {
+  type ChatView,
+  type Draft,
+  EMPTY_DRAFT,
+  type Message,
+  NO_SESSION_FACTS,
+  type Notice,
+  type OtherWriter,
+} from '#shared/chat';
+import { FailureError, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Turn } from '#shared/transcript/model';
 import type { TurnEnd } from '#shared/transcript/reducer';
 import { ChatAgent } from './chat-agent';
 import { ChatDetails } from './chat-details';
+import { findStored, followRead } from './chat-reading';
 import type { ChatContext } from './context';
 import { Frames } from './frames';
 import { type ChatEvent, type ChatState, type Effect, initialState, step } from './machine';
 import { LiveTurns } from './timeline/live-turns';
 import { countNewMessages } from './timeline/news';
-import { type StoredSource, Timeline } from './timeline/timeline';
+import { Timeline } from './timeline/timeline';
 
 /** One conversation: runs its machine's effects, and publishes what a window draws of it. */
 export class Chat {
@@ -23,8 +33,6 @@ export class Chat {
   /** At most once a frame, and only after what it shows has been saved. */
   readonly changed = new Listeners<ChatView>();
   readonly turnEnded = new Listeners<Turn>();
-  /** A process has become this chat's agent, and is still starting. */
-  readonly agentStarting = new Listeners<Agent>();
   readonly details: ChatDetails;
   readonly timeline: Timeline;
   readonly #unsent: UnsentWords;
@@ -33,6 +41,7 @@ export class Chat {
   #state: ChatState;
   #current: ChatAgent | null = null;
   #lastAgentGone: Promise<void> = Promise.resolve();
+  #endOtherWriter: (() => Promise<void>) | null = null;
   #session = NO_SESSION_FACTS;
   #notice: Notice | null = null;
 
@@ -47,7 +56,7 @@ export class Chat {
     this.#unsent = new UnsentWords(database, serverId, entry.id);
     this.#state = initialState(this.#unsent.outbox());
     const live = new LiveTurns(new TurnRecords(database, serverId, entry.id));
-    this.timeline = new Timeline(live, () => this.#findStored(), touch);
+    this.timeline = new Timeline(live, () => findStored(context, this.details.entry.sessionId), touch);
     this.#afterRead(this.timeline.load());
   }
 
@@ -72,11 +81,19 @@ export class Chat {
     return !busy && agent.type !== 'elsewhere' && (this.#current?.memory.isDispensable ?? true);
   }
 
+  /** Whether its agent runs under a server's relay, and so can finish a turn without this app. */
+  get outlastsUs(): boolean {
+    return this.#current?.agent?.peer.process.relay !== undefined;
+  }
+
   dispatch(event: ChatEvent): void {
     if (this.#life.signal.aborted) return;
     const before = this.#state;
     const [state, ...effects] = step(before, event, Date.now());
     this.#state = state;
+    if (before.agent.type === 'starting' && state.agent !== before.agent) {
+      this.context.log('app', `Startup: ${before.agent.phase} was over after ${Date.now() - before.agent.since} ms`);
+    }
     if (event.type === 'dismissed' || event.type === 'submitted') this.#notice = null;
     // A message leaves the outbox and becomes a turn in one transaction, so a crash leaves it in exactly one of them.
     for (const effect of effects) this.#attempt(() => this.#run(effect));
@@ -84,10 +101,10 @@ export class Chat {
     this.#frames.request();
   }
 
-  saveDraft(draft: Draft): void {
+  saveDraft(draft: Partial<Draft>): void {
     this.details.keep();
     this.#unsent.saveDraft(draft, Date.now());
-    if (draft.text !== '' && this.details.source === 'acp') this.dispatch({ type: 'wanted' });
+    if (draft.text && this.details.source === 'acp') this.dispatch({ type: 'wanted' });
   }
 
   /** The message is on disk when this returns. If it throws, the composer still has it. */
@@ -101,6 +118,15 @@ export class Chat {
       if (fromDraft) this.#unsent.saveDraft(EMPTY_DRAFT, Date.now());
     });
     this.dispatch({ type: 'submitted', message });
+    const { agent } = this.#state;
+    if (agent.type === 'elsewhere' && agent.writer === 'terminal') void this.reclaim();
+  }
+
+  /** Where the turn has just ended, the guidance is sent as the next message. */
+  steer(text: string): void {
+    if (!this.#current?.agent?.steer(text)) return this.send({ id: randomUUID(), text });
+    this.timeline.apply({ type: 'guidance', text }, Date.now());
+    this.timeline.save();
   }
 
   takeBack(messageIds: string[], draft: Draft): void {
@@ -146,13 +172,29 @@ export class Chat {
     this.#frames.request();
   }
 
-  /** Resolves when no process of this chat can write its session any more. */
-  agentGone(): Promise<void> {
-    return this.#lastAgentGone;
+  /**
+   * Lets something else write the session, and resolves once no process of ours can. `end` must stop that writer.
+   * Call `regain` when it has gone.
+   */
+  async yieldTo(writer: OtherWriter, end: () => Promise<void>): Promise<void> {
+    this.#endOtherWriter = end;
+    this.dispatch({ type: 'yielded', writer });
+    await this.#lastAgentGone;
   }
 
-  /** A running turn is kept as far as it got. */
+  async regain(): Promise<void> {
+    this.#endOtherWriter = null;
+    await this.resync();
+    if (!this.#endOtherWriter) this.dispatch({ type: 'reclaimed' });
+  }
+
+  async reclaim(): Promise<void> {
+    await this.#endOtherWriter?.();
+  }
+
+  /** A running turn is kept as far as it got. Under a relay it also goes on. */
   close(): Promise<void> {
+    if (this.#state.turn?.stoppingSince === null) this.#current?.agent?.peer.process.relay?.detach();
     this.#attempt(() => this.timeline.save());
     this.#life.abort();
     this.#frames.stop();
@@ -200,12 +242,11 @@ export class Chat {
       describe: () => this.details.complete(this.#life.signal),
       dispatch: (event) => this.dispatch(event),
       onFolder: (folder) => this.details.change({ folder }),
-      onAgent: (agent) => this.agentStarting.emit(agent),
       onAgentEvent: (event) => this.#attempt(() => this.#learn(event)),
       onTrouble: (failure) => this.notify({ type: 'trouble', failure }),
       onLoaded: async (replay) => {
         await (this.#state.attempts > 0 ? this.resync() : this.refresh());
-        this.timeline.useReplay(() => keyTurns(replay()));
+        this.timeline.standIn(() => keyTurns(replay()));
       },
     });
   }
@@ -246,7 +287,8 @@ export class Chat {
     const verdict = await agent.prompt(message);
     if (!verdict) return;
     if (agent.memory.backgroundWork && !hadBackgroundWork) this.#notice = { type: 'background' };
-    this.dispatch({ type: 'turn-ended', ...verdict });
+    const unheard = await this.timeline.unheardGuidance();
+    if (agent === this.#current) this.dispatch({ type: 'turn-ended', ...verdict, end: { ...verdict.end, unheard } });
   }
 
   #endTurn(end: TurnEnd): void {
@@ -258,23 +300,8 @@ export class Chat {
     if (turn) this.turnEnded.emit(turn);
   }
 
-  async #findStored(): Promise<StoredSource | null> {
-    const { sessionId } = this.details.entry;
-    if (sessionId === null) return null;
-    const history = await this.context.hermes.history();
-    return { pages: history.pages(sessionId), result: (ref, signal) => history.result(ref, signal) };
-  }
-
-  /** A read that fails is reported by the timeline, so these two, which would fail with it, only log. */
   #afterRead(read: Promise<void>): void {
-    const results = async (): Promise<void> => {
-      await read;
-      await this.timeline.settled();
-      if (this.context.settings().loadToolResults) await this.timeline.loadResults(() => true);
-    };
-    for (const work of [this.details.lookUp(this.#life.signal), results()]) {
-      work.catch((error: unknown) => this.context.log('app', `Reading chat ${this.id}: ${messageOf(error)}`));
-    }
+    followRead(this.context, this.details, this.timeline, read, this.#life.signal);
   }
 
   #saveOutbox(): void {

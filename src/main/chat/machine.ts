@@ -26,6 +26,7 @@ export type ChatEvent =
   | { type: 'wanted' }
   | { type: 'submitted'; message: Message }
   | { type: 'taken-back'; messageIds: string[] }
+  | { type: 'moved'; messageId: string; by: 1 | -1 }
   | { type: 'resumed' }
   | { type: 'stop' }
   | { type: 'answered'; requestId: string; optionId: string }
@@ -84,6 +85,11 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
     }
     case 'taken-back':
       return [{ ...state, outbox: outbox.filter(({ message }) => !event.messageIds.includes(message.id)) }];
+    case 'moved': {
+      const from = outbox.findIndex(({ message }) => message.id === event.messageId);
+      const [moved, other] = [outbox[from], outbox[from + event.by]];
+      return moved && other ? [{ ...state, outbox: outbox.with(from, other).with(from + event.by, moved) }] : [state];
+    }
     case 'resumed': {
       const gaveUp = agent.type === 'failed' || agent.type === 'lost';
       return [{ ...mark(state, 'held', 'waiting'), agent: gaveUp ? { type: 'none' } : agent }];
@@ -130,7 +136,11 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       return turn ? [state] : [{ ...state, agent: { type: 'none' } }, { type: 'end-agent' }];
     case 'yielded':
       return chain(endTurn(state, { outcome: { type: 'cut' } }), (next) => [
-        { ...mark(next, 'waiting', 'held'), agent: { type: 'elsewhere', writer: event.writer } },
+        // Behind a turn on the server, a message simply waits its turn.
+        {
+          ...(event.writer === 'server' ? next : mark(next, 'waiting', 'held')),
+          agent: { type: 'elsewhere', writer: event.writer },
+        },
         { type: 'end-agent' },
       ]);
     case 'reclaimed':
@@ -146,8 +156,10 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
     case 'start-failed': {
       if (agent.type !== 'starting') return [state];
       if (agent.attempt && event.failure.kind !== 'not-restored') return backOff(state, event.failure, now);
+      // The model picker is about to mend this one, and the message then goes as it is.
+      const unsent = event.failure.kind === 'no-provider' ? 'held' : 'returned';
       return [
-        { ...mark(state, 'waiting', 'returned'), agent: { type: 'failed', failure: event.failure } },
+        { ...mark(state, 'waiting', unsent), agent: { type: 'failed', failure: event.failure } },
         { type: 'end-agent' },
       ];
     }
@@ -193,12 +205,16 @@ function turnEnded(
   now: number,
 ): Step {
   const sendAgain = !event.ran && event.end.outcome.type !== 'stopped' && state.requeued !== message.id;
+  const unheard = (event.end.unheard ?? []).map((text, index): Unsent => ({
+    message: { id: `${message.id}-guidance-${index}`, text },
+    state: state.turn?.stoppingSince ? 'held' : 'waiting',
+  }));
   const ended: Step = sendAgain
     ? [
         { ...state, turn: null, requeued: message.id, outbox: [{ message, state: 'waiting' }, ...state.outbox] },
         { type: 'drop-turn' },
       ]
-    : endTurn(state, event.end);
+    : endTurn(unheard.length > 0 ? { ...state, outbox: [...unheard, ...state.outbox] } : state, event.end);
   return event.jammed ? chain(ended, (next) => respawn(next, now)) : ended;
 }
 

@@ -1,6 +1,11 @@
+import { configStamp } from '#main/hermes/config';
 import type { Hermes } from '#main/hermes/hermes';
+import type { RemoteHost } from '#main/host/remote/remote-host';
+import { Cache } from '#main/store/cache';
 import { type ChatEntry, ChatIndex } from '#main/store/chat-index';
 import type { Database } from '#main/store/database';
+import { UnsentWords } from '#main/store/unsent-words';
+import type { Draft } from '#shared/chat';
 import { messageOf } from '#shared/failure';
 import type { ServerLabel } from '#shared/ipc/window';
 import { Listeners } from '#shared/listeners';
@@ -9,6 +14,7 @@ import type { Settings } from '#shared/settings';
 import { AgentPool } from './agent-pool';
 import { Chat } from './chat';
 import type { ChatContext } from './context';
+import { RelayedTurns } from './relayed-turns';
 
 /** Each Hermes process takes about 140 MB. This counts those of chats that are idle and not in front. */
 export const MAX_IDLE_AGENTS = 3;
@@ -16,6 +22,7 @@ export const MAX_IDLE_AGENTS = 3;
 export interface WorkspaceOptions {
   server: ServerLabel;
   hermes: Hermes;
+  remote: RemoteHost | null;
   database: Database;
   log: Log;
   settings(): Settings;
@@ -25,24 +32,47 @@ export interface WorkspaceOptions {
 export class Workspace {
   readonly server: ServerLabel;
   readonly context: ChatContext;
-  /** Tells of each chat as it comes to be held, so that a listener can follow it. */
-  readonly opened = new Listeners<Chat>();
   /** Hermes's database has changed, by our agents or from outside. */
   readonly historyChanged = new Listeners();
+  /** Hermes's config.yaml or .env has changed. */
+  readonly configChanged = new Listeners();
+  readonly #opened = new Listeners<Chat>();
   /** Least recently shown first. */
   readonly #chats = new Map<string, Chat>();
+  readonly #life = new AbortController();
   #front: Chat | null = null;
   #stamp: string | null = null;
+  #configStamp: string | null = null;
   #checking = false;
 
-  constructor({ server, ...shared }: WorkspaceOptions) {
+  constructor({ server, remote, ...shared }: WorkspaceOptions) {
     this.server = server;
     const index = new ChatIndex(shared.database, server.id);
-    this.context = { ...shared, serverId: server.id, index, pool: new AgentPool(shared.hermes, shared.log) };
+    const cache = remote && new Cache(shared.database, server.id);
+    const relayed = remote && new RelayedTurns(this, remote, this.#life.signal);
+    this.context = {
+      ...shared,
+      serverId: server.id,
+      index,
+      cache,
+      relayed,
+      pool: new AgentPool(shared.hermes, shared.log),
+    };
+    this.configChanged.add(() => this.context.pool.discardSpare());
   }
 
   get chats(): Chat[] {
     return [...this.#chats.values()];
+  }
+
+  /** Tells of each chat that is held, now and later, so that a listener can follow it. */
+  eachChat(listener: (chat: Chat) => void): void {
+    this.chats.forEach(listener);
+    this.#opened.add(listener);
+  }
+
+  draftOf(chatId: string): Draft {
+    return new UnsentWords(this.context.database, this.server.id, chatId).draft();
   }
 
   /** By its own id or its session's. Opening only reads. */
@@ -75,7 +105,10 @@ export class Workspace {
     if (this.#checking) return;
     this.#checking = true;
     try {
-      const stamp = await (await this.context.hermes.history()).stamp(signal);
+      const { hermes } = this.context;
+      const [stamp, config] = await Promise.all([(await hermes.history()).stamp(signal), configStamp(hermes, signal)]);
+      if (config !== (this.#configStamp ?? config)) this.configChanged.emit();
+      this.#configStamp = config;
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       this.historyChanged.emit();
@@ -96,6 +129,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.#life.abort();
     this.context.pool.discardSpare();
     await Promise.all(this.chats.map((chat) => this.release(chat)));
   }
@@ -117,7 +151,7 @@ export class Workspace {
       if (outcome.type === 'done' && chat === this.#front && folder !== null) this.context.pool.warm(folder);
       setImmediate(() => this.#tidy());
     });
-    this.opened.emit(chat);
+    this.#opened.emit(chat);
     return chat;
   }
 

@@ -2,81 +2,149 @@ import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
 import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
-import type { ServerLabel } from '#shared/ipc/window';
 import type { Log } from '#shared/log';
+import type { Settings } from '#shared/settings';
+import { connect } from './connection';
 import { FEATURES } from './features';
-import { firstChat } from './first-chat';
+import { firstChat, type Opening } from './first-chat';
 import type { Flags } from './flags';
+import { mayInterrupt, turnsAtStake } from './interrupting';
 import { answerCallsOf } from './ipc';
 import { fileLog } from './log-file';
+import { addContextMenu } from './menus';
 import { Scope } from './scope';
+import { ServerList } from './server-list';
 import { createWindow } from './window';
-import { DEMO_SERVER, LOCAL_SERVER, openWorkspace } from './workspaces';
-
-export interface Opening {
-  /** Starts a new chat there, where otherwise the last chat would come back. */
-  folder?: string | null;
-  profile?: string;
-}
+import { WindowMemory } from './window-memory';
 
 /** The running app: its store, its log, and a window for each server that is open. */
 export class Desktop {
   readonly dataFolder = app.getPath('userData');
   readonly logPath = join(this.dataFolder, 'logs', 'petasos.log');
   readonly log: Log = fileLog(this.logPath);
+  isQuitting = false;
+  sshConfig: string | undefined;
   readonly #scopes = new Map<BrowserWindow, Scope>();
   readonly #closing = new Set<Promise<void>>();
-  #store: Store | null = null;
+  /** A store that cannot be opened is shown in a window, in place of the app. */
+  readonly #store: Store | FailureError;
 
-  constructor(readonly flags: Flags) {}
+  constructor(flags: Flags) {
+    this.sshConfig = flags.sshConfig ?? undefined;
+    try {
+      this.#store = new Store(join(this.dataFolder, 'petasos.db'));
+    } catch (error) {
+      this.#store = new FailureError(toFailure(error));
+    }
+  }
 
   get store(): Store {
-    return (this.#store ??= new Store(join(this.dataFolder, 'petasos.db')));
+    if (this.#store instanceof FailureError) throw this.#store;
+    return this.#store;
+  }
+
+  get servers(): ServerList {
+    return new ServerList(this.store);
   }
 
   get scopes(): Scope[] {
     return [...this.#scopes.values()];
   }
 
-  launch(): void {
-    this.open(this.flags.demo ? DEMO_SERVER : LOCAL_SERVER, { folder: this.flags.cwd });
+  get focused(): Scope | undefined {
+    return this.scopes.find(({ window }) => window.isFocused()) ?? this.scopes[0];
+  }
+
+  scopeOf(serverId: string): Scope | undefined {
+    return this.scopes.find(({ workspace }) => workspace.server.id === serverId);
+  }
+
+  /** Tells of the settings now and at each change. */
+  eachSettings(listener: (settings: Settings) => void): void {
+    if (this.#store instanceof FailureError) return;
+    listener(this.#store.settings);
+    this.#store.settingsChanged.add(listener);
+  }
+
+  /** For the first launch and each later one. With no flags, the windows that were open come back. */
+  launch({ demo, server, cwd, sshConfig }: Flags): void {
+    this.sshConfig = sshConfig ?? this.sshConfig;
+    try {
+      const folder = cwd ?? undefined;
+      if (server !== null) return this.open(this.servers.byDestination(server).id, { folder, fresh: true });
+      if (demo || cwd !== null) return this.open(demo ? 'demo' : 'local', { folder, fresh: cwd !== null });
+      const ids = this.scopes.map(({ workspace }) => workspace.server.id);
+      const remembered = new WindowMemory(this.store, this.log).open.filter(
+        (id) => id === 'local' || this.servers.find(id),
+      );
+      for (const id of [ids, remembered].find(({ length }) => length > 0) ?? ['local']) this.open(id);
+    } catch (error) {
+      this.#refuse(createWindow(this.log), error);
+    }
   }
 
   /** Brings up the server's window, opening it if need be. */
-  open(server: ServerLabel, opening: Opening = {}): void {
-    const existing = this.scopes.find(({ workspace }) => workspace.server.id === server.id);
-    if (existing) return existing.window.show();
-    const window = createWindow(this.log);
-    window.on('closed', () => this.#unbind(window));
-    this.#bind(window, server, opening);
+  open(serverId: string, opening: Opening = {}): void {
+    const existing = this.scopeOf(serverId);
+    if (existing) return existing.reveal(opening.fresh ? firstChat(this, existing.workspace, opening).id : undefined);
+    const memory = new WindowMemory(this.store, this.log);
+    const window = createWindow(this.log, memory.boundsOf(serverId));
+    const rememberOpen = (): void => memory.keepOpen(this.scopes.map(({ workspace }) => workspace.server.id));
+    window.on('close', (event) => {
+      memory.keepBounds(serverId, window);
+      if (!this.#mayClose(window)) event.preventDefault();
+    });
+    window.on('closed', () => {
+      this.#unbind(window);
+      if (!this.isQuitting && this.#scopes.size > 0) rememberOpen();
+    });
+    window.webContents.once(
+      'did-finish-load',
+      () => void addContextMenu(window.webContents, (id) => this.#scopes.get(window)?.command(id)),
+    );
+    this.#bind(window, serverId, opening);
+    rememberOpen();
   }
 
-  /** Moves a window to another profile. The page is loaded afresh, so nothing of the old one can linger in it. */
-  switchProfile({ window, workspace }: Scope, profile: string): void {
+  /** Starts a window over, as for another profile. The page is loaded afresh, so nothing old can linger in it. */
+  rebind({ window, workspace }: Scope, opening: Opening): void {
     this.#unbind(window);
-    this.#bind(window, workspace.server, { profile });
+    this.#bind(window, workspace.server.id, opening);
     window.webContents.reload();
   }
 
   async close(): Promise<void> {
     for (const window of this.#scopes.keys()) this.#unbind(window);
     await Promise.all(this.#closing);
-    this.#store?.database.close();
+    if (this.#store instanceof Store) this.#store.database.close();
   }
 
-  #bind(window: BrowserWindow, server: ServerLabel, { folder = null, profile }: Opening): void {
+  #mayClose(window: BrowserWindow): boolean {
+    const scope = this.#scopes.get(window);
+    if (this.isQuitting || !scope) return true;
+    if (this.#scopes.size === 1 && (this.store.settings.closeToTray || process.platform === 'darwin')) window.hide();
+    else if (turnsAtStake([scope]).length === 0) return true;
+    else void mayInterrupt([scope], 'Close').then((agreed) => agreed && window.destroy());
+    return false;
+  }
+
+  #bind(window: BrowserWindow, serverId: string, opening: Opening): void {
     try {
-      const workspace = openWorkspace(this, server, profile);
-      const scope = new Scope(this, window, workspace, firstChat(this.store, workspace, folder));
+      const connection = connect(this, serverId, opening.profile);
+      const scope = new Scope(this, window, connection, firstChat(this, connection.workspace, opening));
       for (const feature of FEATURES) feature(scope);
       this.#scopes.set(window, scope);
       answerCallsOf(window.webContents, (name, args) => scope.answer(name, args));
     } catch (error) {
-      // The page's first call fails with this, and it shows the failure in place of the app.
-      const failure = toFailure(error);
-      this.log('app', `Could not open a window: ${failure.cause}`);
-      answerCallsOf(window.webContents, () => Promise.reject(new FailureError(failure)));
+      this.#refuse(window, error);
     }
+  }
+
+  /** The page's first call fails with this, and it shows the failure in place of the app. */
+  #refuse(window: BrowserWindow, error: unknown): void {
+    const failure = toFailure(error);
+    this.log('app', `Could not open a window: ${failure.cause}`);
+    answerCallsOf(window.webContents, () => Promise.reject(new FailureError(failure)));
   }
 
   #unbind(window: BrowserWindow): void {

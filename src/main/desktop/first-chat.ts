@@ -4,6 +4,14 @@ import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
+import type { Desktop } from './desktop';
+
+export interface Opening {
+  /** Starts a new chat, where otherwise the last one would come back. */
+  fresh?: boolean;
+  folder?: string;
+  profile?: string;
+}
 
 const lastChatSchema = z.object({ id: z.string(), isStored: z.boolean() }).nullable();
 
@@ -11,9 +19,9 @@ export function lastChat(store: Store, { server, context }: Workspace): Kept<z.i
   return store.kept(`last-chat:${server.id}:${context.hermes.profile ?? ''}`, lastChatSchema, null);
 }
 
-/** The chat that was in front last time, unless a folder is asked for. */
-export function firstChat(store: Store, workspace: Workspace, folder: string | null): Chat {
-  const last = folder === null ? lastChat(store, workspace).get() : null;
+export function firstChat({ store, servers }: Desktop, workspace: Workspace, { fresh, folder }: Opening): Chat {
+  const last = fresh ? null : lastChat(store, workspace).get();
   if (last && (last.isStored || workspace.context.index.find(last.id))) return workspace.open(last.id);
-  return workspace.create(randomUUID(), folder);
+  const server = servers.find(workspace.server.id);
+  return workspace.create(randomUUID(), folder ?? (server ? server.folder || '~' : null));
 }

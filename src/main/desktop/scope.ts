@@ -1,9 +1,12 @@
 import type { BrowserWindow } from 'electron';
 import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
+import type { CommandId } from '#shared/commands';
 import { PUSH_CHANNEL } from '#shared/ipc/bridge';
 import type { ArgsOf, Calls, ResultOf } from '#shared/ipc/call';
+import type { WindowPushes } from '#shared/ipc/window';
 import { Listeners } from '#shared/listeners';
+import type { Connection } from './connection';
 import type { Desktop } from './desktop';
 import { invalidCall } from './ipc';
 
@@ -15,6 +18,8 @@ export type Handlers<Served extends Calls> = {
 export class Scope {
   /** Another chat has come to the front. `asked` is whether the page itself asked for that. */
   readonly shown = new Listeners<{ chat: Chat; asked: boolean }>();
+  /** False while the terminal covers the chat. */
+  showsChat = true;
   readonly #life = new AbortController();
   readonly #answers = new Map<string, (args: unknown) => unknown>();
   #chat: Chat;
@@ -22,11 +27,29 @@ export class Scope {
   constructor(
     readonly desktop: Desktop,
     readonly window: BrowserWindow,
-    readonly workspace: Workspace,
+    readonly connection: Connection,
     first: Chat,
   ) {
     this.#chat = first;
-    workspace.bringToFront(first);
+    this.workspace.bringToFront(first);
+  }
+
+  get workspace(): Workspace {
+    return this.connection.workspace;
+  }
+
+  /** Brings the window up, at that chat if one is given. */
+  reveal(chatId?: string): void {
+    if (this.signal.aborted) return;
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.show();
+    if (chatId === undefined) return;
+    this.show(this.workspace.open(chatId));
+    this.command('focus-composer');
+  }
+
+  command(id: CommandId): void {
+    this.pusher<WindowPushes>()('window.command', id);
   }
 
   /** Aborted when the window closes or moves to another workspace. */
@@ -47,7 +70,7 @@ export class Scope {
 
   serve<Served extends Calls>(calls: Served, handlers: Handlers<Served>): void {
     for (const [name, { args: schema }] of Object.entries(calls)) {
-      const handler: Handlers<Served>[keyof Served] = handlers[name];
+      const handler = Reflect.get(handlers, name);
       this.#answers.set(name, (args) => {
         const parsed = schema.safeParse(args);
         if (!parsed.success) throw invalidCall(name, parsed.error);
@@ -71,7 +94,6 @@ export class Scope {
 
   async close(): Promise<void> {
     this.#life.abort();
-    await this.workspace.close();
-    await this.workspace.context.hermes.host.close();
+    await this.connection.close();
   }
 }

@@ -2,12 +2,19 @@ import { session, shell, type WebContents } from 'electron';
 
 const OUTSIDE_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);
 
-const ALLOWED_PERMISSIONS = new Set(['clipboard-sanitized-write']);
+/** The page may write to the clipboard and use the microphone, and nothing else. */
+function isAllowed(permission: string, mediaTypes: (string | undefined)[] = []): boolean {
+  return permission === 'clipboard-sanitized-write' || (permission === 'media' && mediaTypes.join() === 'audio');
+}
 
 export function lockDownSession(): void {
   const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_page, permission, grant) => grant(ALLOWED_PERMISSIONS.has(permission)));
-  defaultSession.setPermissionCheckHandler((_page, permission) => ALLOWED_PERMISSIONS.has(permission));
+  defaultSession.setPermissionRequestHandler((_page, permission, grant, details) =>
+    grant(isAllowed(permission, 'mediaTypes' in details ? details.mediaTypes : [])),
+  );
+  defaultSession.setPermissionCheckHandler((_page, permission, _origin, { mediaType }) =>
+    isAllowed(permission, [mediaType]),
+  );
 }
 
 /** The page goes nowhere and opens nothing. A link that it tries to open goes to the system, if it is of a safe kind. */

@@ -1,16 +1,20 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
 import type { Log } from '#shared/log';
+import iconPath from '../../../resources/icon.png?asset';
 import { lockDownPage } from './security';
+import type { Bounds } from './window-memory';
 
 /** A page that dies again this soon after a reload is left dead, so that it cannot loop. */
 const CRASH_LOOP_MS = 1000;
 
-export function createWindow(log: Log): BrowserWindow {
+export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
   const out = join(import.meta.dirname, '..');
   const window = new BrowserWindow({
     width: 1400,
     height: 860,
+    ...bounds,
+    icon: process.platform === 'linux' ? iconPath : undefined,
     minWidth: 420,
     minHeight: 480,
     title: 'Petasos',
@@ -18,6 +22,8 @@ export function createWindow(log: Log): BrowserWindow {
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#171512' : '#faf9f6',
     webPreferences: { preload: join(out, 'preload/index.cjs'), sandbox: true, contextIsolation: true },
   });
+  if (bounds?.maximized) window.maximize();
+  window.on('page-title-updated', (event) => event.preventDefault());
   const page = window.webContents;
   lockDownPage(page);
 

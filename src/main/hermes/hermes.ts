@@ -18,6 +18,8 @@ export interface HermesOptions {
 export class Hermes {
   readonly host: Host;
   readonly profile: string | undefined;
+  /** As the last agent gave it. */
+  version: string | null = null;
   #found: Promise<{ install: Install; history: History }> | null = null;
 
   constructor(private readonly options: HermesOptions) {
@@ -40,13 +42,16 @@ export class Hermes {
 
   /** The signal ends the process, at any time. */
   async startAgent(folder: string, signal: AbortSignal): Promise<{ agent: Agent; initialized: Promise<void> }> {
-    const command = hermesCommand(await this.install(), ['acp'], folder);
+    const command = { ...hermesCommand(await this.install(), ['acp'], folder), lasting: true };
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);
     const agent = new Agent(process, this.options.log);
     if (signal.aborted) void agent.end();
     else signal.addEventListener('abort', () => void agent.end());
-    return { agent, initialized: agent.initialize(this.options.appVersion) };
+    const initialized = agent.initialize(this.options.appVersion).then(() => {
+      this.version = agent.greeting.version;
+    });
+    return { agent, initialized };
   }
 
   #find(): Promise<{ install: Install; history: History }> {

@@ -1,3 +1,5 @@
+import { minorOf } from '#shared/diagnosis';
+
 /** Behaviour of a Hermes release that no capability or column reveals. An unknown version counts as the newest. */
 export interface Quirks {
   /** To 0.12, thought chunks hold only the text of the CLI's spinner. */
@@ -18,8 +20,7 @@ export function quirksOf(version: string | null): Quirks {
 
 /** Whether this is release 0.`minor` or an older one. */
 export function isAtMost(version: string | null, minor: number): boolean {
-  const found = version?.match(/^v?0\.(\d+)/);
-  return found ? Number(found[1]) <= minor : false;
+  return minorOf(version) <= minor;
 }
 
 const SPINNER_VERBS =
@@ -41,6 +42,11 @@ export function isStartupWarning(chunk: string): boolean {
 /** 0.13 and later answer so when they believe that a turn is running. */
 export function isQueuedNotice(chunk: string): boolean {
   return /^Queued for the next turn\. \(\d+ queued\)$/.test(chunk);
+}
+
+/** Hermes puts its acknowledgement of a /steer into the running reply. */
+export function isSteerNotice(chunk: string): boolean {
+  return /^(?:⏩ Steer queued for the active turn: |⚠️ Steer failed: )/u.test(chunk);
 }
 
 /** To 0.16, this arrives as reply text after a cancel. */

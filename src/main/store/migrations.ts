@@ -27,9 +27,10 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE drafts (
     server TEXT NOT NULL,
     chat_id TEXT NOT NULL,
+    part TEXT NOT NULL,
     json TEXT NOT NULL,
     touched_at INTEGER NOT NULL,
-    PRIMARY KEY (server, chat_id)
+    PRIMARY KEY (server, chat_id, part)
   ) STRICT;
 
   CREATE TABLE outbox (
@@ -49,6 +50,15 @@ export const MIGRATIONS: readonly string[] = [
     json TEXT NOT NULL
   ) STRICT;
   CREATE INDEX turns_by_key ON turns (server, chat_id, turn_key);
+
+  CREATE TABLE cache (
+    server TEXT NOT NULL,
+    name TEXT NOT NULL,
+    saved_at INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (server, name)
+  ) STRICT;
 
   CREATE TABLE streamed_words (
     position INTEGER PRIMARY KEY,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FAILURE_KINDS } from '#shared/failure';
+import { promptSchema } from '#shared/ipc/chat';
 import type { Turn } from '#shared/transcript/model';
 
 const toolCall = z.object({
@@ -34,9 +35,7 @@ const failure = z.object({
 /** A turn as the store holds it. References into Hermes's database go stale, so reading drops them. */
 export const turnSchema: z.ZodType<Turn> = z.object({
   id: z.string(),
-  prompt: z
-    .object({ text: z.string(), images: z.array(z.string()).optional(), sentAs: z.string().optional() })
-    .nullable(),
+  prompt: promptSchema.nullable(),
   parts: z.array(z.discriminatedUnion('type', [toolCall, words])),
   outcome: z.discriminatedUnion('type', [
     z.object({ type: z.enum(['running', 'stopped', 'cut']) }),

@@ -1,5 +1,6 @@
-import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
-import { draftSchema, messageSchema } from '#shared/ipc/chat';
+import { z } from 'zod';
+import type { Draft, Message } from '#shared/chat';
+import { attachmentsSchema, messageSchema } from '#shared/ipc/chat';
 import type { Database } from './database';
 import { jsonRow } from './json-row';
 
@@ -7,7 +8,9 @@ const DRAFT_LIFE_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** The outbox is never pruned. */
 export function pruneDrafts(database: Database, now: number): void {
-  database.run('DELETE FROM drafts WHERE touched_at < ?', now - DRAFT_LIFE_MS);
+  const sql = `DELETE FROM drafts WHERE (server, chat_id) IN (
+    SELECT server, chat_id FROM drafts GROUP BY server, chat_id HAVING max(touched_at) < ?)`;
+  database.run(sql, now - DRAFT_LIFE_MS);
 }
 
 /** What the user has written in one chat and Hermes has not been sent: the draft and the outbox. */
@@ -23,16 +26,21 @@ export class UnsentWords {
   }
 
   draft(): Draft {
-    const sql = 'SELECT json FROM drafts WHERE server = ? AND chat_id = ?';
-    return this.database.all(jsonRow(draftSchema), sql, ...this.#chat)[0] ?? EMPTY_DRAFT;
+    const sql = 'SELECT json FROM drafts WHERE server = ? AND chat_id = ? AND part = ?';
+    const [text = ''] = this.database.all(jsonRow(z.string()), sql, ...this.#chat, 'text');
+    const [attachments = []] = this.database.all(jsonRow(attachmentsSchema), sql, ...this.#chat, 'attachments');
+    return { text, attachments };
   }
 
-  saveDraft(draft: Draft, now: number): void {
-    if (draft.text === '' && draft.images.length === 0) {
-      this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ?', ...this.#chat);
-    } else {
-      this.database.run('INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)', ...this.#chat, JSON.stringify(draft), now);
-    }
+  /** Each part has its own row, so that a keystroke does not write the images again. */
+  saveDraft(draft: Partial<Draft>, now: number): void {
+    this.database.together(() => {
+      for (const [part, value] of Object.entries(draft)) {
+        this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ? AND part = ?', ...this.#chat, part);
+        if (value.length === 0) continue;
+        this.database.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?)', ...this.#chat, part, JSON.stringify(value), now);
+      }
+    });
   }
 
   outbox(): Message[] {

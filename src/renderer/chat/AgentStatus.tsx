@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
 import { RECONNECT_DELAYS_MS, type StartPhase } from '#shared/chat';
+import { runCommand } from '../commands/actions';
+import { useCompacting } from '../composer/compaction';
+import { ModelPicker } from '../diagnosis/ModelPicker';
+import { useLink } from '../servers/link-store';
 import { FolderMenu } from '../servers/FolderMenu';
-import { callWindow } from '../shell/window-store';
 import { useNow } from '../ui/clock';
 import { Elapsed } from '../ui/Elapsed';
 import { FailureCard } from '../ui/FailureCard';
@@ -24,19 +27,21 @@ function tell(name: 'chat.restart' | 'chat.cancelStart'): void {
   attempt(callChat(name, { chatId: useChat.getState().id }));
 }
 
-const showLog = (): void => attempt(callWindow('window.showLog', undefined));
+const showLog = (): void => runCommand('logs');
 
 /** One line under the composer. It is always there, so that nothing moves when Hermes becomes ready. */
 export function AgentStatusLine(): ReactNode {
   const agent = useChat((chat) => chat.agent);
   const stoppingSince = useChat((chat) => chat.stoppingSince);
+  const isCompacting = useCompacting((compacting) => compacting[useChat.getState().id]);
   const loadingTools = useChat((chat) => chat.history.loading === 'tools');
   const attemptNumber = agent.type === 'starting' || agent.type === 'waiting' ? agent.attempt : undefined;
   const words = [
     attemptNumber && `Reconnecting (${attemptNumber}/${RECONNECT_DELAYS_MS.length})…`,
     agent.type === 'waiting' && agent.failure.cause,
     agent.type === 'starting' && PHASES[agent.phase],
-    agent.type === 'ready' && (stoppingSince === null ? 'Ready' : 'Stopping…'),
+    agent.type === 'ready' &&
+      (stoppingSince !== null ? 'Stopping…' : isCompacting ? 'Summarising for a fresh chat…' : 'Ready'),
   ];
   return (
     <div className="status-line">
@@ -74,15 +79,24 @@ function RestartOffer({ since }: { since: number }): ReactNode {
 
 export function AgentFailure(): ReactNode {
   const agent = useChat((chat) => chat.agent);
-  if (agent.type !== 'failed' && agent.type !== 'lost') return null;
+  const isRemote = useLink(({ status }) => status !== null);
+  // The link's own banner then says the same, and has the same button.
+  const linkIsDown = useLink(({ status }) => status !== null && status.type !== 'connected');
+  if ((agent.type !== 'failed' && agent.type !== 'lost') || linkIsDown) return null;
   const { failure } = agent;
-  if (failure.kind === 'hermes-not-found')
+  if (failure.kind === 'no-provider') return <ModelPicker failure={failure} />;
+  if (failure.kind === 'hermes-not-found' && !isRemote)
     return <HermesMissing failure={failure} onRetry={() => tell('chat.restart')} />;
   return (
     <FailureCard failure={failure} heading={agent.type === 'lost' ? 'Connection lost' : undefined}>
       <button type="button" className="button" onClick={() => tell('chat.restart')}>
         {agent.type === 'lost' ? 'Reconnect' : 'Retry'}
       </button>
+      {failure.kind === 'hermes-not-found' && (
+        <button type="button" className="button" onClick={() => runCommand('servers')}>
+          Set the server's Hermes command
+        </button>
+      )}
       {(failure.kind === 'not-found' || failure.kind === 'no-access') && (
         <FolderMenu trigger={<button className="button">Choose another folder</button>} />
       )}

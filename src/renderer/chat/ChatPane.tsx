@@ -1,33 +1,38 @@
 import './ChatPane.css';
 import { type ReactNode, useEffect } from 'react';
+import { runCommand } from '../commands/actions';
+import { attachFiles } from '../composer/attaching';
 import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
-import { MarkdownLinks } from '../markdown/links';
+import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
-import { callWindow } from '../shell/window-store';
 import { Transcript } from '../transcript/Transcript';
 import { isComposing, isInPopup } from '../ui/keys';
-import { attempt } from '../ui/toast-store';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
-import { callChat } from './calls';
 import { useChat } from './chat-store';
+import { Elsewhere, OtherSource } from './Elsewhere';
 import { EmptyChat } from './EmptyChat';
 import { ChatNotice, HistoryFailure } from './Notices';
 
-const LINKS = { loadImage: (url: string): Promise<string> => callWindow('window.loadImage', url) };
-
 export function ChatPane(): ReactNode {
   const chatId = useChat((chat) => chat.id);
+  const canContinue = useChat((chat) => chat.source === 'acp');
   useEffect(() => {
     addEventListener('keydown', stopOnEscape);
     return () => removeEventListener('keydown', stopOnEscape);
   }, []);
   return (
-    <div className="chat-pane">
+    <div
+      className="chat-pane"
+      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+      onDrop={(event) => {
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        attachFiles(chatId, [...event.dataTransfer.files]);
+      }}
+    >
       <div className="chat-body">
-        <MarkdownLinks value={LINKS}>
-          <Transcript key={chatId} />
-        </MarkdownLinks>
+        <Transcript key={chatId} />
         <EmptyChat />
       </div>
       <div className="chat-foot">
@@ -35,11 +40,13 @@ export function ChatPane(): ReactNode {
           <div className="chat-news">
             <HistoryFailure />
             <AgentFailure />
+            <ChatDiagnosis />
+            <Elsewhere />
             <ChatNotice />
           </div>
           <Queue />
           <PermissionSheet />
-          <Composer />
+          {canContinue ? <Composer /> : <OtherSource />}
           <AgentStatusLine />
         </div>
       </div>
@@ -48,8 +55,6 @@ export function ChatPane(): ReactNode {
 }
 
 function stopOnEscape(event: KeyboardEvent): void {
-  const { id, open } = useChat.getState();
   const inPopup = event.target instanceof Element && isInPopup(event.target);
-  if (event.key !== 'Escape' || !open || event.defaultPrevented || isComposing(event) || inPopup) return;
-  attempt(callChat('chat.stop', { chatId: id }));
+  if (event.key === 'Escape' && !event.defaultPrevented && !isComposing(event) && !inPopup) runCommand('stop');
 }

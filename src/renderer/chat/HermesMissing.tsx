@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Failure } from '#shared/failure';
+import { runCommand } from '../commands/actions';
+import { callServers } from '../servers/link-store';
 import { callWindow, changeSettings, useSetting } from '../shell/window-store';
 import { Sentence } from '../ui/Sentence';
 import { attempt } from '../ui/toast-store';
@@ -39,7 +41,10 @@ export function HermesMissing({ failure, onRetry }: { failure: Failure; onRetry:
         <button className="button primary">Retry</button>
       </form>
       <div className="actions">
-        <button type="button" className="button" onClick={() => attempt(callWindow('window.openDemo', undefined))}>
+        <button type="button" className="button" onClick={() => runCommand('servers')}>
+          Connect to a server
+        </button>
+        <button type="button" className="button" onClick={() => attempt(callServers('servers.open', 'demo'))}>
           Try the demo
         </button>
       </div>

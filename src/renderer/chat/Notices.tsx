@@ -1,5 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AnsiText } from '../output/AnsiText';
+import { LastUpdated } from '../servers/LinkBanner';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
@@ -23,6 +25,17 @@ export function ChatNotice(): ReactNode {
       </FailureCard>
     );
   }
+  if (notice.type === 'output') {
+    return (
+      <section className="notice command-output" aria-label={`Output of ${notice.command}`}>
+        <div tabIndex={0}>
+          <code className="quiet">{notice.command}</code>
+          <AnsiText text={notice.text} />
+        </div>
+        <IconButton label="Dismiss" icon={X} onClick={dismiss} />
+      </section>
+    );
+  }
   return (
     <div className="notice">
       <p role="status">
@@ -42,8 +55,17 @@ export function ChatNotice(): ReactNode {
 
 export function HistoryFailure(): ReactNode {
   const chatId = useChat((chat) => chat.id);
-  const failure = useChat((chat) => chat.history.failure);
+  const { failure, cachedAt } = useChat((chat) => chat.history);
   if (!failure) return null;
+  if (cachedAt !== null) {
+    return (
+      <div className="notice">
+        <p>
+          This is a saved copy. <LastUpdated at={cachedAt} />
+        </p>
+      </div>
+    );
+  }
   return (
     <FailureCard heading="Couldn't load full chat history" failure={failure}>
       <button type="button" className="button" onClick={() => attempt(callChat('chat.reload', { chatId }))}>

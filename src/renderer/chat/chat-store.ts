@@ -23,7 +23,7 @@ function awaited(id: string, loading: 'latest' | null): ChatView {
     outbox: [],
     requests: [],
     session: NO_SESSION_FACTS,
-    history: { hasEarlier: false, loading, failure: null },
+    history: { hasEarlier: false, loading, failure: null, cachedAt: null },
     notice: null,
     turns: [],
     open: null,

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
+import type { Prompt } from '#shared/transcript/model';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
 
@@ -24,38 +25,51 @@ export function draftOf(chatId: string): Draft {
 
 export function editDraft(chatId: string, change: Partial<Draft>): void {
   useDrafts.setState({ [chatId]: { ...draftOf(chatId), ...change } });
-  if (adopted.has(chatId)) attempt(callChat('chat.saveDraft', { chatId, draft: unsentPart(chatId) }));
+  const { text, attachments } = unsentPart(chatId);
+  if (adopted.has(chatId))
+    attempt(callChat('chat.saveDraft', { chatId, draft: change.attachments ? { text, attachments } : { text } }));
 }
 
 export function adoptDraft(chatId: string, saved: Draft): void {
   if (adopted.has(chatId)) return;
   adopted.add(chatId);
   const typed = useDrafts.getState()[chatId];
-  if (typed) editDraft(chatId, { text: saved.text + typed.text, images: [...saved.images, ...typed.images] });
+  if (typed) editDraft(chatId, joined(saved, typed, ''));
   else useDrafts.setState({ [chatId]: saved });
 }
 
 /** Hands the draft to `deliver`, and clears it once that has succeeded. What is typed meanwhile stays. */
 export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<void>): Promise<void> {
   const part = unsentPart(chatId);
-  if (part.text.trim() === '' && part.images.length === 0) return;
+  if (!canSend(part)) return;
   leaving.set(chatId, joined(leaving.get(chatId) ?? EMPTY_DRAFT, part, ''));
   const settle = (): void => void leaving.set(chatId, without(leaving.get(chatId) ?? EMPTY_DRAFT, part));
   await deliver(part).finally(settle);
   editDraft(chatId, without(draftOf(chatId), part));
 }
 
-export function sendMessage(chatId: string, message: Omit<Message, 'id'>, fromDraft = false): Promise<void> {
+/** A carry-over alone is no message. */
+export function canSend({ text, attachments }: Draft): boolean {
+  return text.trim() !== '' || attachments.some(({ type }) => type !== 'carry-over');
+}
+
+/** Puts text at the end of the draft, on a line of its own. */
+export function addToDraft(chatId: string, words: string): void {
+  const { text } = draftOf(chatId);
+  editDraft(chatId, { text: text === '' || text.endsWith('\n') ? text + words : `${text}\n${words}` });
+}
+
+export function sendMessage(chatId: string, message: Prompt, fromDraft = false): Promise<void> {
   return callChat('chat.send', { chatId, message: { ...message, id: crypto.randomUUID() }, fromDraft });
 }
 
 /** Moves unsent messages back into the composer, ahead of what is there. */
 export function takeBack(chatId: string, messages: Message[]): void {
-  const fresh = messages.filter(({ id }) => !takenBack.has(id));
+  const fresh = messages.filter(({ id, ours }) => !takenBack.has(id) && !ours);
   if (fresh.length === 0) return;
   for (const { id } of fresh) takenBack.add(id);
   const draft = fresh.reduceRight(
-    (rest, { text, images = [] }) => joined({ text, images }, rest, rest.text === '' ? '' : '\n\n'),
+    (rest, { text, attachments = [] }) => joined({ text, attachments }, rest, rest.text === '' ? '' : '\n\n'),
     draftOf(chatId),
   );
   useDrafts.setState({ [chatId]: draft });
@@ -67,12 +81,12 @@ function unsentPart(chatId: string): Draft {
 }
 
 function joined(first: Draft, second: Draft, joint: string): Draft {
-  return { text: first.text + joint + second.text, images: [...first.images, ...second.images] };
+  return { text: first.text + joint + second.text, attachments: [...first.attachments, ...second.attachments] };
 }
 
 function without(draft: Draft, start: Draft): Draft {
   return {
     text: draft.text.startsWith(start.text) ? draft.text.slice(start.text.length) : draft.text,
-    images: draft.images.filter((image) => !start.images.includes(image)),
+    attachments: draft.attachments.filter(({ id }) => !start.attachments.some((sent) => sent.id === id)),
   };
 }

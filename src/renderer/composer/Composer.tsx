@@ -1,54 +1,114 @@
 import './Composer.css';
-import { ArrowUp, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useLayoutEffect } from 'react';
-import { callChat } from '../chat/calls';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { MAX_PASTE_CHARS } from '#shared/limits';
 import { useChat } from '../chat/chat-store';
-import { editDraft, sendMessage, submitDraft, useDraft } from '../chat/drafts';
+import { canSend, editDraft, submitDraft, useDraft } from '../chat/drafts';
+import { runCommand } from '../commands/actions';
 import { useSetting } from '../shell/window-store';
+import { IconButton } from '../ui/IconButton';
 import { hasCommandKey, isComposing } from '../ui/keys';
-import { attempt } from '../ui/toast-store';
+import { attempt, toast } from '../ui/toast-store';
+import { DictateButton } from '../voice/VoiceButtons';
+import { attachFiles, useArriving } from './attaching';
+import { DraftAttachments } from './Attachments';
 import { ChoiceMenus } from './ChoiceMenus';
-import { COMPOSER_ID, focusComposer } from './focus';
+import { COMPOSER_ID, focusComposer, PICKER_ID } from './focus';
+import { recall } from './recall';
+import { deliver } from './slash-commands';
+import { SuggestionList, SUGGESTIONS_ID } from './SuggestionList';
+import { useSuggestions } from './use-suggestions';
 
 export function Composer(): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const busy = useChat((chat) => chat.open !== null);
+  const takesImages = useChat(({ session }) => session.takesImages || session.version === null);
+  const isAttaching = useArriving((all) => Boolean(all[chatId]?.length));
   const sendKey = useSetting('sendKey');
   const draft = useDraft(chatId);
-  useLayoutEffect(focusComposer, [chatId]);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState(0);
+  useLayoutEffect(() => {
+    // The reader of a search result or the sidebar's arrow keys has not asked to type.
+    if (!document.activeElement?.matches('input')) focusComposer();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [chatId]);
+
+  const take = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
+    editDraft(chatId, { text: value });
+    setCaret(selectionEnd);
+  };
+  const suggestions = useSuggestions(chatId, draft.text, caret, (from, words) => {
+    if (!field.current) return;
+    field.current.setRangeText(words, from, from === 0 && words.startsWith('/') ? draft.text.length : caret, 'end');
+    take(field.current);
+  });
 
   const send = (): void => {
-    attempt(submitDraft(chatId, ({ text, images }) => sendMessage(chatId, { text: text.trim(), images }, true)));
+    if (isAttaching) toast('Still attaching. Send again when that is done.');
+    else attempt(submitDraft(chatId, (part) => deliver(chatId, part, runCommand)));
     focusComposer();
   };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || event.shiftKey || isComposing(event.nativeEvent)) return;
-    if (sendKey === 'mod-enter' && !hasCommandKey(event.nativeEvent)) return;
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    if (isComposing(event.nativeEvent)) return;
+    if (suggestions?.onKey(event)) return event.preventDefault();
+    const plain = !event.shiftKey && !event.altKey && !hasCommandKey(event.nativeEvent);
+    const recalled = plain ? recall(useChat.getState(), event.currentTarget, event.key) : null;
+    const sends = event.key === 'Enter' && !event.shiftKey && (sendKey === 'enter' || hasCommandKey(event.nativeEvent));
+    if (recalled === null && !sends) return;
     event.preventDefault();
-    send();
+    if (recalled === null) send();
+    else editDraft(chatId, { text: recalled });
+  };
+  const onPaste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData.getData('text/plain');
+    // Office programs put a picture of the text beside it; a file manager puts the file's name.
+    const files = event.clipboardData.types.includes('text/html') && text !== '' ? [] : [...event.clipboardData.files];
+    if (text.length > MAX_PASTE_CHARS) files.push(new File([text], 'pasted-text.txt'));
+    if (files.length === 0) return;
+    event.preventDefault();
+    attachFiles(chatId, files);
   };
 
   return (
     <div className="composer">
+      {suggestions && <SuggestionList suggestions={suggestions} />}
+      <DraftAttachments chatId={chatId} attachments={draft.attachments} />
       <textarea
+        ref={field}
         id={COMPOSER_ID}
         aria-label="Message"
+        aria-controls={suggestions ? SUGGESTIONS_ID : undefined}
+        aria-activedescendant={suggestions ? `${SUGGESTIONS_ID}-${suggestions.active}` : undefined}
         dir="auto"
-        placeholder={busy ? 'Queue a message' : 'Message Hermes'}
+        placeholder={`${busy ? 'Queue a message' : 'Message Hermes'}, or / for commands`}
         value={draft.text}
-        onChange={({ target }) => editDraft(chatId, { text: target.value })}
+        onChange={({ target }) => take(target)}
+        onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
       />
       <div className="composer-bar">
+        <input
+          id={PICKER_ID}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            attachFiles(chatId, [...(target.files ?? [])]);
+            target.value = '';
+          }}
+        />
+        <IconButton
+          label={takesImages ? 'Attach images' : 'Attach files'}
+          icon={Paperclip}
+          onClick={() => runCommand('attach')}
+        />
         <ChoiceMenus />
         <span className="composer-gap" />
+        <DictateButton />
         {busy && (
-          <button
-            type="button"
-            className="button"
-            title="Stop (Esc)"
-            onClick={() => attempt(callChat('chat.stop', { chatId }))}
-          >
+          <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop')}>
             <Square size={11} fill="currentColor" /> Stop
           </button>
         )}
@@ -56,7 +116,7 @@ export function Composer(): ReactNode {
           type="button"
           className="button primary send"
           aria-label="Send"
-          disabled={draft.text.trim() === '' && draft.images.length === 0}
+          disabled={!canSend(draft) || isAttaching}
           onClick={send}
         >
           <ArrowUp size={16} />

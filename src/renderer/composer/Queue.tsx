@@ -1,4 +1,4 @@
-import { Pencil, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
@@ -6,6 +6,7 @@ import { draftOf, takeBack } from '../chat/drafts';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
 import { focusComposer } from './focus';
+import { steer } from './slash-commands';
 
 /** Messages behind a running turn, or held back. One that waits only for Hermes to start shows in the transcript. */
 export function Queue(): ReactNode {
@@ -14,7 +15,9 @@ export function Queue(): ReactNode {
   const queued = useChat((chat) => chat.outbox).filter(
     ({ state }) => state === 'held' || (busy && state === 'waiting'),
   );
+  const canSteer = useChat(({ session }) => busy && session.commands.some(({ name }) => name === 'steer'));
   if (queued.length === 0) return null;
+  const move = (messageId: string, by: 1 | -1): void => attempt(callChat('chat.moveQueued', { chatId, messageId, by }));
   const paused = queued.some(({ state }) => state === 'held');
   return (
     <section className="queue" aria-label="Queue">
@@ -31,11 +34,30 @@ export function Queue(): ReactNode {
         )}
       </header>
       <ol>
-        {queued.map(({ message }) => (
+        {queued.map(({ message }, index) => (
           <li key={message.id}>
             <span className="clipped" dir="auto">
               {message.text}
             </span>
+            {Boolean(message.attachments?.length) && (
+              <small className="quiet">{message.attachments?.length} attached</small>
+            )}
+            {canSteer && !message.attachments?.length && !message.text.startsWith('/') && (
+              <button
+                type="button"
+                className="text-button"
+                onClick={() => attempt(steer(chatId, message.text, message.id))}
+              >
+                Steer now
+              </button>
+            )}
+            <IconButton label="Move up" icon={ArrowUp} disabled={index === 0} onClick={() => move(message.id, -1)} />
+            <IconButton
+              label="Move down"
+              icon={ArrowDown}
+              disabled={index === queued.length - 1}
+              onClick={() => move(message.id, 1)}
+            />
             <IconButton
               label="Edit"
               icon={Pencil}

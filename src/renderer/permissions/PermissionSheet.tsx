@@ -95,7 +95,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
           </div>
         )}
         {diffs.map((diff, index) => (
-          <DiffView key={index} diff={diff} revealHidden />
+          <DiffView key={index} diff={diff} />
         ))}
       </div>
       <div className="actions">

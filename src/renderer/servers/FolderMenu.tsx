@@ -1,9 +1,11 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
-import { callWindow } from '../shell/window-store';
+import { callWindow, windowNow } from '../shell/window-store';
+import { openDialog } from '../ui/dialog-store';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { attempt } from '../ui/toast-store';
+import { FolderBrowser } from './FolderBrowser';
 
 /** Sets the working folder of the chat in front. */
 export function FolderMenu({ trigger }: { trigger: ReactElement }): ReactNode {
@@ -13,6 +15,10 @@ export function FolderMenu({ trigger }: { trigger: ReactElement }): ReactNode {
   const choose = async (folder: string | null): Promise<void> => {
     if (folder !== null && folder !== current) await callChat('chat.setFolder', { chatId, folder });
   };
+  const browse = (): void => {
+    if (windowNow().server.kind === 'remote') openDialog(<FolderBrowser start={current ?? '~'} onChoose={choose} />);
+    else attempt(callWindow('window.pickFolder', undefined).then(choose));
+  };
   return (
     <Menu trigger={trigger} onOpen={() => attempt(callWindow('window.recentFolders', undefined).then(setRecent))}>
       {recent.map((folder) => (
@@ -21,9 +27,7 @@ export function FolderMenu({ trigger }: { trigger: ReactElement }): ReactNode {
         </MenuItem>
       ))}
       {recent.length > 0 && <MenuSeparator />}
-      <MenuItem onChoose={() => attempt(callWindow('window.pickFolder', undefined).then(choose))}>
-        Choose a folder…
-      </MenuItem>
+      <MenuItem onChoose={browse}>Choose a folder…</MenuItem>
     </Menu>
   );
 }

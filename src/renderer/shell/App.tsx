@@ -1,28 +1,59 @@
 import './App.css';
-import { type ReactNode, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { ChatPane } from '../chat/ChatPane';
 import { Inspector } from '../inspector/Inspector';
+import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
+import { useTerminals } from '../terminal/terminal-store';
+import { useDialog } from '../ui/dialog-store';
 import { toast } from '../ui/toast-store';
 import { Toasts } from '../ui/Toasts';
+import { Announcer } from './Announcer';
 import { Panes } from './Panes';
 import { Toolbar } from './Toolbar';
-import { useWindow } from './window-store';
+import { useSetting, useWindow } from './window-store';
+
+const TerminalPane = lazy(() => import('../terminal/TerminalPane'));
 
 export function App(): ReactNode {
   const warning = useWindow((snapshot) => snapshot.warning);
+  const fontSize = useSetting('fontSize');
   useEffect(() => {
     if (warning) toast(warning.cause, `${warning.remedy} ${warning.details ?? ''}`);
   }, [warning]);
+  useEffect(() => document.documentElement.style.setProperty('--chat-scale', String(fontSize / 100)), [fontSize]);
   return (
     <>
       <Panes sessions={<Sidebar />} inspector={<Inspector />}>
         <main className="middle">
           <Toolbar />
-          <ChatPane />
+          <LinkBanner />
+          <Modes />
         </main>
       </Panes>
+      <OpenDialog />
+      <LinkQuestion />
       <Toasts />
+      <Announcer />
     </>
   );
+}
+
+/** Both stay mounted, so that each keeps its place. */
+function Modes(): ReactNode {
+  const mode = useTerminals((terminals) => terminals.mode);
+  const hasTerminals = useTerminals(({ tabs }) => tabs.length > 0);
+  return (
+    <div className="modes-body">
+      <div className="chat-mode" inert={mode !== 'chat'}>
+        <ChatPane />
+      </div>
+      <Suspense>{hasTerminals && <TerminalPane />}</Suspense>
+    </div>
+  );
+}
+
+function OpenDialog(): ReactNode {
+  const { dialog, count } = useDialog();
+  return <Suspense key={count}>{dialog}</Suspense>;
 }

@@ -1,14 +1,21 @@
-import { PanelLeft, PanelRight } from 'lucide-react';
+import { FoldVertical, PanelLeft, PanelRight, Shrink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { folderName } from '#shared/folder-name';
 import { useChat } from '../chat/chat-store';
+import { runCommand } from '../commands/actions';
+import { useArriving } from '../composer/attaching';
+import { canCompact, compressCommand, useCompacting } from '../composer/compaction';
+import { useTerminals } from '../terminal/terminal-store';
 import { IconButton } from '../ui/IconButton';
+import { VoiceMenu } from '../voice/VoiceButtons';
 import { togglePane, useIsShown } from './pane-store';
+import { useBranch } from './use-branch';
 import { useWindow } from './window-store';
 
 export function Toolbar(): ReactNode {
-  const title = useChat(({ title, history }) => title ?? (history.loading === 'latest' ? '' : 'New chat'));
+  const title = useChat(({ title, history }) => title ?? (history.loading === 'latest' ? 'Loading…' : 'New chat'));
   const folder = useChat((chat) => chat.folder);
+  const branch = useBranch();
   const isDemo = useWindow(({ server }) => server.kind === 'demo');
   return (
     <header className="toolbar">
@@ -22,12 +29,15 @@ export function Toolbar(): ReactNode {
         {title}
       </h1>
       {folder !== null && (
-        <span className="chip clipped" title={folder}>
-          {folderName(folder)}
+        <span className="chip clipped project" title={folder}>
+          {[folderName(folder), branch].filter(Boolean).join(' · ')}
         </span>
       )}
-      {isDemo && <span className="chip demo">Demo: scripted replies</span>}
+      {isDemo && <span className="chip demo">Demo</span>}
       <span className="toolbar-gap" />
+      <Compaction />
+      <VoiceMenu />
+      <ModeTabs />
       <IconButton
         label="Inspector pane"
         icon={PanelRight}
@@ -35,5 +45,42 @@ export function Toolbar(): ReactNode {
         onClick={() => togglePane('inspector')}
       />
     </header>
+  );
+}
+
+function Compaction(): ReactNode {
+  // `canCompact` reads these two as well.
+  useCompacting();
+  useArriving();
+  const disabled = !useChat((chat) => canCompact(chat));
+  const canCompress = useChat((chat) => compressCommand(chat) !== undefined);
+  return (
+    <>
+      {canCompress && (
+        <IconButton label="Compress" icon={Shrink} disabled={disabled} onClick={() => runCommand('compress')} />
+      )}
+      <IconButton
+        label="Compact"
+        title="Compact into a fresh chat"
+        icon={FoldVertical}
+        disabled={disabled}
+        onClick={() => runCommand('compact')}
+      />
+    </>
+  );
+}
+
+function ModeTabs(): ReactNode {
+  const mode = useTerminals((terminals) => terminals.mode);
+  const tab = (name: string, selected: boolean): ReactNode => (
+    <button type="button" role="tab" aria-selected={selected} onClick={() => selected || runCommand('toggle-mode')}>
+      {name}
+    </button>
+  );
+  return (
+    <div className="modes" role="tablist" aria-label="Mode">
+      {tab('Chat', mode === 'chat')}
+      {tab('Terminal', mode === 'terminal')}
+    </div>
   );
 }

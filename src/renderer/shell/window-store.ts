@@ -25,7 +25,13 @@ export function useSetting<Name extends keyof Settings>(name: Name): Settings[Na
 }
 
 export function changeSettings(change: Partial<Settings>): Promise<void> {
-  return callWindow('window.changeSettings', change);
+  const before = windowNow().settings;
+  // At once, or a control would spring back until the main process has answered.
+  useSnapshot.setState({ settings: { ...before, ...change } });
+  return callWindow('window.changeSettings', change).catch((error: unknown) => {
+    useSnapshot.setState({ settings: before });
+    throw error;
+  });
 }
 
 export async function mirrorWindow(): Promise<void> {

@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Markdown } from '../markdown/Markdown';
+import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
 
 interface Props {
@@ -13,6 +14,9 @@ const PREVIEW_CHARS = 200;
 
 export const Reasoning = memo(function Reasoning({ itemKey, text }: Props): ReactNode {
   const [open, toggle] = useDisclosure(itemKey);
+  const density = useSetting('reasoning');
+  if (density === 'hidden') return null;
+  if (density === 'inline') return <p className="reasoning-inline">{text.trim()}</p>;
   return (
     <div className="reply-inset">
       <div className="reasoning">
@@ -39,7 +43,7 @@ export const Summary = memo(function Summary({ itemKey, text }: Props): ReactNod
         <ChevronRight className="chevron" />
         Earlier messages were summarised
       </button>
-      {open && <Markdown text={text} streaming={false} />}
+      {open && <Markdown text={text} />}
     </div>
   );
 });

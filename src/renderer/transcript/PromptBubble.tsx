@@ -1,18 +1,68 @@
+import { File, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import type { Attachment, Prompt } from '#shared/transcript/model';
+import { useChat } from '../chat/chat-store';
+import { addToDraft, draftOf, editDraft } from '../chat/drafts';
+import { CarriedFrom } from '../composer/Attachments';
+import { focusComposer } from '../composer/focus';
+import { IconButton } from '../ui/IconButton';
 import type { PromptRow } from './rows';
 
-export const PromptBubble = memo(function PromptBubble({ row: { prompt, pending } }: { row: PromptRow }): ReactNode {
+export const PromptBubble = memo(function PromptBubble({
+  row: { key, prompt, pending },
+}: {
+  row: PromptRow;
+}): ReactNode {
   return (
     <div className="prompt">
-      {prompt.images && prompt.images.length > 0 && (
-        <div className="prompt-images">
-          {prompt.images.map((url, index) => (
-            <img key={index} src={url} alt={`Attachment ${index + 1}`} />
+      {prompt.attachments && prompt.attachments.length > 0 && (
+        <div className="prompt-attachments">
+          {prompt.attachments.map((attachment) => (
+            <Sent key={attachment.id} attachment={attachment} />
           ))}
         </div>
       )}
-      {prompt.text !== '' && <div className="prompt-bubble">{prompt.text}</div>}
+      {prompt.text !== '' && (
+        <div className="prompt-line">
+          <IconButton label="Edit in composer" icon={Pencil} onClick={() => copyBack(prompt)} />
+          <div className="prompt-bubble" data-item={key}>
+            {prompt.text}
+          </div>
+        </div>
+      )}
       {pending && <span className="prompt-state">Pending: sends when Hermes is ready</span>}
     </div>
   );
 });
+
+function copyBack({ text, attachments = [] }: Prompt): void {
+  const { id } = useChat.getState();
+  const copies = attachments
+    .filter(({ type }) => type !== 'carry-over')
+    .map((sent) => ({ ...sent, id: crypto.randomUUID() }));
+  editDraft(id, { attachments: [...draftOf(id).attachments, ...copies] });
+  addToDraft(id, text);
+  focusComposer();
+}
+
+function Sent({ attachment }: { attachment: Attachment }): ReactNode {
+  switch (attachment.type) {
+    case 'image':
+      return <img src={attachment.url} alt={attachment.name} />;
+    case 'file':
+      return (
+        <span className="attachment" title={attachment.path}>
+          <File size={16} /> <span className="clipped">{attachment.name}</span>
+        </span>
+      );
+    case 'carry-over':
+      return (
+        <div className="carry-over">
+          <header>
+            <CarriedFrom carryOver={attachment} />
+          </header>
+          <p tabIndex={0}>{attachment.text}</p>
+        </div>
+      );
+  }
+}

@@ -9,7 +9,7 @@ import { ToolCard } from './ToolCard';
 import { ToolGroup } from './ToolGroup';
 import { TurnFailure } from './TurnFailure';
 
-export const Reply = memo(function Reply({ row: { items, first, ending } }: { row: ReplyRow }): ReactNode {
+export const Reply = memo(function Reply({ row: { turnId, items, first, ending } }: { row: ReplyRow }): ReactNode {
   return (
     <div className="reply" data-first={first} data-last={ending !== null}>
       {first && (
@@ -21,7 +21,9 @@ export const Reply = memo(function Reply({ row: { items, first, ending } }: { ro
       )}
       <div className="reply-card">
         {items.map((item) => (
-          <ReplyItem key={item.key} item={item} />
+          <div key={item.key} data-item={item.key}>
+            <ReplyItem turnId={turnId} item={item} />
+          </div>
         ))}
         {items.length === 0 && ending?.outcome.type === 'running' && (
           <p className="thinking">
@@ -35,13 +37,13 @@ export const Reply = memo(function Reply({ row: { items, first, ending } }: { ro
   );
 });
 
-function ReplyItem({ item }: { item: Item }): ReactNode {
+function ReplyItem({ turnId, item }: { turnId: string; item: Item }): ReactNode {
   if (item.type === 'block') return <MarkdownBlock block={item.block} open={item.open} />;
-  if (item.type === 'group') return <ToolGroup calls={item.calls} />;
+  if (item.type === 'group') return <ToolGroup turnId={turnId} calls={item.calls} />;
   const { key, part } = item;
   switch (part.type) {
     case 'text':
-      return <Markdown text={part.text} streaming={false} />;
+      return <Markdown text={part.text} />;
     case 'reasoning':
       return <Reasoning itemKey={key} text={part.text} />;
     case 'summary':

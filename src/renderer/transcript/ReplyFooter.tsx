@@ -1,10 +1,15 @@
-import { Timer } from 'lucide-react';
+import { RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { outcomeLabel } from '#shared/transcript/labels';
 import { replyText, type Turn } from '#shared/transcript/model';
+import { useChat } from '../chat/chat-store';
+import { sendMessage } from '../chat/drafts';
 import { formatDuration, formatMoment } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { Elapsed } from '../ui/Elapsed';
+import { IconButton } from '../ui/IconButton';
+import { attempt } from '../ui/toast-store';
+import { ReadAloudButton } from '../voice/VoiceButtons';
 
 export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
   const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note } = turn;
@@ -24,9 +29,21 @@ export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
           </span>
         )}
         <span className="reply-actions">
+          {!running && outcome.type !== 'failed' && <RetryButton turn={turn} />}
+          {!running && parts.some(({ type }) => type === 'text') && <ReadAloudButton turn={turn} />}
           {parts.some(({ type }) => type === 'text') && <CopyButton label="Copy reply" text={() => replyText(turn)} />}
         </span>
       </div>
     </>
+  );
+}
+
+function RetryButton({ turn: { id, prompt } }: { turn: Turn }): ReactNode {
+  const chatId = useChat(({ id: chat, turns, open, source }) =>
+    !open && source === 'acp' && turns.at(-1)?.id === id ? chat : null,
+  );
+  return (
+    chatId &&
+    prompt && <IconButton label="Ask again" icon={RotateCcw} onClick={() => attempt(sendMessage(chatId, prompt))} />
   );
 }

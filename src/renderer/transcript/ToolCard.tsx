@@ -1,15 +1,49 @@
 import './ToolCard.css';
+import { FileText, Globe, type LucideIcon, MousePointer2, Pencil, Search, SquareTerminal, Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { KIND_LABELS } from '#shared/transcript/labels';
-import type { ToolCall } from '#shared/transcript/model';
-import { DiffStat, DiffView } from '../output/DiffView';
+import { KIND_LABELS, statusLabel } from '#shared/transcript/labels';
+import type { ToolCall, ToolKind } from '#shared/transcript/model';
+import { inspect, useSelection } from '../inspector/selection';
+import { DiffStat } from '../output/DiffView';
+import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
+import { useFind } from './find-store';
 import { ToolDetails } from './ToolDetails';
 import { ToolState } from './ToolState';
 
-export const ToolCard = memo(function ToolCard({ itemKey, call }: { itemKey: string; call: ToolCall }): ReactNode {
+interface Props {
+  itemKey: string;
+  call: ToolCall;
+}
+
+const ICONS: Record<ToolKind, LucideIcon> = {
+  read: FileText,
+  edit: Pencil,
+  execute: SquareTerminal,
+  fetch: Globe,
+  browser: MousePointer2,
+  search: Search,
+  other: Wrench,
+};
+
+const TONES: Partial<Record<ToolCall['status'], string>> = {
+  done: 'good',
+  failed: 'bad',
+  waiting: 'warn',
+  denied: 'warn',
+  expired: 'warn',
+};
+
+export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactNode {
   const [open, toggle] = useDisclosure(itemKey);
+  const density = useSetting('toolCalls');
+  const isFound = useFind(({ target }) => target !== null && 'itemKey' in target && target.itemKey === itemKey);
   const { kind, title, status, diffs = [] } = call;
+  if (density !== 'card' && !isFound) return density === 'chip' && <ToolChip itemKey={itemKey} call={call} />;
+  const onClick = (): void => {
+    toggle();
+    useSelection.setState({ keys: open ? [] : [itemKey] });
+  };
   return (
     <div className="reply-inset">
       <div
@@ -19,20 +53,31 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: { itemKey: str
         data-kind={kind}
         data-status={status}
       >
-        <button type="button" className="disclosure" aria-expanded={open} onClick={toggle}>
+        <button type="button" className="disclosure" aria-expanded={open} onClick={onClick}>
           <span className="tag">{KIND_LABELS[kind]}</span>
           <code className="clipped">{title}</code>
           {diffs.length > 0 && <DiffStat diffs={diffs} />}
           <ToolState call={call} />
         </button>
-        {open && (
-          <ToolDetails call={call}>
-            {diffs.map((diff, index) => (
-              <DiffView key={index} diff={diff} />
-            ))}
-          </ToolDetails>
-        )}
+        {open && <ToolDetails call={call} />}
       </div>
     </div>
   );
 });
+
+function ToolChip({ itemKey, call }: Props): ReactNode {
+  const Icon = ICONS[call.kind];
+  return (
+    <button
+      type="button"
+      className="pill tool-chip"
+      data-kind={call.kind}
+      title={call.title}
+      onClick={() => inspect([itemKey])}
+    >
+      <Icon />
+      <span className="clipped">{call.name ?? call.title}</span>
+      <span className="dot" role="img" aria-label={statusLabel(call)} data-tone={TONES[call.status]} />
+    </button>
+  );
+}

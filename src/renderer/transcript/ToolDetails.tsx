@@ -4,10 +4,13 @@ import type { ToolCall } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
 import { AnsiText } from '../output/AnsiText';
+import { DiffView } from '../output/DiffView';
 import { FailureCard } from '../ui/FailureCard';
+import { useFind } from './find-store';
 
 /** A call's arguments and result. A result that only Hermes's database has is fetched when this is first drawn. */
-export function ToolDetails({ call, children }: { call: ToolCall; children?: ReactNode }): ReactNode {
+export function ToolDetails({ call }: { call: ToolCall }): ReactNode {
+  const isSearched = useFind((find) => find.open);
   const chatId = useChat((chat) => chat.id);
   const [failure, setFailure] = useState<Failure | null>(null);
   const missingRow = call.output === undefined ? call.result?.row : undefined;
@@ -18,7 +21,9 @@ export function ToolDetails({ call, children }: { call: ToolCall; children?: Rea
 
   return (
     <div className="tool-details">
-      {children}
+      {call.diffs?.map((diff, index) => (
+        <DiffView key={index} diff={diff} />
+      ))}
       <section>
         <span className="label">Arguments</span>
         <pre tabIndex={0}>{call.args ?? call.title}</pre>
@@ -27,7 +32,11 @@ export function ToolDetails({ call, children }: { call: ToolCall; children?: Rea
         <section>
           <span className="label">Output</span>
           <div className="tool-output" tabIndex={0}>
-            {call.output === '' ? <span className="quiet">None</span> : <AnsiText text={call.output} />}
+            {call.output === '' ? (
+              <span className="quiet">None</span>
+            ) : (
+              <AnsiText text={call.output} whole={isSearched} />
+            )}
           </div>
         </section>
       )}

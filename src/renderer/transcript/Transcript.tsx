@@ -5,11 +5,14 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 're
 import { useChat } from '../chat/chat-store';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
 import { useExpanded } from './expanded';
+import { closeFind, useFind } from './find-store';
+import { FindBar } from './FindBar';
 import { Follower } from './follower';
 import { PromptBubble } from './PromptBubble';
 import { Reply } from './Reply';
 import { estimateHeight } from './rows';
 import { useRows } from './use-rows';
+import { useTarget } from './use-target';
 
 /** Room above the first row for "Load earlier messages". It is always there, so that its going moves nothing. */
 const HEAD_PX = 40;
@@ -19,7 +22,9 @@ const LOAD_WITHIN_PX = 400;
 
 /** Mount it anew for each chat. */
 export function Transcript(): ReactNode {
-  const { count, rowAt, keyAt, lastPromptKey } = useRows();
+  const rows = useRows();
+  const { count, rowAt, keyAt, lastPromptKey } = rows;
+  const finding = useFind((find) => find.open);
   const view = useRef<HTMLDivElement>(null);
   const [away, setAway] = useState(false);
   const [follower] = useState(() => new Follower(setAway));
@@ -45,8 +50,15 @@ export function Transcript(): ReactNode {
   // A card that the reader opens in a settled chat must not be pushed out of view.
   useEffect(() => useExpanded.subscribe(() => useChat.getState().open ?? follower.hold()), [follower]);
 
+  useEffect(() => closeFind, [lastPromptKey]);
+  useTarget(view, rows, (index) => {
+    follower.hold();
+    list.scrollToOffset(list.getOffsetForIndex(index, 'start')?.[0] ?? 0);
+  });
+
   return (
     <div className="transcript-frame">
+      {finding && <FindBar rows={rows} />}
       <div
         ref={view}
         className="transcript"

@@ -25,7 +25,7 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
     await sendMessage(chatId, prompt);
   };
   const askInNewChat = (): void => {
-    editDraft(newChat(useChat.getState().folder), { text: prompt.text, images: prompt.images ?? [] });
+    editDraft(newChat(useChat.getState().folder), { text: prompt.text, attachments: prompt.attachments ?? [] });
   };
   return (
     <div className="reply-inset">

@@ -2,17 +2,18 @@ import './Dialog.css';
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { closeDialog } from './dialog-store';
 import { IconButton } from './IconButton';
 
 interface Props {
   title: string;
   wide?: boolean;
-  onClose: () => void;
+  onClose?: () => void;
   children: ReactNode;
 }
 
 /** Open for as long as it is mounted. Its first control takes the focus, and gives it back afterwards. */
-export function Dialog({ title, wide = false, onClose, children }: Props): ReactNode {
+export function Dialog({ title, wide = false, onClose = closeDialog, children }: Props): ReactNode {
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>

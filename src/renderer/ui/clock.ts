@@ -24,13 +24,23 @@ export function formatDuration(ms: number): string {
   return tenths < 600 ? `${(tenths / 10).toFixed(1)}s` : formatElapsed(tenths * 100);
 }
 
-let formats: { time: Intl.DateTimeFormat; date: Intl.DateTimeFormat } | undefined;
+let formats: { time: Intl.DateTimeFormat; day: Intl.DateTimeFormat } | undefined;
 
-/** The time of day, with the date unless it is today. */
-export function formatMoment(at: number, now = Date.now()): string {
+function momentParts(at: number): string[] {
   formats ??= {
     time: new Intl.DateTimeFormat(undefined, { timeStyle: 'short' }),
-    date: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+    day: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' }),
   };
-  return formats[new Date(at).toDateString() === new Date(now).toDateString() ? 'time' : 'date'].format(at);
+  const isToday = new Date(at).toDateString() === new Date().toDateString();
+  return [...(isToday ? [] : [formats.day.format(at)]), formats.time.format(at)];
+}
+
+/** The time of day, with the date unless it is today. */
+export function formatMoment(at: number): string {
+  return momentParts(at).join(', ');
+}
+
+/** The time of day if it is today, else the date. */
+export function formatDay(at: number): string {
+  return momentParts(at)[0] ?? '';
 }

@@ -5,16 +5,23 @@ import { call } from './call';
 
 export const id = z.string().min(1).max(200);
 
-const image = z.string().startsWith('data:image/');
+export const attachmentsSchema = z.array(
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('image'), id, name: z.string(), url: z.string().startsWith('data:image/') }),
+    z.object({ type: z.literal('file'), id, name: z.string(), path: z.string() }),
+    z.object({ type: z.literal('carry-over'), id, text: z.string(), fromChatId: id, fromTitle: z.string() }),
+  ]),
+);
 
-export const draftSchema = z.object({ text: z.string(), images: z.array(image) });
+const draftSchema = z.object({ text: z.string(), attachments: attachmentsSchema });
 
-export const messageSchema = z.object({
-  id,
+export const promptSchema = z.object({
   text: z.string(),
-  images: z.array(image).optional(),
+  attachments: attachmentsSchema.optional(),
   sentAs: z.string().optional(),
 });
+
+export const messageSchema = promptSchema.extend({ id });
 
 export const inChat = z.object({ chatId: id });
 
@@ -24,16 +31,22 @@ export const chatCalls = {
   'chat.create': call(inChat.extend({ folder: z.string().nullable() })),
   'chat.show': call(inChat),
   'chat.setFolder': call(inChat.extend({ folder: z.string().min(1) })),
-  'chat.saveDraft': call(inChat.extend({ draft: draftSchema })),
+  /** Only what changed, so that a keystroke does not carry the images. */
+  'chat.saveDraft': call(inChat.extend({ draft: draftSchema.partial() })),
   'chat.send': call(inChat.extend({ message: messageSchema, fromDraft: z.boolean() })),
   /** Removes unsent messages and saves the draft that now holds them, in one step. */
   'chat.takeBack': call(inChat.extend({ messageIds: z.array(id), draft: draftSchema })),
+  'chat.moveQueued': call(inChat.extend({ messageId: id, by: z.literal([-1, 1]) })),
+  /** With `messageId`, that queued message becomes the guidance. */
+  'chat.steer': call(inChat.extend({ text: z.string().trim().min(1), messageId: id.optional() })),
   'chat.resumeQueue': call(inChat),
   'chat.stop': call(inChat),
   'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string() })),
   'chat.dismiss': call(inChat),
   'chat.cancelStart': call(inChat),
   'chat.restart': call(inChat),
+  /** Ends whatever else is writing the chat's session. */
+  'chat.reclaim': call(inChat),
   'chat.setModel': call(inChat.extend({ modelId: z.string().min(1) })),
   'chat.setMode': call(inChat.extend({ modeId: z.string().min(1) })),
   'chat.loadEarlier': call(inChat),

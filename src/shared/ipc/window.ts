@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CommandId } from '../commands';
 import type { Failure } from '../failure';
 import type { Settings } from '../settings';
 import { call } from './call';
@@ -18,6 +19,13 @@ export interface Snapshot {
   warning: Failure | null;
 }
 
+/** A chat on any server that waits for an answer. */
+export interface WaitingRequest {
+  server: ServerLabel;
+  chatId: string;
+  title: string;
+}
+
 export const windowCalls = {
   'window.snapshot': call(z.void()).returns<Snapshot>(),
   'window.changeSettings': call(z.record(z.string(), z.unknown())),
@@ -25,11 +33,16 @@ export const windowCalls = {
   'window.pickFolder': call(z.void()).returns<string | null>(),
   /** Why the login shell's PATH could not be read, if it could not. */
   'window.shellTrouble': call(z.void()).returns<string | null>(),
-  'window.loadImage': call(z.url({ protocol: /^https?$/ })).returns<string>(),
-  'window.openDemo': call(z.void()),
+  /** False while the terminal covers the chat. */
+  'window.showsChat': call(z.boolean()),
+  'window.waiting': call(z.void()).returns<WaitingRequest[]>(),
+  'window.goToRequest': call(z.object({ serverId: z.string(), chatId: z.string() })),
   'window.showLog': call(z.void()),
 };
 
 export interface WindowPushes {
   'window.settings': Settings;
+  'window.command': CommandId;
+  /** A reply in the chat in front is finished. Its text has no Markdown marks. */
+  'window.replied': { turnId: string; text: string };
 }

@@ -55,10 +55,15 @@ export type Part =
   | { type: 'summary'; text: string }
   | ToolCall;
 
+/** `url` is a data URL, and `path` is on Hermes's host. A carry-over is what a fresh chat is told of an older one. */
+export type Attachment =
+  | { type: 'image'; id: string; name: string; url: string }
+  | { type: 'file'; id: string; name: string; path: string }
+  | { type: 'carry-over'; id: string; text: string; fromChatId: string; fromTitle: string };
+
 export interface Prompt {
   text: string;
-  /** Data URLs. */
-  images?: string[];
+  attachments?: Attachment[];
   /** The text that went to Hermes, where that is not what the user typed. */
   sentAs?: string;
 }
@@ -86,6 +91,10 @@ export interface Turn {
   tokens?: number;
   /** A quiet remark of ours under the reply, such as what a restart dropped. */
   note?: string;
+}
+
+export function imagesOf({ attachments = [] }: Pick<Prompt, 'attachments'>): Extract<Attachment, { type: 'image' }>[] {
+  return attachments.filter((attachment) => attachment.type === 'image');
 }
 
 export function toolCalls(turn: Turn): ToolCall[] {

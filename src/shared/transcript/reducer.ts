@@ -10,6 +10,8 @@ export interface TurnEnd {
   note?: string;
   /** Text at the end of the reply that proved to be a notice from Hermes and not the model's words. */
   retract?: string;
+  /** Guidance that no tool call picked up. It leaves the turn, and goes back into the queue. */
+  unheard?: string[];
 }
 
 export type TurnEvent =
@@ -56,6 +58,10 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
 function appendWords(parts: Part[], type: 'text' | 'reasoning', text: string): Part[] {
   const last = parts.at(-1);
   if (last?.type === type) return parts.with(-1, { type, text: last.text + text });
+  // Guidance applies only after a tool call, so it must not cut the words that are being written in two.
+  if (last?.type === 'guidance' && parts.findLast((part) => part.type !== 'guidance')?.type === type) {
+    return [...appendWords(parts.slice(0, -1), type, text), last];
+  }
   // Hermes opens the text after a tool call with blank lines.
   const opening = text.replace(/^[\r\n]+/, '');
   return opening === '' ? parts : [...parts, { type, text: opening }];
@@ -76,12 +82,13 @@ export function nextStatus(current: ToolStatus, reported: ToolStatus | undefined
   return current === 'denied' || current === 'expired' || current === 'stopped' ? current : reported;
 }
 
-function endTurn(turn: Turn, { outcome, tokens, note, retract }: TurnEnd, now: number): Turn {
+function endTurn(turn: Turn, { outcome, tokens, note, retract, unheard = [] }: TurnEnd, now: number): Turn {
   const closed = (call: ToolCall): ToolStatus => {
     if (outcome.type === 'stopped') return 'stopped';
     return call.status === 'waiting' ? 'expired' : 'unreported';
   };
-  const parts = withoutSuffix(turn.parts, retract).map((part) =>
+  const heard = turn.parts.filter((part) => part.type !== 'guidance' || !unheard.includes(part.text));
+  const parts = withoutSuffix(heard, retract).map((part) =>
     part.type === 'tool' && isOpen(part.status) ? { ...part, status: closed(part) } : part,
   );
   return {

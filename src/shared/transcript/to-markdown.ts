@@ -1,5 +1,5 @@
 import { KIND_LABELS, outcomeLabel, statusLabel } from './labels';
-import type { Part, Turn } from './model';
+import type { Attachment, Part, Turn } from './model';
 
 /** A transcript as a Markdown document. Tool output is left out unless asked for. */
 export function toMarkdown(turns: Turn[], { toolOutput = false } = {}): string {
@@ -12,8 +12,19 @@ function turnBlocks({ prompt, parts, outcome, note }: Turn, toolOutput: boolean)
     ...parts.map((part) => partBlock(part, toolOutput)),
     ...[ending, note].flatMap((remark) => (remark ? [`_${remark}_`] : [])),
   ];
-  const images = prompt?.images?.map((url) => `![Attached image](${url})`) ?? [];
-  return [...(prompt ? ['## You', prompt.text, ...images] : []), ...(reply.length > 0 ? ['## Hermes', ...reply] : [])];
+  const asked = prompt ? ['## You', prompt.text, ...(prompt.attachments ?? []).map(attachmentBlock)] : [];
+  return [...asked, ...(reply.length > 0 ? ['## Hermes', ...reply] : [])];
+}
+
+function attachmentBlock(attachment: Attachment): string {
+  switch (attachment.type) {
+    case 'image':
+      return `![Attached image](${attachment.url})`;
+    case 'file':
+      return `Attached file: ${codeSpan(attachment.path)}`;
+    case 'carry-over':
+      return quote(`Carried over: ${attachment.text}`);
+  }
 }
 
 function partBlock(part: Part, toolOutput: boolean): string {

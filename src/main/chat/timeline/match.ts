@@ -2,13 +2,15 @@ import { withoutImageMarks } from '#main/hermes/quirks';
 import type { TurnRecord } from '#main/store/turn-records';
 import { type Prompt, replyText, type Turn } from '#shared/transcript/model';
 
+import { wordingOf } from '#shared/wording';
+
 const OPENING_CHARS = 80;
 
 /** Hermes joins a prompt that got no reply to the next one with this. */
 export const PROMPT_JOINT = '\n\n';
 
-export function wordsSent({ text, sentAs = text }: Prompt): string {
-  return withoutImageMarks(sentAs);
+function wordsSent(prompt: Prompt): string {
+  return withoutImageMarks(wordingOf(prompt));
 }
 
 /** A reply without its white space, which differs between the wire and the database. */

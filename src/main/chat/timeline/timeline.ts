@@ -20,7 +20,7 @@ export interface StoredSource {
 export class Timeline {
   /** All but the running turn. */
   turns: Turn[] = [];
-  status: HistoryStatus = { hasEarlier: false, loading: null, failure: null };
+  status: HistoryStatus = { hasEarlier: false, loading: null, failure: null, cachedAt: null };
   #stored: { turns: StoredTurns; source: StoredSource } | null = null;
   /** Stands in for the database while that cannot be read. */
   #replayed: Turn[] = [];
@@ -57,8 +57,8 @@ export class Timeline {
     return this.#read('earlier', (stored, signal) => stored.loadEarlier(messages, signal));
   }
 
-  /** Reads back, in ever larger steps, until the stored turn with this key is held. Gives its id in `turns`. */
-  async reach(key: string): Promise<string | null> {
+  /** Reads back, in ever larger steps, until the turn with this key is held, or all are. Gives its id in `turns`. */
+  async reach(key: string | null): Promise<string | null> {
     await this.#read('earlier', async (stored, signal) => {
       const isHeld = (): boolean => stored.held.some(({ turn }) => turn.id === key);
       for (let size = PAGE_MESSAGES; stored.hasEarlier && !isHeld(); size *= 2) await stored.loadEarlier(size, signal);
@@ -95,9 +95,16 @@ export class Timeline {
     this.#compose();
   }
 
-  useReplay(turns: () => Turn[]): void {
+  /** As Hermes has them, without our own records. */
+  get storedTurns(): Turn[] {
+    return this.#stored?.turns.turns ?? [];
+  }
+
+  /** Shows a replay, or the cache, if nothing could be read from the database. */
+  standIn(turns: () => Turn[], cachedAt: number | null = null): void {
     if (!this.status.failure || this.#stored?.turns.held.length) return;
     this.#replayed = turns();
+    this.#report({ cachedAt });
     this.#compose();
   }
 
@@ -121,6 +128,21 @@ export class Timeline {
     else this.live.applyLate(event, this.#lastKey(), now);
     if (this.open) this.onChange();
     else this.#compose();
+  }
+
+  /** The running turn's guidance that is in no tool result, nor ran as a prompt. Only the database tells. */
+  async unheardGuidance(): Promise<string[]> {
+    const given = this.open?.parts.flatMap((part) => (part.type === 'guidance' ? [part.text] : [])) ?? [];
+    if (given.length === 0) return [];
+    await this.refresh();
+    if (!this.#current) return [];
+    const stored = this.storedTurns;
+    const since = stored.slice(stored.findIndex(({ id }) => id === this.live.records.at(-1)?.after) + 1);
+    const heard = since.flatMap(({ prompt, parts }, index) => [
+      ...(index > 0 && prompt ? [prompt.text] : []),
+      ...parts.flatMap((part) => (part.type === 'guidance' ? [part.text] : [])),
+    ]);
+    return given.filter((text) => !heard.some((words) => words.includes(text)));
   }
 
   dropOpen(): void {
@@ -156,7 +178,7 @@ export class Timeline {
         }
         this.#current = true;
         this.#replayed = [];
-        this.#report({ failure: null });
+        this.#report({ failure: null, cachedAt: null });
         this.#compose();
       } catch (error) {
         this.#current = false;
@@ -186,7 +208,7 @@ export class Timeline {
 
   #compose(): void {
     const hasEarlier = this.#stored?.turns.hasEarlier ?? false;
-    const stored = this.#replayed.length > 0 ? this.#replayed : (this.#stored?.turns.turns ?? []);
+    const stored = this.#replayed.length > 0 ? this.#replayed : this.storedTurns;
     this.live.meet(stored);
     const openId = this.open?.id;
     const turns = weave(stored, this.live.records, hasEarlier).filter(({ id }) => id !== openId);
@@ -196,10 +218,8 @@ export class Timeline {
   }
 
   #report(change: Partial<HistoryStatus>): void {
-    const status = { ...this.status, ...change };
-    const { hasEarlier, loading, failure } = this.status;
-    if (status.hasEarlier !== hasEarlier || status.loading !== loading || status.failure !== failure)
-      this.status = status;
+    if (Object.entries(change).some(([name, value]) => Reflect.get(this.status, name) !== value))
+      this.status = { ...this.status, ...change };
     this.onChange();
   }
 }

@@ -41,6 +41,14 @@ export function serveChat(scope: Scope): void {
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
     'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
+    'chat.moveQueued': ({ chatId, ...move }) => tell(chatId, { type: 'moved', ...move }),
+    'chat.steer': ({ chatId, text, messageId }) => {
+      const chat = workspace.open(chatId);
+      // The queue may have sent it in the meantime.
+      if (messageId && !chat.view.outbox.some(({ message }) => message.id === messageId)) return;
+      chat.steer(text);
+      if (messageId) chat.dispatch({ type: 'taken-back', messageIds: [messageId] });
+    },
     'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
     'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),
     'chat.answer': ({ chatId, requestId, optionId }) => tell(chatId, { type: 'answered', requestId, optionId }),
@@ -55,6 +63,7 @@ export function serveChat(scope: Scope): void {
       pool.discardSpare();
       tell(chatId, { type: 'restart' });
     },
+    'chat.reclaim': ({ chatId }) => workspace.open(chatId).reclaim(),
     'chat.setModel': ({ chatId, modelId }) => workspace.open(chatId).choose({ modelId }),
     'chat.setMode': ({ chatId, modeId }) => workspace.open(chatId).choose({ modeId }),
     'chat.loadEarlier': ({ chatId }) => workspace.open(chatId).loadEarlier(),

@@ -1,9 +1,8 @@
 import { dialog, shell } from 'electron';
 import { LocalHost } from '#main/host/local/local-host';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
-import { fetchImage } from '../remote-image';
 import type { Scope } from '../scope';
-import { DEMO_SERVER } from '../workspaces';
+import { waitingRequests } from './attention';
 
 const RECENT_FOLDERS = 8;
 
@@ -12,6 +11,8 @@ export function serveWindow(scope: Scope): void {
   const { store } = desktop;
   const push = scope.pusher<WindowPushes>();
   store.settingsChanged.add((settings) => push('window.settings', settings), scope.signal);
+
+  window.setTitle(workspace.server.kind === 'local' ? 'Petasos' : `${workspace.server.name} – Petasos`);
 
   scope.serve(windowCalls, {
     'window.snapshot': () => ({
@@ -36,8 +37,9 @@ export function serveWindow(scope: Scope): void {
       await host.facts(scope.signal);
       return host.shellTrouble();
     },
-    'window.loadImage': (url) => fetchImage(url, scope.signal),
-    'window.openDemo': () => desktop.open(DEMO_SERVER),
+    'window.showsChat': (shows) => void (scope.showsChat = shows),
+    'window.waiting': () => waitingRequests(desktop),
+    'window.goToRequest': ({ serverId, chatId }) => desktop.scopeOf(serverId)?.reveal(chatId),
     'window.showLog': () => shell.showItemInFolder(desktop.logPath),
   });
 }

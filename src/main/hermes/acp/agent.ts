@@ -13,9 +13,11 @@ import type { PermissionRequest, SessionFacts } from '#shared/chat';
 import { FailureError } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
-import type { Prompt, Turn } from '#shared/transcript/model';
+import { imagesOf, type Prompt, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
+import { wordingOf } from '#shared/wording';
 import { explainError, notRestored } from '../failures';
+import { readMcpLine } from '../mcp-log';
 import { quirksOf } from '../quirks';
 import { AgentProcess, Refusal } from './agent-process';
 import { type Greeting, greetingSchema } from './greeting';
@@ -52,6 +54,8 @@ export class Agent {
   #replay: Replay | null = null;
   /** Hermes reports tokens as a running total since it built the agent. */
   #tokensSoFar = 0;
+  /** Null while no prompt awaits its answer. */
+  #steers: Promise<unknown>[] | null = null;
   readonly #asking = new Map<string, (response: RequestPermissionResponse) => void>();
 
   constructor(
@@ -67,6 +71,11 @@ export class Agent {
       },
       log,
     );
+    this.peer.onOutput.add((line) => {
+      const known = this.facts.mcp ?? [];
+      const mcp = readMcpLine(known, line, Date.now());
+      if (mcp !== known) this.#learn({ mcp });
+    });
   }
 
   get startedBackgroundWork(): boolean {
@@ -122,23 +131,34 @@ export class Agent {
   }
 
   /** Rejects only if the process goes away. */
-  async prompt({ text, sentAs = text, images = [] }: Prompt): Promise<Verdict> {
+  async prompt(prompt: Prompt): Promise<Verdict> {
     this.#reader.beginTurn();
     const { heard } = this.#reader;
     const stopListening = this.peer.onOutput.add((line) => {
       if (heard.output.push(line) > 100) heard.output.shift();
     });
     try {
-      const blocks: ContentBlock[] = [
-        ...(sentAs === '' ? [] : [{ type: 'text' as const, text: sentAs }]),
-        ...images.map(imageBlock),
-      ];
-      const answer = await this.#answerTo(blocks);
+      const text = wordingOf(prompt);
+      const images = imagesOf(prompt).map(({ url }) => imageBlock(url));
+      this.#steers = [];
+      const answer = await this.#answerTo(text === '' ? images : [{ type: 'text', text }, ...images]);
+      // A steer that crossed the turn's end runs as a prompt, and no other may go out until that is over.
+      const steers = this.#steers;
+      this.#steers = null;
+      await Promise.all(steers);
       if ('tokens' in answer && answer.tokens === undefined) await sleep(STDERR_LAG_MS);
       return judgeTurn(heard, answer);
     } finally {
       stopListening();
     }
+  }
+
+  /** False if no turn is running, in which case nothing is sent. */
+  steer(guidance: string): boolean {
+    if (!this.#steers || this.#reader.heard.cancelled) return false;
+    this.#reader.unansweredSteers++;
+    this.#steers.push(this.#answerTo([{ type: 'text', text: `/steer ${guidance}` }]).catch(() => null));
+    return true;
   }
 
   cancel(): void {
@@ -224,7 +244,11 @@ export class Agent {
   }
 
   #onPermission(wire: RequestPermissionRequest): Promise<RequestPermissionResponse> {
-    const [request, events] = this.#reader.cards.ask(randomUUID(), wire, Date.now());
+    const [request, events] = this.#reader.cards.ask(
+      randomUUID(),
+      wire,
+      Date.now() - (this.peer.process.relay?.delayMs() ?? 0),
+    );
     const { promise, resolve } = Promise.withResolvers<RequestPermissionResponse>();
     this.#asking.set(request.id, resolve);
     for (const event of events) this.events.emit({ type: 'turn', event });

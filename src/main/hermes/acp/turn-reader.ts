@@ -1,7 +1,7 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
 import type { Log } from '#shared/log';
 import type { TurnEvent } from '#shared/transcript/reducer';
-import { isQueuedNotice, isSpinnerText, isStartupWarning, type Quirks } from '../quirks';
+import { isQueuedNotice, isSpinnerText, isStartupWarning, isSteerNotice, type Quirks } from '../quirks';
 import { ToolCards } from './tool-cards';
 import type { Heard } from './turn-verdict';
 
@@ -10,6 +10,7 @@ export class TurnReader {
   readonly cards = new ToolCards();
   /** Since the last prompt. */
   heard = nothingHeard();
+  unansweredSteers = 0;
 
   constructor(
     private readonly quirks: Quirks,
@@ -18,6 +19,7 @@ export class TurnReader {
 
   beginTurn(): void {
     this.heard = nothingHeard();
+    this.unansweredSteers = 0;
     this.cards.beginTurn();
   }
 
@@ -43,6 +45,10 @@ export class TurnReader {
     const { heard } = this;
     if (isQueuedNotice(text)) {
       heard.queued = true;
+      return [];
+    }
+    if (this.unansweredSteers > 0 && isSteerNotice(text)) {
+      this.unansweredSteers--;
       return [];
     }
     if (!heard.hadText && isStartupWarning(text)) {

@@ -8,12 +8,15 @@ import { lines } from './lines';
  * `onNoise`; the SDK's own reader would answer each such line with a parse error and tell nobody.
  */
 export function wire(process: HostProcess, log: Log, onNoise: (line: string) => void): Stream {
+  /** The id of the prompt that awaits its answer, by which a relay sees the turn end. */
+  let turn: string | number | null = null;
   async function* incoming(): AsyncGenerator<AnyMessage> {
     for await (const line of lines(process.stdout)) {
       const { noise, frame, message } = splitFrame(line);
       if (noise.trim() !== '') onNoise(noise);
       if (!message) continue;
       log('received', frame);
+      if (!('method' in message) && 'id' in message && message.id === turn) process.relay?.awaitAnswer((turn = null));
       yield message;
     }
   }
@@ -23,6 +26,9 @@ export function wire(process: HostProcess, log: Log, onNoise: (line: string) => 
       write(message) {
         const frame = JSON.stringify(message);
         log('sent', frame);
+        // A second prompt during a turn is a steer.
+        if (turn === null && 'method' in message && message.method === 'session/prompt' && 'id' in message)
+          process.relay?.awaitAnswer((turn = message.id));
         process.stdin.write(`${frame}\n`);
       },
     }),

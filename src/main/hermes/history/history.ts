@@ -1,12 +1,14 @@
-import type { ChatFigures, ChatList, ChatListQuery, StoredChat } from '#shared/sessions';
+import type { ChatFigures, ChatList, ChatListQuery, SearchHit, StoredChat } from '#shared/sessions';
 import type { ResultRef } from '#shared/transcript/model';
 import type { Host } from '../../host/host';
 import type { ToolResult } from '../tool-result';
 import { listChats, listFolders } from './chat-list';
 import { readChains } from './chats';
 import { StateDatabase } from './database';
+import { findRows } from './find';
 import { ChatReader } from './layout';
 import type { ChatPages } from './pages';
+import { searchChats } from './search';
 import { StoredPages } from './stored-pages';
 import { readStoredResult } from './tool-details';
 
@@ -57,6 +59,14 @@ export class History {
 
   list(query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
     return listChats(this.database, query, signal);
+  }
+
+  search(query: string, signal: AbortSignal): Promise<SearchHit[]> {
+    return searchChats(this.database, query, signal);
+  }
+
+  find(sessionId: string, text: string, signal: AbortSignal): Promise<number[]> {
+    return findRows(this.reader(sessionId), text, signal);
   }
 
   folders(signal: AbortSignal): Promise<string[]> {

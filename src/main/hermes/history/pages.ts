@@ -33,8 +33,6 @@ export interface ChatPages {
   before(turn: StoredTurn, messages: number, signal: AbortSignal): Promise<Page | 'rewritten'>;
   /** That turn as it is now, and all after it. */
   from(turn: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'>;
-  /** The turn that holds `row` and all after it, up to but without `turn`. Empty if `row` is not before `turn`. */
-  through(turn: StoredTurn, row: number, signal: AbortSignal): Promise<Page | 'rewritten'>;
   /**
    * Pages give tool calls as `loading`. This yields those turns again with names, arguments and statuses, a small
    * batch at a time, newest first. It rejects at the end, after yielding all it could, if some could not be read.

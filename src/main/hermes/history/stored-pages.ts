@@ -43,13 +43,6 @@ export class StoredPages implements ChatPages {
     return page === 'rewritten' ? page : page.turns;
   }
 
-  through(turn: StoredTurn, row: number, signal: AbortSignal): Promise<Page | 'rewritten'> {
-    return this.read((chat) => {
-      const original = chat.original(row);
-      return { first: positionOf(chat, original), end: positionOf(chat, turn.row), anchors: [original, turn.row] };
-    }, signal);
-  }
-
   toolDetails(turns: StoredTurn[], signal: AbortSignal): AsyncIterable<StoredTurn[]> {
     return readToolDetails(this.reader.database, turns, signal);
   }

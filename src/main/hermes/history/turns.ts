@@ -40,6 +40,18 @@ export function turnKey(prompt: string, occurrence: number): string {
   return `${createHash('sha256').update(trimBlanks(prompt)).digest('hex').slice(0, 16)}-${occurrence}`;
 }
 
+/** Gives turns from a replay the keys that they have in the database. */
+export function keyTurns(turns: Turn[]): Turn[] {
+  const counts = new Map<string, number>();
+  return turns.map((turn) => {
+    if (!turn.prompt) return { ...turn, id: OPENING_KEY };
+    const words = trimBlanks(turn.prompt.text);
+    const occurrence = (counts.get(words) ?? 0) + 1;
+    counts.set(words, occurrence);
+    return { ...turn, id: turnKey(words, occurrence) };
+  });
+}
+
 /** As SQL's `trim` does where occurrences are counted: prompts that differ there must differ here. */
 function trimBlanks(text: string): string {
   const start = text.search(/[^ \t\r\n]/);
@@ -84,7 +96,13 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow): void {
 
   if (row.isSummaryOnly || row.summaryForm === 1) return add('summary', summary);
   if (row.role === 'user') {
-    turn.prompt = { text: before + after, ...(content.images.length > 0 && { images: content.images }) };
+    const attachments = content.images.map((url, index) => ({
+      type: 'image' as const,
+      id: `image-${index}`,
+      name: 'Image',
+      url,
+    }));
+    turn.prompt = { text: before + after, ...(attachments.length > 0 && { attachments }) };
     return add('summary', summary);
   }
   if (INTERRUPTED.test(text) && row.calls === 0 && row.finishReason === null) {

@@ -1,0 +1,15 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  workers: 2,
+  fullyParallel: true,
+  forbidOnly: true,
+  reporter: 'list',
+  // These limits only end a hung test; they measure nothing.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  projects: [
+    { name: 'e2e', testDir: 'test/e2e' },
+    { name: 'hermes', testDir: 'test/hermes' },
+  ],
+});

@@ -1,0 +1,59 @@
+// What the npm scripts run. Each task does all of its own set-up, and passes on the arguments after its name.
+import { resolve } from 'node:path';
+import { electronRuntime } from './electron-runtime.mjs';
+import { fail, isRoot, root, run } from './programs.mjs';
+import { ELECTRON_VITE, ensureBuild, ensureDependencies } from './set-up.mjs';
+import { ensurePackages, FOR_NO_DISPLAY, TO_RUN, TO_TEST } from './system-packages.mjs';
+
+const [name, ...args] = process.argv.slice(2);
+
+const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY);
+
+function prepare(packages) {
+  ensureDependencies();
+  ensurePackages({ ...TO_RUN, ...packages });
+  return electronRuntime();
+}
+
+/** Tests run on Electron's own Node: it is the one that ships, and better-sqlite3 needs a newer Node than 20. */
+function onElectronNode(script, { windows }) {
+  const electron = prepare({ ...TO_TEST, ...(!hasDisplay && FOR_NO_DISPLAY) });
+  if (windows) ensureBuild();
+  const display =
+    windows && !hasDisplay ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+  run([...display, electron, ...script, ...args], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
+}
+
+const playwright = (project) =>
+  onElectronNode(['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`], { windows: true });
+
+const TASKS = {
+  install: ensureDependencies,
+  build() {
+    ensureDependencies();
+    ensureBuild();
+  },
+  start() {
+    const electron = prepare();
+    ensureBuild();
+    // npm runs scripts in the project's folder, and a relative --cwd is meant from where the user stood.
+    const from = process.env.INIT_CWD ?? root;
+    run([electron, root, ...(isRoot ? ['--no-sandbox'] : []), ...args], {}, from);
+  },
+  dev() {
+    run([...ELECTRON_VITE, 'dev', '--watch', ...(isRoot ? ['--noSandbox'] : []), '--', ...args], {
+      ELECTRON_EXEC_PATH: prepare(),
+    });
+  },
+  unit: () => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }),
+  e2e: () => playwright('e2e'),
+  hermes() {
+    if (!process.env.HERMES_BIN)
+      fail('no real Hermes to test against, so nothing was run. Set HERMES_BIN to its `hermes` program.');
+    process.env.HERMES_BIN = resolve(process.env.INIT_CWD ?? root, process.env.HERMES_BIN);
+    playwright('hermes');
+  },
+  bench: () => playwright('bench'),
+};
+
+TASKS[name]();

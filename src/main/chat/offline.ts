@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Cache } from '#main/store/cache';
+import { turnSchema } from '#main/store/turn-schema';
+import { type Failure, toFailure } from '#shared/failure';
+import type { ChatList, ChatListQuery } from '#shared/sessions';
+import type { Turn } from '#shared/transcript/model';
+import type { ChatContext } from './context';
+
+const CACHED_TURNS = 100;
+
+const listSchema = z.array(
+  z.object({
+    sessionId: z.string(),
+    tipId: z.string(),
+    title: z.string(),
+    source: z.string(),
+    folder: z.string().nullable(),
+    activeAt: z.number(),
+  }),
+);
+
+const chatSchema = z.object({ title: z.string().nullable(), source: z.string(), turns: z.array(turnSchema) });
+
+export function isOutOfReach({ kind }: Failure): boolean {
+  return kind === 'connection' || kind === 'login' || kind === 'host-key';
+}
+
+/** The list of chats, from the cache if the server is out of reach. */
+export async function listChats(
+  { hermes, cache }: ChatContext,
+  query: ChatListQuery,
+  signal: AbortSignal,
+): Promise<ChatList> {
+  const name = `list:${hermes.profile ?? ''}`;
+  try {
+    const list = await (await hermes.history()).list(query, signal);
+    if (query.cursor === undefined && query.folder === undefined) cache?.set(name, list.chats);
+    return list;
+  } catch (error) {
+    const cached =
+      query.cursor === undefined && isOutOfReach(toFailure(error)) ? cache?.get(name, listSchema) : undefined;
+    if (!cached) throw error;
+    const chats = cached.value.filter(({ folder }) => folder === (query.folder ?? folder));
+    return { chats, cursor: null, cachedAt: cached.savedAt };
+  }
+}
+
+export function cacheChat(
+  cache: Cache,
+  sessionId: string,
+  chat: { title: string | null; source: string; turns: Turn[] },
+): void {
+  cache.set(sessionId, { ...chat, turns: chat.turns.slice(-CACHED_TURNS) });
+}
+
+export function cachedChat(
+  cache: Cache,
+  sessionId: string,
+): { value: z.infer<typeof chatSchema>; savedAt: number } | undefined {
+  return cache.get(sessionId, chatSchema);
+}

@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { parseJson } from '#main/hermes/json-text';
+import type { RemoteHost } from '#main/host/remote/remote-host';
+import type { Chat } from './chat';
+import type { Workspace } from './workspace';
+
+const CHECK_EVERY_MS = 2000;
+
+const labelSchema = z.object({ sessionId: z.string(), home: z.string(), owner: z.string() });
+
+export function parseLabel(label: string): z.infer<typeof labelSchema> | undefined {
+  return labelSchema.safeParse(parseJson(label)).data;
+}
+
+/**
+ * Turns that go on under a server's relay without us: left by an earlier run of the app, or started from another
+ * computer. Their chats follow the database and start no second writer.
+ */
+export class RelayedTurns {
+  readonly #followed = new Map<string, Chat>();
+  /** Tells this workspace's relays from all others. */
+  readonly #owner = randomUUID();
+  #checks = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly remote: RemoteHost,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async labelFor(sessionId: string): Promise<string> {
+    return JSON.stringify({
+      sessionId,
+      home: (await this.workspace.context.hermes.install()).home,
+      owner: this.#owner,
+    });
+  }
+
+  /** To be awaited before a session is loaded. If another agent is working on it, its chat has yielded by then. */
+  check(): Promise<void> {
+    const check = this.#checks.then(() => this.#check());
+    this.#checks = check
+      .catch(() => undefined)
+      .then(() => {
+        clearTimeout(this.#timer);
+        if (this.#followed.size > 0 && !this.signal.aborted)
+          this.#timer = setTimeout(() => void this.check().catch(() => undefined), CHECK_EVERY_MS);
+      });
+    return check;
+  }
+
+  async #check(): Promise<void> {
+    const { remote, signal, workspace } = this;
+    const [{ home }, agents] = await Promise.all([workspace.context.hermes.install(), remote.runningAgents(signal)]);
+    const working = new Set<string>();
+    for (const agent of agents) {
+      const label = parseLabel(agent.label);
+      if (label?.home !== home || (label.owner === this.#owner && agent.attached)) continue;
+      const isOurs =
+        label.owner === this.#owner &&
+        workspace.chats.some(({ view }) => view.sessionId === label.sessionId && view.agent.type === 'ready');
+      if (isOurs) continue;
+      if (!agent.working && !agent.attached) await remote.endAgent(agent.id, signal);
+      if (!agent.working) continue;
+      working.add(agent.id);
+      if (this.#followed.has(agent.id)) continue;
+      const chat = workspace.open(label.sessionId);
+      this.#followed.set(agent.id, chat);
+      void chat.yieldTo('server', () => remote.endAgent(agent.id, signal).then(() => this.check()));
+    }
+    for (const [id, chat] of this.#followed) {
+      if (working.has(id)) continue;
+      this.#followed.delete(id);
+      await chat.regain();
+    }
+  }
+}

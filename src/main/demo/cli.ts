@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { Peer } from './peer.ts';
+import { StandIn } from './stand-in.ts';
+import { StateDb } from './state-db.ts';
+
+/** The few commands of `hermes` that Petasos runs. Like the real one, it exits 0 when they fail. */
+export async function runCli(argv: string[], home: string): Promise<void> {
+  const [command, action, id = '', ...rest] = argv[0] === '-p' ? argv.slice(2) : argv;
+  const db = new StateDb(home);
+  if (command === 'acp') {
+    const peer = new Peer();
+    const standIn = new StandIn(peer, db);
+    peer.serve((method, params) => standIn.handle(method, params));
+  } else if (command === 'chat') {
+    await chat(db, action === '--resume' ? id : null);
+  } else if (command === 'sessions' && action === 'rename') {
+    console.log(rename(db, id, rest.at(-1) ?? ''));
+  } else if (command === 'sessions' && action === 'delete') {
+    console.log(db.remove(id) ? `Deleted session '${id}'.` : `Session '${id}' not found.`);
+  } else {
+    console.log('This is a scripted stand-in for Hermes, and has no such command.');
+  }
+}
+
+function rename(db: StateDb, id: string, title: string): string {
+  try {
+    return db.rename(id, title) ? `Session '${id}' renamed to: ${title}` : `Session '${id}' not found.`;
+  } catch {
+    return `Error: Title '${title}' is already in use by another session`;
+  }
+}
+
+async function chat(db: StateDb, resumed: string | null): Promise<void> {
+  const id = resumed ?? randomUUID();
+  if (!resumed) db.create(id, process.cwd(), 'cli');
+  console.log('A scripted stand-in for `hermes chat`. /exit leaves.');
+  const lines = createInterface({ input: process.stdin, output: process.stdout, prompt: '❯ ' });
+  lines.prompt();
+  for await (const line of lines) {
+    if (line === '/exit') break;
+    db.append(id, { role: 'user', content: line });
+    db.append(id, { role: 'assistant', content: `You said: ${line}` });
+    console.log(`You said: ${line}`);
+    lines.prompt();
+  }
+  lines.close();
+}

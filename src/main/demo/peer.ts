@@ -1,0 +1,50 @@
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+
+const incoming = z.object({
+  id: z.union([z.number(), z.string()]).optional(),
+  method: z.string().optional(),
+  params: z.unknown().optional(),
+  result: z.unknown().optional(),
+});
+
+export type Handler = (method: string, params: unknown) => Promise<unknown>;
+
+export class UnknownMethod extends Error {}
+
+/** The agent's end of JSON-RPC on standard input and output. Like Hermes, it gives an error's reason in `details`. */
+export class Peer {
+  write = (line: string): void => void process.stdout.write(line);
+  readonly #asked = new Map<unknown, (result: unknown) => void>();
+  #nextId = 0;
+
+  serve(handle: Handler): void {
+    createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params, result } = incoming.parse(JSON.parse(line));
+      if (method === undefined) return this.#asked.get(id)?.(result);
+      handle(method, params).then(
+        (answer) => id !== undefined && this.#send({ id, result: answer }),
+        (error: unknown) => this.#send({ id, error: wireError(error) }),
+      );
+    });
+  }
+
+  notify(method: string, params: object): void {
+    this.#send({ method, params });
+  }
+
+  request(method: string, params: object): Promise<unknown> {
+    const id = this.#nextId++;
+    this.#send({ id, method, params });
+    return new Promise((resolve) => this.#asked.set(id, resolve));
+  }
+
+  #send(message: object): void {
+    this.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  }
+}
+
+function wireError(error: unknown): object {
+  if (error instanceof UnknownMethod) return { code: -32601, message: 'Method not found' };
+  return { code: -32603, message: 'Internal error', data: { details: error instanceof Error ? error.message : '' } };
+}

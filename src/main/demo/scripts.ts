@@ -1,0 +1,113 @@
+// Node runs the files of this folder as they are in tests, hence the file extensions in their imports.
+
+export interface ScriptedCall {
+  name: string;
+  args: Record<string, unknown>;
+}
+
+/** One answer of the model. A script has one for each round of tool results. */
+export interface ScriptedReply {
+  reasoning?: string;
+  text?: string;
+  calls?: ScriptedCall[];
+  /** Between pieces of text. */
+  pauseMs?: number;
+  httpStatus?: number;
+}
+
+export const PROVIDER_ERRORS: Record<number, string> = {
+  401: 'Incorrect API key provided',
+  404: 'The model `scripted` does not exist',
+  429: 'Rate limit reached',
+};
+
+function section(heading: string): string {
+  return `## ${heading}
+
+It takes **three** passes; [the guide](https://example.com/guide) has more.
+
+| pass | time |
+| --- | ---: |
+| scan | 4 ms |
+| paint | 11 ms |
+
+\`\`\`ts
+export const twice = (n: number): number => n * 2;
+\`\`\`
+
+- crème brûlée 日本語 🚀
+- all set
+`;
+}
+
+function repeat(count: number, make: (index: number) => string, joint: string): string {
+  return Array.from({ length: count }, (_, index) => make(index)).join(joint);
+}
+
+const words = (count: number): string => repeat(count, (index) => `w${index}`, ' ');
+
+const command = (line: string): ScriptedCall => ({ name: 'terminal', args: { command: line } });
+
+const SCRIPTS: Record<string, (count?: number) => ScriptedReply[]> = {
+  markdown: () => [{ reasoning: 'A table and a snippet should cover it.', text: section('Plan') }],
+  warning: () => [{ text: 'Warning: this cannot be undone.' }],
+  slow: (count = 200) => [{ text: words(count), pauseMs: 25 }],
+  long: (count = 100) => [
+    { text: `${repeat(count, (index) => `${section(`Part ${index}`)}\n${words(60)}`, '\n\n')}\n\nTHE END`, pauseMs: 2 },
+  ],
+  code: (count = 100) => [
+    {
+      text: `\`\`\`ts\n${repeat(count, (index) => `const v${index} = ${index} * 2;`, '\n')}\n\`\`\`\n\nTHE END`,
+      pauseMs: 2,
+    },
+  ],
+  tools: () => [
+    {
+      text: 'Let me look.',
+      calls: [
+        { name: 'read_file', args: { path: 'notes.txt' } },
+        { name: 'search_files', args: { pattern: 'beta', path: '.' } },
+      ],
+    },
+    { calls: [command('echo ok')] },
+    { calls: [command('ls /no-such-folder')] },
+    { text: 'The notes have three lines.' },
+  ],
+  risky: () => [{ calls: [command('rm -rf ./build')] }, { text: 'That is all for the build folder.' }],
+  edit: () => [
+    {
+      calls: [{ name: 'patch', args: { mode: 'replace', path: 'notes.txt', old_string: 'beta', new_string: 'BETA' } }],
+    },
+    { calls: [{ name: 'write_file', args: { path: 'new.txt', content: 'one\ntwo\n' } }] },
+    { text: 'Both edits are dealt with.' },
+  ],
+  plan: () => [
+    {
+      calls: [
+        {
+          name: 'todo',
+          args: {
+            todos: [
+              { id: '1', content: 'Read the notes', status: 'completed' },
+              { id: '2', content: 'Write the fix', status: 'in_progress' },
+            ],
+          },
+        },
+      ],
+    },
+    { text: 'The plan is ready.' },
+  ],
+  wait: (seconds = 3) => [{ calls: [command(`sleep ${seconds}; echo waited`)] }, { text: 'The wait is over.' }],
+  status: (httpStatus = 500) => [{ httpStatus }],
+};
+
+/** The last `#word` of the prompt picks the script, and a number after it sizes it. Anything else is echoed. */
+export function scriptFor(prompt: string): ScriptedReply[] {
+  const [, name = '', count] = [...prompt.matchAll(/#([a-z]+)(\d*)/g)].at(-1) ?? [];
+  const script = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
+  return script?.(count ? Number(count) : undefined) ?? [{ text: `You said: ${prompt.slice(0, 200)}` }];
+}
+
+export function pieces(text = ''): string[] {
+  return text.match(/[^]{1,8}/gu) ?? [];
+}

@@ -1,0 +1,127 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app } from 'electron';
+import { z } from 'zod';
+import { Workspace } from '#main/chat/workspace';
+import { Hermes } from '#main/hermes/hermes';
+import { findInstall, type Install } from '#main/hermes/install';
+import { LocalHost } from '#main/host/local/local-host';
+import { RemoteHost, type Route } from '#main/host/remote/remote-host';
+import { FailureError } from '#shared/failure';
+import type { Server } from '#shared/ipc/servers';
+import type { ServerLabel } from '#shared/ipc/window';
+import type { LinkStage } from '#shared/link';
+import type { Log } from '#shared/log';
+import { splitWords } from '#shared/shell-words';
+import standInPath from '../demo/main?modulePath';
+import type { Desktop } from './desktop';
+import { Questions } from './questions';
+import { RecentLog } from './recent-log';
+
+/** All that one window has of one server. */
+export interface Connection {
+  workspace: Workspace;
+  local: LocalHost;
+  remote: RemoteHost | null;
+  questions: Questions;
+  recent: RecentLog;
+  close(): Promise<void>;
+}
+
+const BUILT_IN: ServerLabel[] = [
+  { id: 'local', name: 'This computer', kind: 'local' },
+  { id: 'demo', name: 'Demo', kind: 'demo' },
+];
+
+/** A profile that is given is remembered for that server. With none ever given, Hermes's own rules choose. */
+export function connect(desktop: Desktop, serverId: string, chosenProfile?: string): Connection {
+  const { store, servers } = desktop;
+  const saved = servers.find(serverId);
+  const server = saved
+    ? ({ id: saved.id, name: saved.name, kind: 'remote' } as const)
+    : BUILT_IN.find(({ id }) => id === serverId);
+  if (!server)
+    throw new FailureError({
+      kind: 'not-found',
+      cause: 'That server is no longer in the list.',
+      remedy: 'Add it again.',
+    });
+  const keptProfile = store.kept(`profile:${serverId}`, z.string().optional(), undefined);
+  if (chosenProfile !== undefined && saved) servers.save({ ...saved, profile: chosenProfile });
+  else if (chosenProfile !== undefined) keptProfile.set(chosenProfile);
+  const profile = chosenProfile ?? (saved?.profile || keptProfile.get());
+
+  const recent = new RecentLog(desktop.log);
+  const { log } = recent;
+  const questions = new Questions(store);
+  const local = new LocalHost({ log });
+  const locate = async (signal: AbortSignal): Promise<Install> =>
+    server.kind === 'demo'
+      ? demoInstall(desktop.dataFolder)
+      : findInstall(local, { command: store.settings.hermesCommand, profile }, signal);
+  const { hermes, remote } = saved
+    ? reach(desktop, { ...saved, profile: profile ?? '' }, { local, questions, log })
+    : { hermes: new Hermes({ host: local, log, profile, locate, appVersion: app.getVersion() }), remote: null };
+  const workspace = new Workspace({
+    server,
+    hermes,
+    remote,
+    database: store.database,
+    log,
+    settings: () => store.settings,
+  });
+
+  const close = async (): Promise<void> => {
+    await workspace.close();
+    await remote?.close();
+    await local.close();
+  };
+  return { workspace, local, remote, questions, recent, close };
+}
+
+interface Means {
+  local: LocalHost;
+  questions: Questions;
+  log: Log;
+  onStagePassed?: (stage: LinkStage) => void;
+}
+
+/** The Hermes on a server. Nothing connects until it is first used. */
+export function reach(
+  { sshConfig }: Desktop,
+  server: Server,
+  { questions, ...means }: Means,
+): { hermes: Hermes; remote: RemoteHost } {
+  const { prefix, destination, command, home, relay } = server;
+  const route: Route =
+    prefix === '' ? { type: 'ssh', destination, sshConfig } : { type: 'prefix', argv: splitWords(prefix) };
+  const remote = new RemoteHost({
+    ...means,
+    route,
+    relay,
+    ask: (question, signal) => questions.ask(question, signal),
+    onBanner: (text) => questions.showBanner(text),
+  });
+  remote.statusChanged.add(({ type }) => type === 'connected' && questions.showBanner(null));
+  const profile = server.profile || undefined;
+  const locate = (signal: AbortSignal): Promise<Install> => findInstall(remote, { command, home, profile }, signal);
+  return {
+    remote,
+    hermes: new Hermes({ host: remote, log: means.log, profile, locate, appVersion: app.getVersion() }),
+  };
+}
+
+/** The stand-in runs on Electron's own Node, in a home among our data. */
+function demoInstall(dataFolder: string): Install {
+  const home = join(dataFolder, 'demo');
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const program = [process.execPath, standInPath];
+  return {
+    root: home,
+    home,
+    profile: 'default',
+    database: join(home, 'state.db'),
+    program,
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+}

@@ -1,0 +1,52 @@
+import { homedir } from 'node:os';
+import { app } from 'electron';
+import { readConfig, setInConfig, valueAt } from '#main/hermes/config';
+import { asObject, asText } from '#main/hermes/json-text';
+import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
+import { cachedModels, configuredModel, findMismatch, saveModel } from '#main/hermes/model-config';
+import { diagnosisCalls, type DiagnosisPushes } from '#shared/ipc/diagnosis';
+import { shareable } from '../recent-log';
+import type { Scope } from '../scope';
+
+const isOff = (value: unknown): boolean => value === false || /^(?:off|false|no)$/i.test(asText(value).trim());
+
+export function serveDiagnosis(scope: Scope): void {
+  const { workspace, signal, connection } = scope;
+  const { hermes } = workspace.context;
+  const push = scope.pusher<DiagnosisPushes>();
+  workspace.configChanged.add(() => push('diagnosis.configChanged', null));
+  const changed = (): void => workspace.configChanged.emit();
+
+  scope.serve(diagnosisCalls, {
+    'diagnosis.figures': async (sessionId) => (await (await hermes.history()).chat(sessionId, signal))?.figures ?? {},
+    'diagnosis.config': async () => {
+      const { values } = await readConfig(hermes, signal);
+      return {
+        reasoningEffort: asText(valueAt(values, 'agent', 'reasoning_effort')) || null,
+        approvalsOff: isOff(valueAt(values, 'approvals', 'mode')),
+        mismatch: findMismatch(values),
+        mcpServers: Object.entries(asObject(values.mcp_servers) ?? {}).map(([name, entry]) => ({
+          name,
+          enabled: !isOff(valueAt(entry, 'enabled')),
+        })),
+      };
+    },
+    'diagnosis.mcp': (name) => diagnoseMcp(hermes, name, signal),
+    'diagnosis.enableMcp': ({ name, enabled }) =>
+      setInConfig(hermes, [[['mcp_servers', name, 'enabled'], enabled]], signal).then(changed),
+    'diagnosis.models': async () => ({
+      current: configuredModel((await readConfig(hermes, signal)).values),
+      byProvider: await cachedModels(hermes, signal),
+    }),
+    'diagnosis.saveModel': (choice) => saveModel(hermes, choice, signal).then(changed),
+    'diagnosis.log': () => connection.recent.lines(),
+    'diagnosis.report': async () => {
+      const hostHome = await hermes.host.facts(signal).then(
+        ({ home }) => home,
+        () => '',
+      );
+      const versions = `Petasos ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform} ${process.arch}`;
+      return `${versions}\nHermes ${hermes.version ?? 'unknown'} (${workspace.server.kind})\n\n${shareable(connection.recent.lines(), [hostHome, homedir()])}`;
+    },
+  });
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { z } from 'zod';
+import { deleteChat, forkChat, renameChat, wholeChat } from '#main/chat/chat-actions';
+import { ChatMarks } from '#main/chat/chat-marks';
+import { listChats } from '#main/chat/offline';
+import { cliMayHarmGateway } from '#main/hermes/cli';
+import { listProfiles } from '#main/hermes/install';
+import { readScarfProjects } from '#main/hermes/scarf';
+import { folderName } from '#shared/folder-name';
+import { sessionCalls, type SessionPushes } from '#shared/ipc/sessions';
+import { toMarkdown } from '#shared/transcript/to-markdown';
+import { mayInterrupt } from '../interrupting';
+import type { Scope } from '../scope';
+
+export function serveSessions(scope: Scope): void {
+  const { workspace, desktop, signal, window } = scope;
+  const { hermes } = workspace.context;
+  const push = scope.pusher<SessionPushes>();
+  const pins = desktop.store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
+  const marks = new ChatMarks(workspace, desktop.store);
+  marks.show(scope.chat);
+  marks.changed.add((all) => push('sessions.marked', all));
+  scope.shown.add(({ chat }) => marks.show(chat));
+  workspace.historyChanged.add(() => push('sessions.changed', null));
+  const changed = (): void => {
+    marks.update();
+    push('sessions.changed', null);
+  };
+
+  let reading = new AbortController();
+  const latestOnly = (): AbortSignal => {
+    reading.abort();
+    reading = new AbortController();
+    return AbortSignal.any([signal, reading.signal]);
+  };
+  const reach = async (chatId: string, row: number | undefined): Promise<string | null> => {
+    const { timeline, view } = workspace.open(chatId);
+    if (view.sessionId === null || row === undefined) return null;
+    const key = await (await hermes.history()).locate(view.sessionId, row, signal);
+    return key && timeline.reach(key);
+  };
+
+  scope.serve(sessionCalls, {
+    'sessions.list': (query) => listChats(workspace.context, query, signal),
+    'sessions.marks': () => marks.all(),
+    'sessions.pinned': async () => (await hermes.history()).chats(pins.get(), signal),
+    'sessions.pin': ({ sessionId, pinned }) => {
+      pins.set([...pins.get().filter((id) => id !== sessionId), ...(pinned ? [sessionId] : [])]);
+      changed();
+    },
+    'sessions.projects': async () => {
+      const [{ projects, problems }, folders] = await Promise.all([
+        readScarfProjects(hermes.host, await hermes.install(), signal),
+        (await hermes.history()).folders(signal),
+      ]);
+      const others = folders.filter((folder) => !projects.some(({ path }) => path === folder));
+      return {
+        projects: [...projects, ...others.map((path) => ({ name: folderName(path), path, sessionIds: [] }))],
+        problems,
+      };
+    },
+    'sessions.search': async (query) => (await hermes.history()).search(query, latestOnly()),
+    'sessions.reach': ({ chatId, row }) => reach(chatId, row),
+    'sessions.loadMatches': async ({ chatId, text }) => {
+      const { timeline, view } = workspace.open(chatId);
+      if (view.sessionId === null) return;
+      const rows = await (await hermes.history()).find(view.sessionId, text, latestOnly());
+      await reach(chatId, rows[0]);
+      await timeline.settled();
+      const wanted = new Set(rows);
+      await timeline.loadResults(({ row }) => wanted.has(row));
+    },
+    'sessions.gatewayAtRisk': () => cliMayHarmGateway(hermes, signal),
+    'sessions.rename': ({ chatId, title }) =>
+      renameChat(workspace, workspace.open(chatId), title, signal).then(changed),
+    'sessions.delete': async ({ chatId }) => {
+      const chat = workspace.open(chatId);
+      await deleteChat(workspace, chat, signal);
+      if (scope.chat === chat) scope.show(workspace.create(randomUUID(), chat.view.folder));
+      changed();
+    },
+    'sessions.fork': async ({ chatId }) => {
+      scope.show(workspace.open(await forkChat(workspace, workspace.open(chatId), signal)));
+      changed();
+    },
+    'sessions.export': async ({ chatId, format }) => {
+      const chat = workspace.open(chatId);
+      const turns = await wholeChat(chat);
+      const { title, sessionId, folder } = chat.view;
+      const name = `${(title ?? 'chat').replace(/[^\p{L}\p{N} _-]+/gu, ' ').trim()}.${format}`;
+      const { filePath } = await dialog.showSaveDialog(window, { defaultPath: join(app.getPath('downloads'), name) });
+      if (!filePath) return null;
+      const json = (): string => JSON.stringify({ title, sessionId, folder, turns }, null, 2);
+      await writeFile(filePath, format === 'md' ? toMarkdown(turns, { toolOutput: true }) : json());
+      return filePath;
+    },
+    'sessions.profiles': async () => {
+      const install = await hermes.install();
+      return { current: install.profile, all: await listProfiles(hermes.host, install, signal) };
+    },
+    'sessions.switchProfile': async (profile) => {
+      if (await mayInterrupt([scope], 'Switch profile')) desktop.rebind(scope, { profile });
+    },
+  });
+}

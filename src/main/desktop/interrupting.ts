@@ -1,0 +1,23 @@
+import { dialog } from 'electron';
+import type { Scope } from './scope';
+
+/** The chats whose turn would be cut off if these windows closed. One under a server's relay goes on by itself. */
+export function turnsAtStake(scopes: Scope[]): string[] {
+  const chats = scopes.flatMap(({ workspace }) => workspace.chats).filter((chat) => chat.view.open && !chat.outlastsUs);
+  return chats.map(({ view }) => view.title ?? 'New chat');
+}
+
+/** Asks first if a turn is at stake. `action` is the word on the button. */
+export async function mayInterrupt(scopes: Scope[], action: string): Promise<boolean> {
+  const titles = turnsAtStake(scopes);
+  if (titles.length === 0) return true;
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    message: 'Hermes is still working. Stop it?',
+    detail: `What it has written so far is kept.\n\n${titles.join('\n')}`,
+    buttons: [action, 'Cancel'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}

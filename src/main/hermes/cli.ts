@@ -1,0 +1,49 @@
+import { stripVTControlCharacters } from 'node:util';
+import { pathsOf } from '#main/host/paths';
+import { run } from '#main/host/run';
+import { FailureError } from '#shared/failure';
+import type { Hermes } from './hermes';
+import { hermesCommand } from './install';
+import { isAtMost } from './quirks';
+
+/** Hermes's CLI exits 0 when it fails, so only its words tell. */
+export async function runCli(
+  hermes: Hermes,
+  args: string[],
+  success: RegExp,
+  what: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { stdout, stderr } = await run(hermes.host, hermesCommand(await hermes.install(), args), signal);
+  const said = stripVTControlCharacters(stdout);
+  if (success.test(said)) return;
+  const details = `${said}${stderr}`.trim();
+  throw new FailureError({
+    kind: 'refused',
+    cause: `Hermes did not ${what}: ${details.split('\n').at(-1) || 'it gave no reason'}`,
+    remedy: 'Nothing else was changed.',
+    details,
+  });
+}
+
+export function renameSession(hermes: Hermes, id: string, title: string, signal: AbortSignal): Promise<void> {
+  return runCli(
+    hermes,
+    ['sessions', 'rename', id, '--', title],
+    /^Session '.*' renamed to:/m,
+    'rename the chat',
+    signal,
+  );
+}
+
+export function deleteSession(hermes: Hermes, id: string, signal: AbortSignal): Promise<void> {
+  return runCli(hermes, ['sessions', 'delete', id, '--yes'], /^Deleted session/m, 'delete the chat', signal);
+}
+
+/** Users of 0.21 on Linux report that one CLI call removed the database's log files from under a running gateway. */
+export async function cliMayHarmGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean> {
+  const facts = await hermes.host.facts(signal);
+  if (facts.platform !== 'linux' || isAtMost(hermes.version, 20)) return false;
+  const [pidFile] = await hermes.host.stat([pathsOf(facts).join((await hermes.install()).home, 'gateway.pid')], signal);
+  return Boolean(pidFile);
+}

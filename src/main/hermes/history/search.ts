@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import type { SearchHit } from '#shared/sessions';
+import { readChains } from './chats';
+import { parseRows, type Schema, type StateDatabase } from './database';
+import { isShown, TEXT } from './message-sql';
+import { joined, Sql, sql } from './sql';
+import { containing } from './text-pattern';
+
+const MAX_HITS = 50;
+
+/** A statement cannot be interrupted, so each looks at no more than this many matches, or this many ids. */
+const MATCHES_A_STEP = 500;
+const IDS_A_STEP = 20_000;
+
+/** The word index splits at spaces and punctuation, so it cannot find words within these scripts. */
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+const matchRow = z.object({ row: z.number().nullable(), sessionId: z.string(), excerpt: z.string() });
+
+/** Chats whose title or messages hold every word of the query: titles first, then the newest messages. */
+export async function searchChats(database: StateDatabase, query: string, signal: AbortSignal): Promise<SearchHit[]> {
+  const terms = query
+    .replaceAll('\0', ' ')
+    .split(/\s+/)
+    .filter((term) => term !== '');
+  if (terms.length === 0) return [];
+  const hits = new Map<string, SearchHit>();
+  let below = Number.MAX_SAFE_INTEGER;
+  for (let first = true; hits.size < MAX_HITS; first = false) {
+    const [floor, messages = [], titles = []] = await database.read(
+      (schema) => [...step(schema, terms, below), ...(first ? [inTitles(terms)] : [])],
+      signal,
+      'scan',
+    );
+    const matches = parseRows(matchRow, [...titles, ...messages]);
+    const chains = await readChains(
+      database,
+      matches.map(({ sessionId }) => sessionId),
+      signal,
+      'scan',
+    );
+    for (const { sessionId, row, excerpt } of matches) {
+      const chain = chains.get(sessionId);
+      if (!chain?.activeId || chain.isHidden || hits.get(chain.chat.sessionId)?.row) continue;
+      hits.set(chain.chat.sessionId, { chat: chain.chat, row, excerpt: excerpt.replace(/\s+/g, ' ').trim() });
+    }
+    const next = floor?.[0]?.below;
+    if (typeof next !== 'number') break;
+    below = next;
+  }
+  return [...hits.values()].slice(0, MAX_HITS);
+}
+
+function holdsAll(text: Sql, terms: string[]): Sql {
+  return joined([sql`1`, ...terms.map((term) => sql`${text} GLOB ${containing(term)}`)], ' AND ');
+}
+
+function inTitles(terms: string[]): Sql {
+  return sql`SELECT NULL AS row, id AS sessionId, '' AS excerpt FROM sessions
+    WHERE rowid IN (SELECT rowid FROM sessions WHERE title IS NOT NULL AND ${holdsAll(sql`title`, terms)})
+    ORDER BY started_at DESC LIMIT ${MAX_HITS}`;
+}
+
+/** Two statements: where the next step starts, if there is one, and this step's newest match in each session. */
+function step(schema: Schema, terms: string[], below: number): Sql[] {
+  const index = indexFor(schema, terms);
+  const top = sql`min(${below}, (SELECT max(id) + 1 FROM messages))`;
+  const candidates = index
+    ? sql`SELECT rowid AS id FROM ${index.table} WHERE ${index.table} MATCH ${index.match} AND rowid < ${below}
+        ORDER BY rowid DESC LIMIT ${MATCHES_A_STEP}`
+    : sql`SELECT id FROM messages WHERE id < ${below} AND id >= ${top} - ${IDS_A_STEP}`;
+  const floor = index
+    ? sql`SELECT min(id) AS below FROM (${candidates}) HAVING count(*) = ${MATCHES_A_STEP}`
+    : sql`SELECT max(id) + 1 AS below FROM messages WHERE id < ${top} - ${IDS_A_STEP}`;
+  // The index also holds the JSON of tool calls and drops punctuation, so the text itself has the last word.
+  return [
+    sql`SELECT (${floor}) AS below`,
+    sql`SELECT row, sessionId, substr(words, max(1, instr(lower(words), lower(${terms[0] ?? ''})) - 30), 160) AS excerpt
+      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words
+        FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
+        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${holdsAll(TEXT, terms)} GROUP BY m.session_id)
+      ORDER BY row DESC`,
+  ];
+}
+
+function indexFor({ tables }: Schema, terms: string[]): { table: Sql; match: string } | null {
+  const quoted = (term: string): string => `"${term.replaceAll('"', '""')}"`;
+  const words = terms.filter((term) => /^[^\p{L}\p{N}]*[\p{L}\p{N}]/u.test(term) && !UNSPACED.test(term));
+  if (words.length > 0 && tables.has('messages_fts')) {
+    return { table: new Sql('messages_fts'), match: words.map((word) => `${quoted(word)}*`).join(' ') };
+  }
+  const runs = terms.filter((term) => Array.from(term).length >= 3);
+  if (runs.length === 0 || !tables.has('messages_fts_trigram')) return null;
+  return { table: new Sql('messages_fts_trigram'), match: runs.map(quoted).join(' ') };
+}

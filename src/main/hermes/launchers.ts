@@ -1,0 +1,46 @@
+import type { Command } from '#main/host/host';
+import { FailureError } from '#shared/failure';
+import type { Launch } from '#shared/ipc/terminal';
+import type { Hermes } from './hermes';
+import { firstExecutable, hermesCommand, placesOnPath } from './install';
+
+/** What a terminal runs. `sessionId` is for `resume`. */
+export async function launchCommand(
+  hermes: Hermes,
+  launch: Launch,
+  cwd: string,
+  sessionId: string | null,
+  signal: AbortSignal,
+): Promise<Command> {
+  const [install, facts] = await Promise.all([hermes.install(), hermes.host.facts(signal)]);
+  switch (launch) {
+    case 'resume': {
+      const stored = sessionId === null ? null : await (await hermes.history()).chat(sessionId, signal);
+      if (!stored)
+        throw new FailureError({
+          kind: 'not-found',
+          cause: 'Hermes has not stored this chat.',
+          remedy: 'Send a message in it first.',
+        });
+      return hermesCommand(install, ['chat', '--resume', stored.tipId], cwd);
+    }
+    case 'signal': {
+      const program = await firstExecutable(hermes.host, placesOnPath(facts, 'signal-cli'), signal);
+      if (!program)
+        throw new FailureError({
+          kind: 'not-found',
+          cause: 'signal-cli is not on the PATH.',
+          remedy: 'Install it where Hermes runs.',
+        });
+      return { argv: [program, 'link', '-n', 'HermesAgent'], cwd };
+    }
+    case 'shell':
+      return {
+        argv: [facts.env.SHELL ?? (facts.platform === 'win32' ? 'cmd.exe' : '/bin/sh')],
+        cwd,
+        env: { HERMES_HOME: install.home },
+      };
+    default:
+      return hermesCommand(install, [launch], cwd);
+  }
+}

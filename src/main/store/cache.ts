@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Database } from './database';
+import { jsonRow } from './json-row';
+
+const MAX_BYTES = 50 * 1024 * 1024;
+
+/** Null clears every server's. */
+export function clearCache(database: Database, server: string | null): void {
+  database.run('DELETE FROM cache WHERE server = coalesce(?, server)', server);
+}
+
+/** The last that a server told us, for reading while it is out of reach. The oldest entries give way to new ones. */
+export class Cache {
+  constructor(
+    private readonly database: Database,
+    private readonly server: string,
+  ) {}
+
+  get<Value>(name: string, schema: z.ZodType<Value>): { value: Value; savedAt: number } | undefined {
+    const sql = 'SELECT json FROM cache WHERE server = ? AND name = ?';
+    const [entry] = this.database.all(jsonRow(z.unknown()), sql, this.server, name);
+    return z.object({ value: schema, savedAt: z.number() }).safeParse(entry).data;
+  }
+
+  set(name: string, value: unknown): void {
+    const savedAt = Date.now();
+    const json = JSON.stringify({ value, savedAt });
+    this.database.together(() => {
+      this.database.run(
+        'INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?, ?)',
+        this.server,
+        name,
+        savedAt,
+        Buffer.byteLength(json),
+        json,
+      );
+      const sql = `DELETE FROM cache WHERE rowid IN (SELECT id FROM (
+        SELECT rowid AS id, sum(bytes) OVER (ORDER BY saved_at DESC, rowid DESC) AS total FROM cache) WHERE total > ?)`;
+      this.database.run(sql, MAX_BYTES);
+    });
+  }
+
+  remove(name: string): void {
+    this.database.run('DELETE FROM cache WHERE server = ? AND name = ?', this.server, name);
+  }
+}

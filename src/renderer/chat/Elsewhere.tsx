@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { runCommand } from '../commands/actions';
+import { sourceName } from '../sessions/listing';
+import { attempt } from '../ui/toast-store';
+import { callChat } from './calls';
+import { useChat } from './chat-store';
+
+/** Stands in the composer's place. */
+export function OtherSource(): ReactNode {
+  const source = useChat((chat) => chat.source);
+  return (
+    <div className="notice roomy">
+      <p>
+        This chat began in {sourceName(source)}. You can read and follow it here, but Hermes cannot continue it over
+        ACP.
+      </p>
+      <button type="button" className="button" onClick={() => runCommand('continue-in-terminal')}>
+        Continue in Terminal
+      </button>
+      <button type="button" className="button" onClick={() => runCommand('compact')}>
+        Carry over to a new chat
+      </button>
+    </div>
+  );
+}
+
+/** A session has one writer at a time. This says who else has it, and offers to end that. */
+export function Elsewhere(): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const writer = useChat(({ agent }) => agent.type === 'elsewhere' && agent.writer);
+  if (!writer || writer === 'cli') return null;
+  return (
+    <div className="notice roomy">
+      <p role="status">
+        {writer === 'terminal'
+          ? 'This chat is open in the terminal. Sending a message here ends it there.'
+          : 'Hermes is still working on this chat on the server. What you send waits for it.'}
+      </p>
+      <button type="button" className="button" onClick={() => attempt(callChat('chat.reclaim', { chatId }))}>
+        End
+      </button>
+    </div>
+  );
+}

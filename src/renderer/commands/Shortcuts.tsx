@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { COMMANDS } from '#shared/commands';
+import { Dialog } from '../ui/Dialog';
+import { keysLabel } from './keyboard';
+
+/** Keys that belong to one control, and so are not in the command table. */
+const LOCAL_KEYS = [
+  { label: 'Stop', keys: 'Esc' },
+  { label: 'New line in a message', keys: 'Shift+Enter' },
+  { label: 'Recall an earlier prompt', keys: 'Up' },
+  { label: 'Answer a permission request', keys: 'CmdOrCtrl+1…9' },
+  { label: 'Rename the chat in focus', keys: 'F2' },
+  { label: 'Delete the chat in focus', keys: 'Delete' },
+];
+
+export default function Shortcuts(): ReactNode {
+  return (
+    <Dialog title="Keyboard shortcuts">
+      <dl className="facts" tabIndex={0}>
+        {[...COMMANDS, ...LOCAL_KEYS].map(
+          ({ label, keys }) =>
+            keys && (
+              <div key={keys}>
+                <dt>{label}</dt>
+                <dd>
+                  <kbd>{keysLabel(keys)}</kbd>
+                </dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </Dialog>
+  );
+}

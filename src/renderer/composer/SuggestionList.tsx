@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { OptionList } from '../ui/OptionList';
+import type { Suggestions } from './use-suggestions';
+
+export const SUGGESTIONS_ID = 'suggestions';
+
+export function SuggestionList({
+  suggestions: { name, options, problems, active, choose },
+}: {
+  suggestions: Suggestions;
+}): ReactNode {
+  return (
+    <div className="suggestions">
+      <OptionList id={SUGGESTIONS_ID} name={name} options={options} active={active} onChoose={choose}>
+        {({ label, hint, description, source }) => (
+          <>
+            <code>
+              {label} {hint && <span className="quiet">{hint}</span>}
+            </code>
+            <span className="clipped quiet">{description}</span>
+            <small>{source}</small>
+          </>
+        )}
+      </OptionList>
+      {problems.map((problem) => (
+        <p key={problem} className="warning">
+          {problem}
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { type KeyboardEvent, useState } from 'react';
+import { useChat } from '../chat/chat-store';
+import { useAnswer } from '../ui/use-answer';
+import { callComposer } from './attaching';
+import { slashCommands } from './slash-commands';
+
+export interface Suggestion {
+  /** Replaces the word being typed. */
+  text: string;
+  label: string;
+  hint?: string | null;
+  description?: string;
+  source?: string;
+}
+
+export interface Suggestions {
+  name: 'Commands' | 'Files';
+  options: Suggestion[];
+  problems: string[];
+  active: number;
+  choose: (option: Suggestion) => void;
+  /** Gives whether the key was the menu's. */
+  onKey: (event: KeyboardEvent) => boolean;
+}
+
+/** Commands after a leading slash, and paths after an @, for the word that ends at the caret. */
+export function useSuggestions(
+  chatId: string,
+  text: string,
+  caret: number,
+  replace: (from: number, words: string) => void,
+): Suggestions | null {
+  const session = useChat((chat) => chat.session);
+  const [moved, setMoved] = useState({ word: '', active: 0, dismissed: false });
+  const before = text.slice(0, caret);
+  const word = /^\/[\w-]*$/.exec(text)?.[0] ?? /(?<=^|\s)@\S*$/.exec(before.slice(-500))?.[0] ?? '';
+  const isSlash = word.startsWith('/');
+  const isPath = word.startsWith('@');
+  const { value: user } = useAnswer(`${chatId} ${isSlash}`, async () =>
+    isSlash ? callComposer('composer.commands', { chatId }) : null,
+  );
+  const paths = useAnswer(`${chatId} ${isPath && word}`, async () =>
+    isPath ? callComposer('composer.paths', { chatId, start: word.slice(1) }) : null,
+  );
+
+  const typed = word.slice(1).toLowerCase();
+  const options: Suggestion[] = isSlash
+    ? slashCommands({ session }, user?.commands ?? [])
+        .filter(({ name }) => name.includes(typed))
+        .sort(
+          (a, b) =>
+            a.name.indexOf(typed) - b.name.indexOf(typed) || Number(b.name === typed) - Number(a.name === typed),
+        )
+        .map((command) => ({
+          ...command,
+          label: `/${command.name}`,
+          text: `/${command.name}${command.hint ? ' ' : ''}`,
+        }))
+    : (paths.value ?? [])
+        .filter((path) => path.toLowerCase().startsWith(typed))
+        .map((path) => ({ label: path, text: `@${path}${path.endsWith('/') ? '' : ' '}` }));
+  if (moved.word !== word) setMoved({ word, active: 0, dismissed: false });
+  if (word === '' || moved.dismissed || options.length === 0) return null;
+
+  const active = Math.min(moved.active, options.length - 1);
+  const choose = (option: Suggestion): void => replace(isSlash ? 0 : caret - word.length, option.text);
+  const onKey = ({ key, shiftKey }: KeyboardEvent): boolean => {
+    const option = options[active];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (step) setMoved({ ...moved, active: (active + step + options.length) % options.length });
+    else if (key === 'Escape') setMoved({ ...moved, dismissed: true });
+    // Enter on a command that is already complete sends it.
+    else if (option && !shiftKey && (key === 'Tab' || (key === 'Enter' && option.text !== word))) choose(option);
+    else return false;
+    return true;
+  };
+  return {
+    name: isSlash ? 'Commands' : 'Files',
+    options,
+    problems: isSlash ? (user?.problems ?? []) : [],
+    active,
+    choose,
+    onKey,
+  };
+}

@@ -1,0 +1,107 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import type { McpStatus } from '#shared/chat';
+import { knownFaults, type ModelChoice } from '#shared/diagnosis';
+import { useChat } from '../chat/chat-store';
+import { formatElapsed } from '../ui/clock';
+import { FailureCard } from '../ui/FailureCard';
+import { IconButton } from '../ui/IconButton';
+import { Sentence } from '../ui/Sentence';
+import { attempt } from '../ui/toast-store';
+import { useAnswer } from '../ui/use-answer';
+import { applyToAgent, callDiagnosis, useConfig } from './config-store';
+
+/** What the user has read and put away, for as long as the window is open. */
+const useDismissed = create<Record<string, boolean>>(() => ({}));
+
+/** Why the chat is slow, or may not do what the user expects. */
+export function ChatDiagnosis(): ReactNode {
+  const mcp = useChat((chat) => chat.session.mcp);
+  const version = useChat((chat) => chat.session.version);
+  const { config, failure } = useConfig();
+  const faults = knownFaults(version);
+  const mismatch = config?.mismatch;
+  const fix = (choice: ModelChoice): void => attempt(applyToAgent(callDiagnosis('diagnosis.saveModel', choice)));
+  return (
+    <>
+      {failure?.kind === 'invalid' && <FailureCard failure={failure} />}
+      {mcp.map((server) => server.troubleSince !== undefined && <McpTrouble key={server.name} server={server} />)}
+      {mismatch && (
+        <Remark
+          id={`model ${mismatch.model}`}
+          text={`Your model is ${mismatch.model}, but your provider is ${mismatch.provider}.`}
+        >
+          <button type="button" className="link-button" onClick={() => fix(mismatch.switchProvider)}>
+            Use provider {mismatch.switchProvider.provider}
+          </button>
+          <button type="button" className="link-button" onClick={() => fix(mismatch.dropPrefix)}>
+            Keep {mismatch.provider}, drop the prefix
+          </button>
+        </Remark>
+      )}
+      {config?.approvalsOff && (
+        <Remark
+          id="approvals"
+          text="Approvals are turned off in config.yaml, so Hermes runs risky commands without asking."
+        />
+      )}
+      {faults.length > 0 && <Remark id="faults" text={`Hermes ${version} has known faults. ${faults.join(' ')}`} />}
+    </>
+  );
+}
+
+function Remark({ id, text, children }: { id: string; text: string; children?: ReactNode }): ReactNode {
+  if (useDismissed((dismissed) => dismissed[id])) return null;
+  return (
+    <div className="notice remark">
+      <div className="grow">
+        <p role="status">
+          <Sentence text={text} />
+        </p>
+        {children && <div className="actions">{children}</div>}
+      </div>
+      <IconButton label="Dismiss" icon={X} onClick={() => useDismissed.setState({ [id]: true })} />
+    </div>
+  );
+}
+
+function McpTrouble({ server: { name, state, costMs = 0, error } }: { server: McpStatus }): ReactNode {
+  const [showsEntry, setShowsEntry] = useState(false);
+  const { value: diagnosis } = useAnswer(state.type, () => callDiagnosis('diagnosis.mcp', name));
+  const news =
+    state.type === 'retrying'
+      ? `Hermes is retrying the MCP server ${name} (attempt ${state.attempt}).`
+      : `The MCP server ${name} ${state.type === 'failed' ? 'failed' : 'connected late'}, and added ${formatElapsed(costMs)} to startup.`;
+  const why = diagnosis && state.type !== 'connected' ? ` ${diagnosis.cause} ${diagnosis.remedy}` : '';
+  return (
+    <Remark id={`mcp ${name}`} text={news + why}>
+      <button
+        type="button"
+        className="link-button"
+        aria-label={`Disable ${name}`}
+        onClick={() => enableMcp(name, false)}
+      >
+        Disable
+      </button>
+      <button
+        type="button"
+        className="link-button"
+        aria-expanded={showsEntry}
+        onClick={() => setShowsEntry(!showsEntry)}
+      >
+        Show config
+      </button>
+      {showsEntry && (
+        <pre className="well">
+          {diagnosis?.entry}
+          {error && `\n# ${error}`}
+        </pre>
+      )}
+    </Remark>
+  );
+}
+
+export function enableMcp(name: string, enabled: boolean): void {
+  attempt(applyToAgent(callDiagnosis('diagnosis.enableMcp', { name, enabled })));
+}

@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react';
+import type { ModelChoice } from '#shared/diagnosis';
+import { type Failure, toFailure } from '#shared/failure';
+import { callChat } from '../chat/calls';
+import { useChat } from '../chat/chat-store';
+import { launch } from '../terminal/terminal-store';
+import { FailureCard } from '../ui/FailureCard';
+import { Sentence } from '../ui/Sentence';
+import { attempt } from '../ui/toast-store';
+import { useAnswer } from '../ui/use-answer';
+import { callDiagnosis } from './config-store';
+
+/** Shown where no model or provider resolves. A message that was sent waits, and goes once one does. */
+export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const { value: known } = useAnswer('', () => callDiagnosis('diagnosis.models', undefined));
+  const [typed, setTyped] = useState<Partial<ModelChoice>>({});
+  const [saving, setSaving] = useState<boolean | Failure>(false);
+  const choice = { provider: '', model: '', ...known?.current, ...typed };
+  const goOn = async (): Promise<void> => {
+    await callChat('chat.restart', { chatId });
+    await callChat('chat.resumeQueue', { chatId });
+  };
+  const field = (name: keyof ModelChoice, label: string, options: string[]): ReactNode => (
+    <label className="field grow">
+      {label}
+      <input
+        className="input"
+        required
+        spellCheck={false}
+        list={`${name}s`}
+        value={choice[name]}
+        onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
+      />
+      <datalist id={`${name}s`}>
+        {options.map((option) => (
+          <option key={option} value={option} />
+        ))}
+      </datalist>
+    </label>
+  );
+  return (
+    <form
+      className="missing"
+      aria-label="Choose a model"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (saving === true) return;
+        setSaving(true);
+        callDiagnosis('diagnosis.saveModel', choice).then(goOn, (error: unknown) => setSaving(toFailure(error)));
+      }}
+    >
+      <h2>{failure.cause}</h2>
+      <p>
+        <Sentence text="Choose one here, or with `hermes model`, which also asks for the provider's API key." />
+      </p>
+      <div className="actions">
+        {field('provider', 'Provider', Object.keys(known?.byProvider ?? {}))}
+        {field('model', 'Model', known?.byProvider[choice.provider] ?? [])}
+      </div>
+      {typeof saving === 'object' && <FailureCard failure={saving} />}
+      <div className="actions">
+        <button className="button primary">{saving === true ? 'Saving…' : 'Save and continue'}</button>
+        <button type="button" className="button" onClick={() => launch('model')}>
+          Run hermes model
+        </button>
+        <button type="button" className="button" onClick={() => attempt(goOn())}>
+          Retry
+        </button>
+      </div>
+    </form>
+  );
+}

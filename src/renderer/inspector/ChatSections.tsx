@@ -1,0 +1,121 @@
+import { Circle, CircleCheck, CircleDot } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { ChatView } from '#shared/chat';
+import { KIND_LABELS } from '#shared/transcript/labels';
+import { type ToolCall, toolCalls } from '#shared/transcript/model';
+import { useChat } from '../chat/chat-store';
+import { DiffStat, DiffView } from '../output/DiffView';
+import { uncoverChat } from '../shell/pane-store';
+import { useDisclosure } from '../transcript/expanded';
+import { landOn } from '../transcript/find-store';
+import { partKey } from '../transcript/rows';
+import { ToolDetails } from '../transcript/ToolDetails';
+import { ToolState } from '../transcript/ToolState';
+import { Section } from './Section';
+import { useSelection } from './selection';
+
+const OUTLINE_PROMPTS = 50;
+
+const STEPS = {
+  pending: <Circle size={14} role="img" aria-label="To do" />,
+  in_progress: <CircleDot size={14} role="img" aria-label="In progress" color="var(--accent-text)" />,
+  completed: <CircleCheck size={14} role="img" aria-label="Done" color="var(--good)" />,
+};
+
+function selected({ turns, open }: ChatView, keys: string[]): ToolCall[] {
+  const holds = ({ id }: { id: string }): boolean => keys[0]?.startsWith(`${id}:`) ?? false;
+  const turn = keys.length === 0 ? null : open && holds(open) ? open : turns.findLast(holds);
+  return turn ? toolCalls(turn).filter((call) => keys.includes(partKey(turn.id, call, 0))) : [];
+}
+
+export function SelectedCalls(): ReactNode {
+  const { keys } = useSelection();
+  const calls = useChat(useShallow((chat) => selected(chat, keys)));
+  if (calls.length === 0) return null;
+  return (
+    <Section name="Tool call">
+      {calls.map((call) => (
+        <div key={call.id} className="inspected" data-kind={call.kind}>
+          <p>
+            <span className="tag">{KIND_LABELS[call.kind]}</span>{' '}
+            <code className="clipped grow">{call.name ?? call.title}</code> <ToolState call={call} />
+          </p>
+          <ToolDetails call={call} />
+        </div>
+      ))}
+      <button type="button" className="link-button" onClick={() => useSelection.setState({ keys: [] })}>
+        Clear selection
+      </button>
+    </Section>
+  );
+}
+
+export function Plan(): ReactNode {
+  const plan = useChat((chat) => chat.session.plan);
+  if (plan.length === 0) return null;
+  return (
+    <Section name="Plan">
+      <ol className="plain-list">
+        {plan.map(({ text, status }, index) => (
+          <li key={index}>
+            {STEPS[status]} <span className="grow">{text}</span>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+export function ChangedFiles(): ReactNode {
+  const turns = useChat((chat) => chat.turns);
+  const files = useMemo(() => {
+    const diffs = turns.flatMap(toolCalls).flatMap((call) => (call.status === 'done' && call.diffs) || []);
+    return [...Map.groupBy(diffs, ({ path }) => path)];
+  }, [turns]);
+  if (files.length === 0) return null;
+  return (
+    <Section name="Changed files">
+      {files.map(([path, diffs]) => (
+        <ChangedFile key={path} path={path} diffs={diffs} />
+      ))}
+    </Section>
+  );
+}
+
+function ChangedFile({ path, diffs }: { path: string; diffs: NonNullable<ToolCall['diffs']> }): ReactNode {
+  const [open, toggle] = useDisclosure(`file:${path}`);
+  return (
+    <>
+      <button type="button" className="disclosure" aria-expanded={open} title={path} onClick={toggle}>
+        <code className="clipped grow">{path}</code> <DiffStat diffs={diffs} />
+      </button>
+      {open && diffs.map((diff, index) => <DiffView key={index} diff={diff} />)}
+    </>
+  );
+}
+
+export function Outline(): ReactNode {
+  const asked = useChat((chat) => chat.turns)
+    .filter(({ prompt }) => prompt?.text)
+    .slice(-OUTLINE_PROMPTS);
+  if (asked.length < 2) return null;
+  return (
+    <Section name="Outline">
+      {asked.map(({ id, prompt }) => (
+        <button
+          key={id}
+          type="button"
+          className="outline-entry clipped"
+          dir="auto"
+          onClick={() => {
+            uncoverChat();
+            landOn(id, '');
+          }}
+        >
+          {prompt?.text.slice(0, 100)}
+        </button>
+      ))}
+    </Section>
+  );
+}

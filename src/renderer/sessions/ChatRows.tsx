@@ -1,0 +1,108 @@
+import { Ellipsis } from 'lucide-react';
+import { type KeyboardEvent, memo, type ReactNode, useMemo } from 'react';
+import { folderName } from '#shared/folder-name';
+import { useChat } from '../chat/chat-store';
+import { LastUpdated } from '../servers/LinkBanner';
+import { formatDay } from '../ui/clock';
+import { FailureCard } from '../ui/FailureCard';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { askToDelete, askToRename, exportChat, forkChat, pinChat } from './chat-actions';
+import { groupOf, type Listed, listing, sourceName } from './listing';
+import { openChat } from './navigation';
+import { loadMoreSessions, reloadSessions, useSessions } from './session-store';
+
+const LOAD_WITHIN_PX = 300;
+
+const STATES = { working: 'Working', 'needs-you': 'Needs you', unread: 'Unread' };
+
+export function ChatRows(): ReactNode {
+  const sessions = useSessions();
+  const { failure, chats, cursor, project } = sessions;
+  const groups = useMemo(() => [...Map.groupBy(listing(sessions), (row) => groupOf(row, Date.now()))], [sessions]);
+  return (
+    <div
+      className="session-list"
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        if (cursor !== null && scrollHeight - scrollTop - clientHeight < LOAD_WITHIN_PX) loadMoreSessions();
+      }}
+    >
+      {failure && (
+        <FailureCard heading="Couldn't load your chats" failure={failure}>
+          <button type="button" className="button" onClick={reloadSessions}>
+            Retry
+          </button>
+        </FailureCard>
+      )}
+      {sessions.cachedAt !== null && (
+        <p className="session-note">
+          <LastUpdated at={sessions.cachedAt} />
+        </p>
+      )}
+      {!failure && groups.length === 0 && (
+        <p className={chats ? 'session-note' : 'session-note late'}>
+          {!chats ? 'Loading chats…' : project ? 'No chats in this project.' : 'Your chats will appear here.'}
+        </p>
+      )}
+      {groups.map(([name, rows]) => (
+        <div key={name}>
+          <h2 className="label">{name}</h2>
+          <ul>
+            {rows.map((row) => (
+              <ChatRow key={row.sessionId ?? row.chatId} {...row} />
+            ))}
+          </ul>
+        </div>
+      ))}
+      {cursor !== null && (
+        <button type="button" className="text-button" onClick={loadMoreSessions}>
+          Show more chats
+        </button>
+      )}
+    </div>
+  );
+}
+
+const ChatRow = memo(function ChatRow({
+  chatId,
+  sessionId,
+  title,
+  folder,
+  source,
+  activeAt,
+  state,
+  pinned,
+}: Listed): ReactNode {
+  const isCurrent = useChat((chat) => chat.id === chatId || chat.sessionId === chatId);
+  const place = source === 'acp' ? folder && folderName(folder) : sourceName(source);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'F2') askToRename(chatId, title);
+    if (event.key === 'Delete' || (event.key === 'Backspace' && event.metaKey)) askToDelete(chatId, title);
+  };
+  return (
+    <li className="session" aria-current={isCurrent}>
+      <button type="button" className="session-open" onClick={() => openChat(chatId)} onKeyDown={onKeyDown}>
+        <span className="session-title clipped" dir="auto">
+          {title}
+        </span>
+        {state && (
+          <span className="session-state" data-state={state}>
+            {STATES[state]}
+          </span>
+        )}
+        <small className="clipped">{[place, formatDay(activeAt)].filter(Boolean).join(' · ')}</small>
+      </button>
+      <Menu trigger={<IconButton label="More actions" icon={Ellipsis} />}>
+        {sessionId !== null && (
+          <MenuItem onChoose={() => pinChat(sessionId, !pinned)}>{pinned ? 'Unpin' : 'Pin'}</MenuItem>
+        )}
+        <MenuItem onChoose={() => askToRename(chatId, title)}>Rename</MenuItem>
+        {sessionId !== null && source === 'acp' && <MenuItem onChoose={() => forkChat(chatId)}>Fork</MenuItem>}
+        <MenuItem onChoose={() => exportChat(chatId, 'md')}>Export as Markdown</MenuItem>
+        <MenuItem onChoose={() => exportChat(chatId, 'json')}>Export as JSON</MenuItem>
+        <MenuSeparator />
+        <MenuItem onChoose={() => askToDelete(chatId, title)}>Delete</MenuItem>
+      </Menu>
+    </li>
+  );
+});

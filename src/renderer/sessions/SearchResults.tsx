@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { SearchHit } from '#shared/sessions';
+import { landOn } from '../transcript/find-store';
+import { FailureCard } from '../ui/FailureCard';
+import { attempt } from '../ui/toast-store';
+import { useAnswer } from '../ui/use-answer';
+import { openChat } from './navigation';
+import { callSessions } from './session-store';
+
+const TYPING_PAUSE_MS = 120;
+
+export function SearchResults({ query }: { query: string }): ReactNode {
+  const {
+    value: hits,
+    failure,
+    isStale,
+    retry,
+  } = useAnswer(query, () => callSessions('sessions.search', query), TYPING_PAUSE_MS);
+  const open = async ({ chat: { sessionId }, row }: SearchHit): Promise<void> => {
+    openChat(sessionId);
+    const turnId = row === null ? null : await callSessions('sessions.reach', { chatId: sessionId, row });
+    if (turnId) landOn(turnId, query.trim().split(/\s+/, 1).join(''));
+  };
+  return (
+    <div className="session-list" aria-busy={isStale}>
+      {failure ? (
+        <FailureCard heading="Couldn't search" failure={failure}>
+          <button type="button" className="button" onClick={retry}>
+            Retry
+          </button>
+        </FailureCard>
+      ) : (
+        !hits?.length && <p className="session-note">{isStale ? 'Searching…' : 'No chat has these words.'}</p>
+      )}
+      <ul>
+        {hits?.map((hit) => (
+          <li key={hit.chat.sessionId} className="session">
+            <button type="button" className="session-open" onClick={() => attempt(open(hit))}>
+              <span className="session-title clipped" dir="auto">
+                {hit.chat.title}
+              </span>
+              <small className="session-excerpt" dir="auto">
+                {hit.excerpt}
+              </small>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

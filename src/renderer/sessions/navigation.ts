@@ -1,0 +1,20 @@
+import { showChat, useChat } from '../chat/chat-store';
+import { uncoverChat } from '../shell/pane-store';
+import { setMode } from '../terminal/terminal-store';
+import { listing } from './listing';
+import { useSessions } from './session-store';
+
+export const SEARCH_ID = 'search';
+
+export function openChat(chatId: string): void {
+  showChat(chatId);
+  setMode('chat');
+  uncoverChat();
+}
+
+export function openNeighbour(step: 1 | -1): void {
+  const { id, sessionId } = useChat.getState();
+  const rows = listing(useSessions.getState());
+  const next = rows[rows.findIndex(({ chatId }) => chatId === id || chatId === sessionId) + step];
+  if (next) openChat(next.chatId);
+}

@@ -1,0 +1,116 @@
+import '@xterm/xterm/css/xterm.css';
+import { FitAddon } from '@xterm/addon-fit';
+import { SearchAddon } from '@xterm/addon-search';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import { WebLinksAddon } from '@xterm/addon-web-links';
+import { Terminal } from '@xterm/xterm';
+import type { terminalCalls, TerminalPushes } from '#shared/ipc/terminal';
+import { caller, subscriber } from '../bridge';
+import { commandFor } from '../commands/keyboard';
+import { attempt } from '../ui/toast-store';
+import { paintBlocks } from './blocks';
+import { THEME } from './colors';
+import type { TerminalTab } from './terminal-store';
+
+const call = caller<typeof terminalCalls>();
+
+const FONT_PX = 13;
+
+/** What Alt+Enter sends, which Hermes's prompt takes as a new line. */
+const NEW_LINE = '\u001b\r';
+
+/** One xterm, and the program behind it. */
+export class Screen {
+  readonly #xterm: Terminal;
+  readonly #fit = new FitAddon();
+  readonly #search = new SearchAddon();
+  readonly #stops: (() => void)[];
+
+  constructor(
+    private readonly terminalId: string,
+    private readonly element: HTMLElement,
+    onExit: (code: number | null) => void,
+  ) {
+    const openLink = (_event: MouseEvent, url: string): void => void open(url);
+    const xterm = (this.#xterm = new Terminal({
+      allowProposedApi: true,
+      theme: THEME,
+      fontFamily: getComputedStyle(element).getPropertyValue('--font-mono'),
+      scrollback: 10_000,
+      linkHandler: { activate: openLink },
+    }));
+    for (const addon of [this.#fit, this.#search, new Unicode11Addon(), new WebLinksAddon(openLink)])
+      xterm.loadAddon(addon);
+    xterm.unicode.activeVersion = '11';
+    xterm.open(element);
+    paintBlocks(xterm);
+    xterm.attachCustomKeyEventHandler((event) => this.#isForProgram(event));
+    xterm.onData((input) => attempt(call('terminal.write', { terminalId, input })));
+    xterm.onResize(({ cols, rows }) => attempt(call('terminal.resize', { terminalId, size: { columns: cols, rows } })));
+
+    const sizes = new ResizeObserver(() => this.#refit());
+    sizes.observe(element);
+    const on = subscriber<TerminalPushes>();
+    this.#stops = [
+      () => sizes.disconnect(),
+      on('terminal.output', ({ terminalId: from, bytes }) => {
+        if (from === terminalId)
+          xterm.write(bytes, () => attempt(call('terminal.drawn', { terminalId, bytes: bytes.length })));
+      }),
+      on('terminal.exited', ({ terminalId: from, code }) => from === terminalId && onExit(code)),
+    ];
+  }
+
+  async start({ launch, chatId }: TerminalTab): Promise<void> {
+    const { terminalId } = this;
+    const size = (): { columns: number; rows: number } => ({ columns: this.#xterm.cols, rows: this.#xterm.rows });
+    this.#refit();
+    await call('terminal.open', { terminalId, launch, chatId, size: size() });
+    // The pane may have changed while the program started.
+    await call('terminal.resize', { terminalId, size: size() });
+  }
+
+  setScale(percent: number): void {
+    this.#xterm.options.fontSize = (FONT_PX * percent) / 100;
+    this.#refit();
+  }
+
+  focus(): void {
+    this.#xterm.focus();
+  }
+
+  find(words: string, where: 'typing' | 'earlier' | 'later'): void {
+    if (where === 'later') this.#search.findNext(words);
+    else this.#search.findPrevious(words, { incremental: where === 'typing' });
+  }
+
+  dispose(): void {
+    for (const stop of this.#stops) stop();
+    this.#xterm.dispose();
+    attempt(call('terminal.end', { terminalId: this.terminalId }));
+  }
+
+  #refit(): void {
+    if (this.element.clientHeight > 0) this.#fit.fit();
+  }
+
+  #isForProgram(event: KeyboardEvent): boolean {
+    const key = event.key.toLowerCase();
+    const commanded = (event.ctrlKey || event.metaKey) && !event.altKey;
+    if (event.key === 'Enter' && event.shiftKey && !event.isComposing) {
+      if (event.type === 'keydown') this.#xterm.input(NEW_LINE);
+      event.preventDefault();
+      return false;
+    }
+    if (commanded && key === 'c' && this.#xterm.hasSelection()) {
+      if (event.type === 'keydown') attempt(navigator.clipboard.writeText(this.#xterm.getSelection()));
+      this.#xterm.clearSelection();
+      return false;
+    }
+    // The browser turns this into a paste, which xterm then brackets.
+    if (commanded && key === 'v') return false;
+    // Ctrl and a letter belong to the shell, but for find.
+    const command = commandFor(event);
+    return !command || (command !== 'find' && event.ctrlKey && !event.shiftKey && /^[a-z]$/.test(key));
+  }
+}

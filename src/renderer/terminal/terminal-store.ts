@@ -1,0 +1,64 @@
+import { create } from 'zustand';
+import type { Launch } from '#shared/ipc/terminal';
+import { useChat } from '../chat/chat-store';
+import { callWindow } from '../shell/window-store';
+import { attempt } from '../ui/toast-store';
+
+export const LAUNCH_NAMES: Record<Launch, string> = {
+  chat: 'hermes chat',
+  resume: 'Continue this chat',
+  setup: 'Hermes setup',
+  model: 'Choose a model',
+  whatsapp: 'Pair WhatsApp',
+  signal: 'Link Signal',
+  shell: 'Shell',
+};
+
+export interface TerminalTab {
+  id: string;
+  name: string;
+  launch: Launch;
+  chatId: string;
+  /** Counts its starts. Raising it runs the program again. */
+  run: number;
+  ended: boolean;
+}
+
+interface Terminals {
+  mode: 'chat' | 'terminal';
+  tabs: TerminalTab[];
+  shownId: string | null;
+  finding: boolean;
+}
+
+export const useTerminals = create<Terminals>(() => ({ mode: 'chat', tabs: [], shownId: null, finding: false }));
+
+export function setMode(mode: Terminals['mode']): void {
+  const state = useTerminals.getState();
+  if (mode === 'terminal' && state.tabs.length === 0) return launch('chat');
+  if (mode === state.mode) return;
+  useTerminals.setState({ mode });
+  attempt(callWindow('window.showsChat', mode === 'chat'));
+}
+
+/** Shows the terminal that runs this, starting it if need be. */
+export function launch(what: Launch): void {
+  const { id: chatId, title } = useChat.getState();
+  const { tabs } = useTerminals.getState();
+  const known = tabs.find((tab) => tab.launch === what && (what !== 'resume' || tab.chatId === chatId));
+  const name = (what === 'resume' && title) || LAUNCH_NAMES[what];
+  const tab = known ?? { id: crypto.randomUUID(), name, launch: what, chatId, run: 0, ended: false };
+  useTerminals.setState({ tabs: known ? tabs : [...tabs, tab], shownId: tab.id });
+  if (tab.ended) changeTab(tab.id, { chatId, run: tab.run + 1, ended: false });
+  setMode('terminal');
+}
+
+export function changeTab(id: string, change: Partial<TerminalTab>): void {
+  useTerminals.setState(({ tabs }) => ({ tabs: tabs.map((tab) => (tab.id === id ? { ...tab, ...change } : tab)) }));
+}
+
+export function closeTab(id: string): void {
+  const tabs = useTerminals.getState().tabs.filter((tab) => tab.id !== id);
+  useTerminals.setState({ tabs, shownId: tabs.at(-1)?.id ?? null });
+  if (tabs.length === 0) setMode('chat');
+}

@@ -1,0 +1,71 @@
+import { ChevronDown, ChevronUp, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from 'react';
+import { useChat } from '../chat/chat-store';
+import { focusComposer } from '../composer/focus';
+import { callSessions } from '../sessions/session-store';
+import { IconButton } from '../ui/IconButton';
+import { isComposing } from '../ui/keys';
+import { useAnswer } from '../ui/use-answer';
+import { closeFind, FIND_ID, useFind } from './find-store';
+import { matchesIn } from './matches';
+import type { Rows } from './use-rows';
+
+const TYPING_PAUSE_MS = 200;
+
+/** The main process loads every page and result that holds the words; they are then counted here, newest first. */
+export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
+  const chatId = useChat((chat) => chat.id);
+  const [text, setText] = useState('');
+  const [fromEnd, setFromEnd] = useState(0);
+  const { failure, isStale } = useAnswer(
+    text,
+    async () => text && callSessions('sessions.loadMatches', { chatId, text }),
+    TYPING_PAUSE_MS,
+  );
+  const matches = useMemo(() => {
+    const rows = Array.from({ length: text === '' || isStale ? 0 : count }, (_, index) => rowAt(index));
+    return rows.flatMap((row) => (row ? matchesIn(row, text) : []));
+  }, [count, rowAt, text, isStale]);
+  const place = matches.length - 1 - Math.min(fromEnd, matches.length - 1);
+  const { rowKey, itemKey, nth, words } = matches[place] ?? {};
+  useEffect(() => {
+    useFind.setState({ target: rowKey && itemKey && words ? { rowKey, itemKey, nth: nth ?? 0, words } : null });
+  }, [rowKey, itemKey, nth, words]);
+
+  const move = (step: number): void => setFromEnd((fromEnd + step + matches.length) % (matches.length || 1));
+  const close = (): void => {
+    closeFind();
+    focusComposer();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (isComposing(event.nativeEvent) || (event.key !== 'Enter' && event.key !== 'Escape')) return;
+    event.preventDefault();
+    if (event.key === 'Escape') close();
+    else move(event.shiftKey ? -1 : 1);
+  };
+  const found = matches.length === 0 ? 'No matches' : `${place + 1} of ${matches.length}`;
+  return (
+    <search className="find">
+      <input
+        id={FIND_ID}
+        className="input"
+        aria-label="Find in chat"
+        placeholder="Find in chat"
+        autoFocus
+        maxLength={500}
+        value={text}
+        onChange={({ target }) => {
+          setText(target.value);
+          setFromEnd(0);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <span className="quiet figure" aria-live="polite" title={failure?.cause}>
+        {text !== '' && (isStale ? 'Searching…' : failure ? `${found} in what is loaded` : found)}
+      </span>
+      <IconButton label="Earlier match" icon={ChevronUp} onClick={() => move(1)} />
+      <IconButton label="Later match" icon={ChevronDown} onClick={() => move(-1)} />
+      <IconButton label="Close find" icon={X} onClick={close} />
+    </search>
+  );
+}

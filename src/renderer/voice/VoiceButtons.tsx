@@ -1,0 +1,61 @@
+import { AudioLines, CircleStop, Mic, Volume2, VolumeX } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { plainText } from '#shared/plain-text';
+import { replyText, type Turn } from '#shared/transcript/model';
+import { runCommand } from '../commands/actions';
+import { changeSettings, useSetting } from '../shell/window-store';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem } from '../ui/Menu';
+import { attempt } from '../ui/toast-store';
+import { toggleDictation, useDictation } from './dictation';
+import { readAloud, stopReading, useSpeaking } from './speech';
+
+/** A press longer than this is held, and letting go ends the recording. */
+const HOLD_MS = 600;
+
+export function ReadAloudButton({ turn }: { turn: Turn }): ReactNode {
+  const isRead = useSpeaking(({ turnId }) => turnId === turn.id);
+  const toggle = (): void => (isRead ? stopReading() : readAloud(turn.id, plainText(replyText(turn))));
+  return <IconButton label="Read aloud" icon={isRead ? VolumeX : Volume2} aria-pressed={isRead} onClick={toggle} />;
+}
+
+/** Hold it to talk, or click once to start and once to stop. */
+export function DictateButton(): ReactNode {
+  const { state } = useDictation();
+  const pressedAt = useRef(0);
+  return (
+    <>
+      <small className="quiet" aria-live="polite">
+        {state === 'recording' && 'Listening…'}
+        {state === 'transcribing' && 'Transcribing…'}
+      </small>
+      <IconButton
+        label="Dictate"
+        icon={state === 'recording' ? CircleStop : Mic}
+        aria-pressed={state === 'recording'}
+        onPointerDown={({ timeStamp, currentTarget, pointerId }) => {
+          pressedAt.current = timeStamp;
+          currentTarget.setPointerCapture(pointerId);
+          toggleDictation();
+        }}
+        onPointerUp={({ timeStamp }) =>
+          state === 'recording' && timeStamp - pressedAt.current > HOLD_MS && toggleDictation()
+        }
+        onClick={({ detail }) => detail === 0 && toggleDictation()}
+      />
+    </>
+  );
+}
+
+export function VoiceMenu(): ReactNode {
+  const readReplies = useSetting('readReplies');
+  return (
+    <Menu trigger={<IconButton label="Voice" icon={AudioLines} />}>
+      <MenuItem onChoose={toggleDictation}>Dictate</MenuItem>
+      <MenuItem chosen={readReplies} onChoose={() => attempt(changeSettings({ readReplies: !readReplies }))}>
+        Read replies automatically
+      </MenuItem>
+      <MenuItem onChoose={() => runCommand('settings')}>Voice settings…</MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { UserCommands } from '../slash';
+import { call } from './call';
+import { inChat } from './chat';
+
+const bytes = z.instanceof(Uint8Array);
+
+export const composerCalls = {
+  'composer.commands': call(inChat).returns<UserCommands>(),
+  /** By name, so that the page can run only what config.yaml holds. */
+  'composer.runQuick': call(inChat.extend({ name: z.string() })),
+  /** Paths in the chat's folder that start so. A folder ends in a slash. */
+  'composer.paths': call(inChat.extend({ start: z.string().max(4096) })).returns<string[]>(),
+  /** Gives a JPEG as a data URL of at most `maxChars`. */
+  'composer.prepareImage': call(
+    z.object({ name: z.string(), bytes, maxChars: z.number().min(10_000) }),
+  ).returns<string>(),
+  /** Puts a copy on Hermes's host, and gives its path there. */
+  'composer.upload': call(z.object({ name: z.string(), bytes })).returns<string>(),
+  'composer.compact': call(inChat.extend({ focus: z.string().trim() })),
+};
