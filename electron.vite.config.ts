@@ -25,6 +25,6 @@ export default defineConfig({
     resolve: { alias },
     plugins: [react(), hotReloadPolicy],
     worker: { format: 'es' },
-    build: { target: 'chrome146', minify: true, reportCompressedSize: false },
+    build: { target: 'chrome146', minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 4000 },
   },
 });

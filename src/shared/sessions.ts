@@ -6,6 +6,8 @@ export interface StoredChat {
   tipId: string;
   /** Its title, else the start of its first prompt. */
   title: string;
+  /** Whether Hermes has given it a title. */
+  isTitled: boolean;
   /** `acp`, `cli`, `telegram`, `cron` and so on. Only `acp` chats can be continued over ACP. */
   source: string;
   folder: string | null;

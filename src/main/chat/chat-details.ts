@@ -1,7 +1,13 @@
 import type { ChatEntry } from '#main/store/chat-index';
+import type { StoredChat } from '#shared/sessions';
 import type { ChatContext } from './context';
 
 const TITLE_CHARS = 80;
+
+/** Until Hermes titles a chat, what the user typed first says more than what was sent, which may open with a carry-over. */
+export function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
+  return stored.isTitled ? stored.title : (entry?.title ?? stored.title);
+}
 
 /** What a chat is called, where it lives and where it came from: our own entry, brought up to date from Hermes's database. */
 export class ChatDetails {
@@ -56,6 +62,6 @@ export class ChatDetails {
     if (!stored) return;
     this.source = stored.source;
     this.onChange();
-    this.change({ home, title: stored.title || this.entry.title, folder: this.entry.folder ?? stored.folder });
+    this.change({ home, title: titleOf(stored, this.entry), folder: this.entry.folder ?? stored.folder });
   }
 }

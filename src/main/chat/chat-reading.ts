@@ -21,7 +21,7 @@ export function followRead(
   const rest = async (): Promise<void> => {
     await read;
     await timeline.settled();
-    if (!signal.aborted) useCache(context, details, timeline);
+    if (!signal.aborted) consultCache(context, details, timeline);
     if (context.settings().loadToolResults) await timeline.loadResults(() => true);
   };
   for (const work of [details.lookUp(signal), rest()]) {
@@ -31,7 +31,7 @@ export function followRead(
   }
 }
 
-function useCache({ cache }: ChatContext, details: ChatDetails, timeline: Timeline): void {
+function consultCache({ cache }: ChatContext, details: ChatDetails, timeline: Timeline): void {
   const { sessionId, title } = details.entry;
   const { failure } = timeline.status;
   const turns = timeline.storedTurns;

@@ -22,6 +22,7 @@ import { ChatDetails } from './chat-details';
 import { findStored, followRead } from './chat-reading';
 import type { ChatContext } from './context';
 import { Frames } from './frames';
+import { Guidance } from './guidance';
 import { type ChatEvent, type ChatState, type Effect, initialState, step } from './machine';
 import { LiveTurns } from './timeline/live-turns';
 import { countNewMessages } from './timeline/news';
@@ -36,6 +37,7 @@ export class Chat {
   readonly details: ChatDetails;
   readonly timeline: Timeline;
   readonly #unsent: UnsentWords;
+  readonly #guidance: Guidance;
   readonly #frames = new Frames(() => this.#publish());
   readonly #life = new AbortController();
   #state: ChatState;
@@ -57,6 +59,7 @@ export class Chat {
     this.#state = initialState(this.#unsent.outbox());
     const live = new LiveTurns(new TurnRecords(database, serverId, entry.id));
     this.timeline = new Timeline(live, () => findStored(context, this.details.entry.sessionId), touch);
+    this.#guidance = new Guidance(this.timeline);
     this.#afterRead(this.timeline.load());
   }
 
@@ -125,7 +128,7 @@ export class Chat {
   /** Where the turn has just ended, the guidance is sent as the next message. */
   steer(text: string): void {
     if (!this.#current?.agent?.steer(text)) return this.send({ id: randomUUID(), text });
-    this.timeline.apply({ type: 'guidance', text }, Date.now());
+    this.#guidance.add(text);
     this.timeline.save();
   }
 
@@ -287,7 +290,7 @@ export class Chat {
     const verdict = await agent.prompt(message);
     if (!verdict) return;
     if (agent.memory.backgroundWork && !hadBackgroundWork) this.#notice = { type: 'background' };
-    const unheard = await this.timeline.unheardGuidance();
+    const unheard = await this.#guidance.unheard(verdict.end.outcome.type === 'stopped');
     if (agent === this.#current) this.dispatch({ type: 'turn-ended', ...verdict, end: { ...verdict.end, unheard } });
   }
 

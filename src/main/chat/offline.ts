@@ -4,6 +4,7 @@ import { turnSchema } from '#main/store/turn-schema';
 import { type Failure, toFailure } from '#shared/failure';
 import type { ChatList, ChatListQuery } from '#shared/sessions';
 import type { Turn } from '#shared/transcript/model';
+import { titleOf } from './chat-details';
 import type { ChatContext } from './context';
 
 const CACHED_TURNS = 100;
@@ -13,6 +14,7 @@ const listSchema = z.array(
     sessionId: z.string(),
     tipId: z.string(),
     title: z.string(),
+    isTitled: z.boolean(),
     source: z.string(),
     folder: z.string().nullable(),
     activeAt: z.number(),
@@ -27,13 +29,17 @@ export function isOutOfReach({ kind }: Failure): boolean {
 
 /** The list of chats, from the cache if the server is out of reach. */
 export async function listChats(
-  { hermes, cache }: ChatContext,
+  { hermes, cache, index }: ChatContext,
   query: ChatListQuery,
   signal: AbortSignal,
 ): Promise<ChatList> {
   const name = `list:${hermes.profile ?? ''}`;
   try {
-    const list = await (await hermes.history()).list(query, signal);
+    const stored = await (await hermes.history()).list(query, signal);
+    const list = {
+      ...stored,
+      chats: stored.chats.map((chat) => ({ ...chat, title: titleOf(chat, index.find(chat.sessionId)) })),
+    };
     if (query.cursor === undefined && query.folder === undefined) cache?.set(name, list.chats);
     return list;
   } catch (error) {

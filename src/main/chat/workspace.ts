@@ -106,7 +106,8 @@ export class Workspace {
     this.#checking = true;
     try {
       const { hermes } = this.context;
-      const [stamp, config] = await Promise.all([(await hermes.history()).stamp(signal), configStamp(hermes, signal)]);
+      const history = await hermes.history();
+      const [stamp, config] = await Promise.all([history.stamp(signal), configStamp(hermes, signal)]);
       if (config !== (this.#configStamp ?? config)) this.configChanged.emit();
       this.#configStamp = config;
       if (stamp === this.#stamp) return;

@@ -82,7 +82,12 @@ export function setInConfig(
       // A section with nothing under it is null, in which nothing can be set.
       const emptyAt = keys.findIndex((_key, index) => valueAt(document.toJS(), ...keys.slice(0, index + 1)) === null);
       if (emptyAt >= 0) document.deleteIn(keys.slice(0, emptyAt + 1));
-      document.setIn(keys, value);
+      // Left to itself under YAML 1.1, the library would make a missing section an ordered map, with a tag.
+      const missing = keys.findIndex((_key, index) => !document.hasIn(keys.slice(0, index + 1)));
+      const depth = missing < 0 ? keys.length : missing + 1;
+      const nested = keys.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
+      document.contents ??= document.createNode({});
+      document.setIn(keys.slice(0, depth), depth === keys.length ? value : document.createNode(nested));
     }
     const written = document.toString({ lineWidth: 0 }).replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n');
     await hermes.host.writeFile(path, new TextEncoder().encode(written), signal);

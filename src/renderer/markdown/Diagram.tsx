@@ -12,7 +12,6 @@ export default function Diagram({ source }: { source: string }): ReactNode {
       startOnLoad: false,
       securityLevel: 'strict',
       suppressErrorRendering: true,
-      htmlLabels: false,
       theme: dark ? 'dark' : 'neutral',
     });
     mermaid.render(`diagram-${crypto.randomUUID()}`, source).then(

@@ -8,7 +8,7 @@ import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { askToDelete, askToRename, exportChat, forkChat, pinChat } from './chat-actions';
-import { groupOf, type Listed, listing, sourceName } from './listing';
+import { byDate, type Listed, listing, sourceName } from './listing';
 import { openChat } from './navigation';
 import { loadMoreSessions, reloadSessions, useSessions } from './session-store';
 
@@ -19,7 +19,7 @@ const STATES = { working: 'Working', 'needs-you': 'Needs you', unread: 'Unread' 
 export function ChatRows(): ReactNode {
   const sessions = useSessions();
   const { failure, chats, cursor, project } = sessions;
-  const groups = useMemo(() => [...Map.groupBy(listing(sessions), (row) => groupOf(row, Date.now()))], [sessions]);
+  const groups = useMemo(() => byDate(listing(sessions)), [sessions]);
   return (
     <div
       className="session-list"

@@ -30,7 +30,11 @@ export function listing({ chats, pinned, marks, project, cursor }: Sessions): Li
   return [...fromHermes, ...ours].sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.activeAt - a.activeAt);
 }
 
-export function groupOf({ pinned, activeAt }: Listed, now: number): string {
+export function byDate(rows: Listed[], now = Date.now()): [name: string, rows: Listed[]][] {
+  return [...Map.groupBy(rows, (row) => groupOf(row, now))];
+}
+
+function groupOf({ pinned, activeAt }: Listed, now: number): string {
   if (pinned) return 'Pinned';
   const midnight = (at: number): number => new Date(at).setHours(0, 0, 0, 0);
   const days = Math.round((midnight(now) - midnight(activeAt)) / DAY_MS);

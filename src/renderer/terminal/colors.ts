@@ -1,7 +1,6 @@
-const ANSI = [
-  ...['#000000', '#f28b84', '#5fc79b', '#e9b558', '#7ab8ec', '#bfa1f0', '#63c6cf', '#efebe4'],
-  ...['#8b8378', '#ffaaa4', '#86e0b8', '#ffd382', '#a3d0f7', '#d6bffb', '#8fe0e8', '#ffffff'],
-];
+const NORMAL = ['#000000', '#f28b84', '#5fc79b', '#e9b558', '#7ab8ec', '#bfa1f0', '#63c6cf', '#efebe4'];
+const BRIGHT = ['#8b8378', '#ffaaa4', '#86e0b8', '#ffd382', '#a3d0f7', '#d6bffb', '#8fe0e8', '#ffffff'];
+const ANSI = [...NORMAL, ...BRIGHT];
 
 const NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 

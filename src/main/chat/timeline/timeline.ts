@@ -130,19 +130,10 @@ export class Timeline {
     else this.#compose();
   }
 
-  /** The running turn's guidance that is in no tool result, nor ran as a prompt. Only the database tells. */
-  async unheardGuidance(): Promise<string[]> {
-    const given = this.open?.parts.flatMap((part) => (part.type === 'guidance' ? [part.text] : [])) ?? [];
-    if (given.length === 0) return [];
-    await this.refresh();
-    if (!this.#current) return [];
-    const stored = this.storedTurns;
-    const since = stored.slice(stored.findIndex(({ id }) => id === this.live.records.at(-1)?.after) + 1);
-    const heard = since.flatMap(({ prompt, parts }, index) => [
-      ...(index > 0 && prompt ? [prompt.text] : []),
-      ...parts.flatMap((part) => (part.type === 'guidance' ? [part.text] : [])),
-    ]);
-    return given.filter((text) => !heard.some((words) => words.includes(text)));
+  /** What Hermes has stored since the running turn began. */
+  storedSinceOpen(): Turn[] {
+    const after = this.live.records.at(-1)?.after;
+    return this.storedTurns.slice(this.storedTurns.findIndex(({ id }) => id === after) + 1);
   }
 
   dropOpen(): void {

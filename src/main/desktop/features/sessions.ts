@@ -52,9 +52,10 @@ export function serveSessions(scope: Scope): void {
       changed();
     },
     'sessions.projects': async () => {
+      const [install, history] = [await hermes.install(), await hermes.history()];
       const [{ projects, problems }, folders] = await Promise.all([
-        readScarfProjects(hermes.host, await hermes.install(), signal),
-        (await hermes.history()).folders(signal),
+        readScarfProjects(hermes.host, install, signal),
+        history.folders(signal),
       ]);
       const others = folders.filter((folder) => !projects.some(({ path }) => path === folder));
       return {

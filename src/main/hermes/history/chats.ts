@@ -109,6 +109,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
       title:
         sessions.findLast(({ title }) => title)?.title ??
         (Array.from(opening.replace(/\s+/g, ' ')).slice(0, TITLE_LENGTH).join('').trim() || 'Untitled chat'),
+      isTitled: sessions.some(({ title }) => title),
       source: root.source,
       folder: sessions.find(({ folder }) => folder)?.folder ?? null,
       activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),

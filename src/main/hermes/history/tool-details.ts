@@ -8,7 +8,7 @@ import { decodeContent, markCut, TEXT_LIMIT_BYTES } from './content';
 import { parseRows, textBytes, type StateDatabase } from './database';
 import { CALL_ARGUMENTS, CALL_ID, CALL_NAME, CALLS, GUIDANCE, TEXT } from './message-sql';
 import type { StoredTurn, ToolStep } from './pages';
-import { anyOf, byteLength, firstBytes, sql, validJson, type Sql } from './sql';
+import { anyOf, byteLength, sql, validJson, type Sql } from './sql';
 import { callPartId } from './turns';
 
 const BATCH_STEPS = 25;

@@ -1,0 +1,103 @@
+import { expect, test } from '../support/app.ts';
+import type { World } from '../support/world.ts';
+
+const OPTIONS = [
+  { optionId: 'yes', kind: 'allow_once', name: 'Yes' },
+  { optionId: 'no', kind: 'reject_once', name: 'No' },
+];
+
+const ask = (toolCallId: string, command: string) => ({
+  ask: { options: OPTIONS, toolCall: { toolCallId, kind: 'execute', rawInput: { command } } },
+});
+
+const answers = (world: World) =>
+  world.received('answer').map(({ params }) =>
+    Object.values(params.outcome as object)
+      .sort()
+      .join(' '),
+  );
+
+test('the sheet takes the focus, and then a digit answers it', async ({ world, app }) => {
+  await app.send('Clean #risky');
+  await expect(app.sheet).toContainText(/recursive delete[^]*rm -rf \.\/build/);
+  await expect(app.sheet).toContainText(/Expires in \d+ s/);
+  await expect(app.card('EXECUTE rm')).toContainText('Waiting for you');
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.press('4');
+  await app.finished('build folder');
+  await expect(app.card('EXECUTE rm')).toContainText('Denied');
+  await expect(app.composer).toBeFocused();
+  expect(answers(world)).toEqual(['deny selected']);
+});
+
+test('a lasting choice takes a second press, and its own id goes back', async ({ world, app }) => {
+  await app.send('Clean #risky');
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.press('2');
+  await expect(app.sheet).toContainText('Press it again to confirm');
+  expect(answers(world)).toEqual([]);
+  await app.page.keyboard.press('2');
+  await app.finished('build folder');
+  expect(answers(world)).toEqual(['allow_session selected']);
+});
+
+test('typing that is under way never answers, and Ctrl with a digit always does', async ({ world, app }) => {
+  world.faults({ turns: { Go: [{ until: 'ask' }, ask('a', 'rm x'), { until: 'never' }] } });
+  await app.send('Go');
+  await app.page.keyboard.type('step ');
+  world.release('ask');
+  await expect(app.sheet).toBeVisible();
+  await app.page.keyboard.type('1 then 2');
+  await expect(app.composer).toHaveValue('step 1 then 2');
+  await app.page.keyboard.press('Enter');
+  await app.page.keyboard.type('1 more');
+  await expect(app.composer).toHaveValue('1 more');
+  expect(answers(world)).toEqual([]);
+  await app.page.keyboard.press('Control+2');
+  await expect.poll(() => answers(world)).toEqual(['no selected']);
+});
+
+test('a request that Hermes gave up on is expired, not denied', async ({ world, app }) => {
+  world.faults({ permissionMs: 1 });
+  await app.ask('Clean #risky', 'build folder');
+  await expect(app.card('EXECUTE rm')).toContainText('Expired');
+  await expect(app.sheet.getByRole('button', { name: 'Allow once' })).toBeDisabled();
+});
+
+test('a long command can be read and copied whole in the smallest window, hidden characters included', async ({
+  world,
+  app,
+}) => {
+  const command = `${Array.from({ length: 40 }, (_, line) => `echo ${line} ${'x'.repeat(68)}`).join('\n')}\u202e\u001b LAST`;
+  world.faults({ turns: { Go: [ask('a', command), { until: 'never' }] } });
+  await app.resize(420, 480);
+  await app.send('Go');
+  await expect(app.sheet).toContainText('U+202EU+001B LAST');
+  await app.sheet.getByText('U+001B').scrollIntoViewIfNeeded();
+  await expect(app.sheet.getByText('U+001B')).toBeInViewport();
+  await expect(app.sheet.getByRole('button', { name: 'No' })).toBeInViewport({ ratio: 1 });
+  await app.button('Copy command').click();
+  await expect.poll(() => app.clipboard()).toBe(command);
+});
+
+test('an edit shows its diff and points to the mode that stops the questions', async ({ app }) => {
+  await app.send('Fix #edit');
+  await expect(app.sheet.locator('[data-mark="+"]')).toHaveText('+BETA');
+  await expect(app.sheet).toContainText('Accept Edits');
+  await app.sheet.getByRole('button', { name: 'Allow edit' }).click();
+  await expect(app.sheet).toContainText('new.txt');
+  await app.sheet.getByRole('button', { name: 'Deny' }).click();
+  await app.finished('Both edits');
+  await expect(app.transcript.locator('.tool-state')).toHaveText(['Done', 'Denied']);
+  await expect(app.inspector.getByRole('region', { name: 'Changed files' })).toHaveText(/notes\.txt \+1 −1$/);
+});
+
+test('a status update removes no request, and Stop cancels all of them', async ({ world, app }) => {
+  const running = { update: { sessionUpdate: 'tool_call_update', toolCallId: 'a', status: 'in_progress' } };
+  world.faults({ turns: { Go: [ask('a', 'rm one'), running, ask('unknown', 'rm two'), { until: 'never' }] } });
+  await app.send('Go');
+  await expect(app.sheet).toContainText(/1 more waiting[^]*rm one/);
+  await app.button('Stop').click();
+  await expect.poll(() => answers(world)).toEqual(['cancelled', 'cancelled']);
+  await expect(app.sheet).toBeHidden();
+});

@@ -1,0 +1,184 @@
+import { join } from 'node:path';
+import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { ROOT, World } from './world.ts';
+
+export { expect };
+
+/** One window, by the names that people and screen readers use. */
+export class Window {
+  constructor(
+    readonly electron: ElectronApplication,
+    readonly page: Page,
+  ) {}
+
+  get composer() {
+    return this.page.getByRole('textbox', { name: 'Message' });
+  }
+
+  get transcript() {
+    return this.page.getByRole('log', { name: 'Transcript' });
+  }
+
+  get sessions() {
+    return this.page.getByRole('navigation', { name: 'Sessions' });
+  }
+
+  get inspector() {
+    return this.page.getByRole('complementary', { name: 'Inspector' });
+  }
+
+  get sheet() {
+    return this.page.getByRole('alertdialog', { name: 'Permission request' });
+  }
+
+  get main() {
+    return this.page.getByRole('main');
+  }
+
+  get dialog() {
+    return this.page.getByRole('dialog');
+  }
+
+  get status() {
+    return this.page.locator('.status-line');
+  }
+
+  get bubbles() {
+    return this.transcript.locator('.prompt-bubble');
+  }
+
+  get terminal() {
+    return this.page.locator('.terminal-view:not([hidden]) .xterm-rows');
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  card(name: string) {
+    return this.transcript.getByRole('group', { name });
+  }
+
+  row(title: string) {
+    return this.sessions.getByRole('listitem').filter({ has: this.page.getByText(title, { exact: true }) });
+  }
+
+  async open(title: string) {
+    await this.row(title).getByRole('button').first().click();
+    await expect(this.main.getByRole('heading', { level: 1 }).first()).toHaveText(title);
+  }
+
+  async choose(item: string | RegExp) {
+    await this.page.getByRole('menu').getByText(item, { exact: true }).first().click();
+  }
+
+  async rowMenu(title: string, item: string) {
+    await this.row(title).getByRole('button', { name: 'More actions' }).click();
+    await this.choose(item);
+  }
+
+  async send(text: string) {
+    await this.composer.fill(text);
+    await this.composer.press('Enter');
+    await expect(this.composer).toHaveValue('');
+  }
+
+  async ready() {
+    await expect(this.status).toHaveText('Ready');
+  }
+
+  /** Sends, and waits for the end of a reply with these words. */
+  async ask(text: string, reply = `You said: ${text}`) {
+    await this.send(text);
+    await this.finished(reply);
+  }
+
+  async finished(reply: string) {
+    await expect(this.transcript).toContainText(reply);
+    await expect(this.button('Stop')).toBeHidden();
+  }
+
+  clipboard() {
+    return this.electron.evaluate(({ clipboard }) => clipboard.readText());
+  }
+
+  async resize(width: number, height: number) {
+    const window = await this.electron.browserWindow(this.page);
+    await window.evaluate((it, size) => it.setContentSize(size.width, size.height), { width, height });
+    await expect.poll(() => this.page.evaluate(() => innerWidth)).toBe(width);
+  }
+
+  /** The system's save dialog is the one part that a test cannot drive. */
+  async saveTo(filePath: string) {
+    await this.electron.evaluate(({ dialog }, path) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath: path });
+    }, filePath);
+  }
+
+  async quit() {
+    await this.electron.evaluate(({ dialog }) => {
+      dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false });
+    });
+    await this.electron.close();
+  }
+
+  async kill() {
+    const process = this.electron.process();
+    const gone = new Promise((resolve) => process.once('exit', resolve));
+    process.kill('SIGKILL');
+    await gone;
+  }
+}
+
+export interface LaunchOptions {
+  args?: string[];
+  env?: Record<string, string>;
+  /** With this, the last chat comes back, where otherwise a new one starts in the project. */
+  again?: boolean;
+}
+
+export function launchEnvironment({ home, bin }: World) {
+  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
+  return { HOME: home, PATH: `${bin}:/usr/bin:/bin`, SHELL: '/bin/sh', LANG: 'en_US.UTF-8', DISPLAY, XAUTHORITY };
+}
+
+export function launchArguments(world: World) {
+  return ['--disable-gpu', '--no-sandbox', '--no-proxy-server', `--user-data-dir=${join(world.home, 'data')}`];
+}
+
+export async function launchApp(world: World, { args = [], env, again }: LaunchOptions = {}) {
+  const electron = await _electron.launch({
+    executablePath: process.execPath,
+    args: [ROOT, ...launchArguments(world), ...(again ? [] : ['--cwd', world.project]), ...args],
+    env: { ...launchEnvironment(world), ...env },
+    colorScheme: null,
+    timeout: 120_000,
+  });
+  return new Window(electron, await electron.firstWindow({ timeout: 120_000 }));
+}
+
+export const test = base.extend<{ world: World; launch: (options?: LaunchOptions) => Promise<Window>; app: Window }>({
+  world: async ({}, use) => {
+    const world = new World();
+    await use(world);
+    world.remove();
+  },
+  launch: async ({ world }, use, testInfo) => {
+    const running = new Set<Window>();
+    const errors: string[] = [];
+    await use(async (options) => {
+      const window = await launchApp(world, options);
+      running.add(window);
+      window.electron.process().once('exit', () => running.delete(window));
+      window.page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+      return window;
+    });
+    for (const window of running) {
+      if (testInfo.status !== testInfo.expectedStatus)
+        await window.page.screenshot({ path: testInfo.outputPath('window.png') }).catch(() => undefined);
+      await window.quit();
+    }
+    expect(errors).toEqual([]);
+  },
+  app: async ({ launch }, use) => use(await launch()),
+});

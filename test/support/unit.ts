@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { test as base } from 'vitest';
+import { Hermes } from '#main/hermes/hermes';
+import { findInstall } from '#main/hermes/install';
+import { LocalHost } from '#main/host/local/local-host';
+import { Database } from '#main/store/database';
+import { World } from './world.ts';
+
+export const signal = new AbortController().signal;
+
+const log = () => undefined;
+
+/** A home of its own, this computer as its host, the stand-in as its Hermes, and our store. */
+export const test = base.extend<{ world: World; host: LocalHost; hermes: Hermes; database: Database }>({
+  world: async ({}, use) => {
+    const world = new World();
+    await use(world);
+    world.remove();
+  },
+  host: async ({ world }, use) => {
+    const host = new LocalHost({
+      log,
+      launchEnv: { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' },
+    });
+    await use(host);
+    await host.close();
+  },
+  hermes: async ({ host }, use) =>
+    use(new Hermes({ host, log, appVersion: 'test', locate: (stop) => findInstall(host, {}, stop) })),
+  database: async ({ world }, use) => {
+    const database = new Database(join(world.home, 'petasos.db'));
+    await use(database);
+    database.close();
+  },
+});

@@ -1,0 +1,126 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
+import type { Faults } from './fake-hermes.ts';
+
+export const ROOT = join(import.meta.dirname, '../..');
+
+export interface Received {
+  pid: number;
+  method: string;
+  params: { prompt: { type: string; text?: string; data?: string }[] } & Record<string, unknown>;
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export function isAlive(pid: number) {
+  try {
+    process.kill(pid, 0);
+    return !existsSync('/proc') || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** A home folder of its own, with a project and a `hermes` that is the stand-in. */
+export class World {
+  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'petasos-')));
+  readonly project = join(this.home, 'project');
+  readonly bin = join(this.home, 'bin');
+  hermesHome = join(this.home, '.hermes');
+  #db: StateDb | null = null;
+
+  constructor() {
+    mkdirSync(this.hermesHome);
+    this.write('project/notes.txt', 'alpha\nbeta\ngamma\n');
+    this.installHermes('bin/hermes');
+  }
+
+  write(path: string, content: string | Uint8Array) {
+    const file = join(this.home, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+    return file;
+  }
+
+  read(path: string) {
+    return readFileSync(join(this.home, path), 'utf8');
+  }
+
+  program(path: string, script: string) {
+    const file = this.write(path, `#!/bin/sh\n${script}\n`);
+    chmodSync(file, 0o755);
+    return file;
+  }
+
+  installHermes(path: string, before = '') {
+    return this.program(
+      path,
+      `${before}\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' '${join(ROOT, 'test/support/fake-hermes.ts')}' "$@"`,
+    );
+  }
+
+  faults(faults: Faults) {
+    writeFileSync(join(this.hermesHome, 'faults.json'), JSON.stringify(faults));
+  }
+
+  release(name: string) {
+    writeFileSync(join(this.hermesHome, `release-${name}`), '');
+  }
+
+  received(method: string): Received[] {
+    const path = join(this.hermesHome, 'received.jsonl');
+    const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];
+    return lines.map((line) => JSON.parse(line)).filter((entry) => entry.method === method);
+  }
+
+  prompts() {
+    return this.received('session/prompt').map(({ params }) => params.prompt[0]?.text);
+  }
+
+  /** The agents that are running. */
+  agents() {
+    return this.received('start').filter(({ argv, pid }) => argv.includes('acp') && isAlive(pid));
+  }
+
+  get db() {
+    return (this.#db ??= new StateDb(this.hermesHome));
+  }
+
+  /** A stored chat. Plain strings alternate between the user and Hermes. */
+  seed(
+    id: string,
+    messages: (string | StoredMessage)[],
+    { source = 'acp', title = '', folder = '', at = Date.now() / 1000 - 60 } = {},
+  ) {
+    this.db.sqlite.transaction(() => {
+      this.db.create(id, folder || this.project, source, at);
+      if (title) this.db.rename(id, title);
+      messages.forEach((message, index) => {
+        const row =
+          typeof message === 'string' ? { role: index % 2 ? 'assistant' : 'user', content: message } : message;
+        this.db.append(id, { timestamp: at + index / 1000, ...row });
+      });
+    })();
+  }
+
+  remove() {
+    this.#db?.sqlite.close();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export function exchanges(count: number, reply = (index: number) => `Answer ${index}`) {
+  return Array.from({ length: count }, (_, index) => [`Question ${index}`, reply(index)]).flat();
+}

@@ -1,0 +1,94 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type ChatEvent, type Effect, initialState, step } from '#main/chat/machine';
+
+const failure = { kind: 'agent-died', cause: 'Gone.', remedy: '' } as const;
+const START: ChatEvent[] = [{ type: 'wanted' }, { type: 'spawned', loadLosesData: false }, { type: 'ready' }];
+
+const submit = (id: string): ChatEvent => ({ type: 'submitted', message: { id, text: id } });
+const ended = (type: 'done' | 'stopped', more = {}): ChatEvent => ({
+  type: 'turn-ended',
+  end: { outcome: { type } },
+  jammed: false,
+  ran: true,
+  ...more,
+});
+
+function run(events: ChatEvent[], now = 0) {
+  let state = initialState([]);
+  const effects: Effect[] = [];
+  for (const event of events) {
+    const [next, ...more] = step(state, event, now);
+    state = next;
+    effects.push(...more);
+  }
+  return {
+    state,
+    effects,
+    prompted: effects.flatMap((effect) => (effect.type === 'prompt' ? [effect.message.id] : [])),
+  };
+}
+
+test('Stop pauses the queue, and what is sent after it waits for the cancelled prompt to settle', () => {
+  const stopping = [...START, submit('a'), submit('b'), { type: 'stop' } as const, submit('c')];
+  expect(run(stopping).prompted).toEqual(['a']);
+  const { prompted, state } = run([...stopping, ended('stopped')]);
+  expect(prompted).toEqual(['a', 'c']);
+  expect(state.outbox).toMatchObject([{ message: { id: 'b' }, state: 'held' }]);
+});
+
+test('a prompt that Hermes only queued goes once more to a new process, and no more than that', () => {
+  const jam = [ended('done', { jammed: true, ran: false }), ...START];
+  expect(run([...START, submit('a'), ...jam, ...jam, ...jam]).prompted).toEqual(['a', 'a']);
+});
+
+test('reconnects come after 1, 2, 4, 8 and 16 s, and then the connection is lost', () => {
+  const failedTry: ChatEvent[] = [{ type: 'backoff-over' }, { type: 'start-failed', failure }];
+  const { effects, state } = run([...START, { type: 'died', failure }, ...Array(5).fill(failedTry).flat()]);
+  expect(effects.flatMap((effect) => (effect.type === 'wake' ? [effect.at] : []))).toEqual([
+    1000, 2000, 4000, 8000, 16_000,
+  ]);
+  expect(state.agent.type).toBe('lost');
+});
+
+test('an answer after the time is up is not sent as a choice', () => {
+  const options = [{ id: 'yes', label: 'Yes', allows: true, lasting: false }];
+  const request = {
+    id: 'r',
+    callId: 'c',
+    kind: 'command' as const,
+    reason: '',
+    subject: '',
+    diffs: [],
+    options,
+    expiresAt: 5,
+    expired: false,
+  };
+  const { effects } = run(
+    [...START, submit('a'), { type: 'asked', request }, { type: 'answered', requestId: 'r', optionId: 'yes' }],
+    6,
+  );
+  expect(effects.at(-1)).toMatchObject({ type: 'answer', optionId: null, verdict: 'expired' });
+});
+
+test('whatever happens, a message is either still unsent or was prompted exactly once', () => {
+  const event = fc.constantFrom<ChatEvent | 'submit'>(
+    ...START,
+    'submit',
+    ended('done'),
+    ended('stopped', { jammed: true }),
+    { type: 'died', failure },
+    { type: 'start-failed', failure },
+    { type: 'yielded', writer: 'terminal' },
+    ...(['stop', 'resumed', 'restart', 'retire', 'backoff-over', 'start-cancelled', 'reclaimed'] as const).map(
+      (type) => ({ type }),
+    ),
+  );
+  const property = fc.property(fc.array(event, { maxLength: 120, size: 'max' }), (drawn) => {
+    const events = drawn.map((one, index) => (one === 'submit' ? submit(`m${index}`) : one));
+    const { state, prompted } = run(events);
+    const submitted = events.flatMap((one) => (one.type === 'submitted' ? [one.message.id] : []));
+    expect([...prompted, ...state.outbox.map(({ message }) => message.id)].sort()).toEqual(submitted.sort());
+  });
+  fc.assert(property, { seed: 2, numRuns: 500 });
+});
