@@ -39,6 +39,8 @@ export interface Command {
   cwd?: string;
   /** Added to the host's environment. */
   env?: Record<string, string>;
+  /** Run under a relay where the host has one, so that the program outlives a broken link. */
+  lasting?: boolean;
 }
 
 export interface Exit {
@@ -54,6 +56,19 @@ export interface HostProcess {
   exited: Promise<Exit>;
   /** Ends the program and its children, by force if they do not go, and resolves when they are gone. */
   end(): Promise<void>;
+  /** Present if the program runs under a relay. */
+  relay?: ProcessRelay;
+}
+
+export interface ProcessRelay {
+  /** Names the program in the list of running agents. */
+  label(text: string): void;
+  /** The program counts as working from this JSON-RPC request until its response. Null once that has been read. */
+  awaitAnswer(jsonRpcId: string | number | null): void;
+  /** How long ago the server got the output that was read last. 0 if it is live. */
+  delayMs(): number;
+  /** Leaves a running turn to finish, and ends an idle program. `end` then does nothing. */
+  detach(): void;
 }
 
 export interface TerminalSize {

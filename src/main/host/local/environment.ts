@@ -2,9 +2,9 @@ import { delimiter } from 'node:path';
 
 export type Environment = Record<string, string>;
 
-/** Set by Electron, Chromium, an AppImage or `npm start` for this process, and meaningless or harmful to others. */
+/** Set by us, Electron, Chromium, an AppImage or `npm start` for this process, and meaningless or harmful to others. */
 const OURS =
-  /^(ELECTRON_|npm_|CHROME_DESKTOP$|NODE_OPTIONS$|INIT_CWD$|APPDIR$|APPIMAGE$|ARGV0$|OWD$|ORIGINAL_XDG_CURRENT_DESKTOP$)/;
+  /^(ELECTRON_|npm_|CHROME_DESKTOP$|NODE_OPTIONS$|SQLITE_USE_URI$|INIT_CWD$|APPDIR$|APPIMAGE$|ARGV0$|OWD$|ORIGINAL_XDG_CURRENT_DESKTOP$)/;
 
 /** Describe the probe's shell and not the user's. */
 const SHELL_STATE = /^(_|PWD|OLDPWD|SHLVL|PETASOS_PROBE)$/;

@@ -3,27 +3,7 @@ import { createReadStream } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { FailureError, messageOf } from '#shared/failure';
 import type { FileInfo, FolderEntry } from '../host';
-
-export function fileFailure(path: string, error: unknown): FailureError {
-  const code = typeof error === 'object' && error !== null && 'code' in error ? error.code : undefined;
-  if (code === 'ENOENT' || code === 'ENOTDIR') {
-    return new FailureError({ kind: 'not-found', cause: `${path} does not exist.`, remedy: 'Check the path.' });
-  }
-  if (code === 'EACCES' || code === 'EPERM') {
-    return new FailureError({
-      kind: 'no-access',
-      cause: `You have no access to ${path}.`,
-      remedy: 'Check its owner and its permissions.',
-    });
-  }
-  return new FailureError({
-    kind: 'unexpected',
-    cause: `${path} could not be used: ${messageOf(error)}.`,
-    remedy: 'Check the file and its disk.',
-  });
-}
 
 export async function statFile(path: string): Promise<FileInfo | null> {
   try {
@@ -36,8 +16,10 @@ export async function statFile(path: string): Promise<FileInfo | null> {
   }
 }
 
-export function readStart(path: string, maxBytes: number): Promise<Uint8Array> {
-  return buffer(createReadStream(path, { end: maxBytes - 1 }));
+export async function readStart(path: string, maxBytes: number): Promise<Uint8Array> {
+  // Opening a named pipe would wait for a writer.
+  if (!(await stat(path)).isFile()) throw new Error('Not a file');
+  return maxBytes === 0 ? new Uint8Array() : buffer(createReadStream(path, { end: maxBytes - 1 }));
 }
 
 export async function replaceFile(path: string, bytes: Uint8Array): Promise<void> {

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
+import { fileFailure } from '../failures';
 import type {
   Command,
   FileInfo,
@@ -15,8 +16,9 @@ import type {
   Statement,
   TerminalSize,
 } from '../host';
+import { unlessAborted } from '../unless-aborted';
 import { type Environment, userEnvironment, withLoginShell } from './environment';
-import { fileFailure, listFolder, readStart, replaceFile, statFile } from './files';
+import { listFolder, readStart, replaceFile, statFile } from './files';
 import { probeLoginShell } from './login-shell';
 import { Processes } from './processes';
 import { QueryLane } from './query-lane';
@@ -112,12 +114,6 @@ export class LocalHost implements Host {
     log('app', this.#shellTrouble ?? '');
     return launch;
   }
-}
-
-async function unlessAborted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  const value = await work;
-  signal.throwIfAborted();
-  return value;
 }
 
 async function onFile<Value>(path: string, signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {

@@ -2,10 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
-import { FailureError } from '#shared/failure';
+import { closingFailure, fileFailure } from '../failures';
 import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../host';
 import type { Environment } from './environment';
-import { fileFailure } from './files';
 import { Guard } from './guard';
 import { endTree } from './process-tree';
 
@@ -96,7 +95,7 @@ export class Processes {
   }
 
   #check(cwd: string | undefined): void {
-    if (this.#closed) throw new FailureError({ kind: 'cancelled', cause: 'The window is closing.', remedy: '' });
+    if (this.#closed) throw closingFailure();
     // Node blames the program for a missing folder.
     if (cwd !== undefined && !existsSync(cwd)) throw fileFailure(cwd, { code: 'ENOENT' });
   }
@@ -111,7 +110,10 @@ export class Processes {
       }));
     this.#guard.watch(pid);
     this.#enders.add(end);
-    void gone.then(() => (process.platform === 'win32' ? this.#enders.delete(end) : end()));
+    void gone.then(async () => {
+      if (process.platform === 'win32') this.#enders.delete(end);
+      else await end();
+    });
     return end;
   }
 }

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { FailureError } from '#shared/failure';
+import { queryFailure } from '../failures';
 import type { Row } from '../host';
-import { fileFailure } from './files';
 import type { QueryAnswer, QueryRequest } from './query-worker';
+// oxlint-disable-next-line import/default -- The bundler makes this export.
 import workerPath from './query-worker?modulePath';
+
+// For `?immutable=1`. better-sqlite3 reads this once, when the process first opens a database, our own store included.
+process.env.SQLITE_USE_URI = '1';
 
 /** Runs queries one at a time on a thread of its own, which is started on demand. */
 export class QueryLane {
@@ -64,14 +67,4 @@ async function startWorker(): Promise<Worker> {
   const worker = new Worker(workerPath);
   await once(worker, 'message');
   return worker;
-}
-
-function queryFailure(path: string, error: { code: string; message: string }): FailureError {
-  if (!error.code.startsWith('SQLITE_')) return fileFailure(path, Object.assign(new Error(error.message), error));
-  const [cause, remedy] = /BUSY|LOCKED/.test(error.code)
-    ? [`${path} is locked by another program.`, 'Retry when that has finished.']
-    : /CORRUPT|NOTADB/.test(error.code)
-      ? [`${path} is damaged.`, 'Run `hermes doctor`, or put back a backup of the file.']
-      : [`${path} could not be read: ${error.message}.`, 'Retry. If it fails again, run `hermes doctor`.'];
-  return new FailureError({ kind: 'database', cause, remedy, details: `${error.code}: ${error.message}` });
 }

@@ -62,7 +62,7 @@ function answer({ database, statements }: QueryRequest): QueryAnswer {
     return { rows: sqlite.transaction(read)() };
   } catch (error) {
     disconnect();
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    const code = error instanceof Error && 'code' in error ? String(error.code) : 'SQLITE_ERROR';
     return { code, message: error instanceof Error ? error.message : String(error) };
   }
 }
