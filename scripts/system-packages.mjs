@@ -13,6 +13,7 @@ export const TO_RUN = {
 };
 
 export const TO_TEST = {
+  xvfb: hasProgram('Xvfb'),
   'openssh-server': hasProgram('sshd'),
   'openssh-client': hasProgram('ssh'),
   python3: () => existsSync('/usr/bin/python3'),
@@ -23,8 +24,6 @@ export const TO_TEST = {
   tcsh: hasProgram('tcsh'),
   'fonts-dejavu-core': () => existsSync('/usr/share/fonts/truetype/dejavu') || !existsSync('/etc/debian_version'),
 };
-
-export const FOR_NO_DISPLAY = { xvfb: hasProgram('xvfb-run'), xauth: hasProgram('xauth') };
 
 export function ensurePackages(packages) {
   if (process.platform !== 'linux') return;

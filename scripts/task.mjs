@@ -3,11 +3,9 @@ import { resolve } from 'node:path';
 import { electronRuntime } from './electron-runtime.mjs';
 import { fail, isRoot, root, run } from './programs.mjs';
 import { ELECTRON_VITE, ensureBuild, ensureDependencies } from './set-up.mjs';
-import { ensurePackages, FOR_NO_DISPLAY, TO_RUN, TO_TEST } from './system-packages.mjs';
+import { ensurePackages, TO_RUN, TO_TEST } from './system-packages.mjs';
 
 const [name, ...args] = process.argv.slice(2);
-
-const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY);
 
 function prepare(packages) {
   ensureDependencies();
@@ -17,11 +15,9 @@ function prepare(packages) {
 
 /** Tests run on Electron's own Node: it is the one that ships, and better-sqlite3 needs a newer Node than 20. */
 function onElectronNode(script, { windows }) {
-  const electron = prepare({ ...TO_TEST, ...(!hasDisplay && FOR_NO_DISPLAY) });
+  const electron = prepare(TO_TEST);
   if (windows) ensureBuild();
-  const display =
-    windows && !hasDisplay ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
-  run([...display, electron, ...script, ...args], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
+  run([electron, ...script, ...args], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
 }
 
 const playwright = (project) =>

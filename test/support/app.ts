@@ -1,5 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { type Server, servers } from './server.ts';
+import type { SshdOptions } from './sshd.ts';
 import { ROOT, World } from './world.ts';
 
 export { expect };
@@ -98,6 +102,24 @@ export class Window {
     await expect(this.button('Stop')).toBeHidden();
   }
 
+  get queue() {
+    return this.page.getByRole('region', { name: 'Queue' });
+  }
+
+  async attach(...paths: string[]) {
+    const chooser = this.page.waitForEvent('filechooser');
+    await this.button('Attach images').click();
+    await (await chooser).setFiles(paths);
+  }
+
+  /** Opens the command palette and runs the first entry with these words. */
+  async palette(words: string) {
+    await this.page.keyboard.press('Control+k');
+    await this.page.getByRole('combobox', { name: 'Action, chat or server' }).pressSequentially(words);
+    await expect(this.page.getByRole('option').first()).toContainText(words);
+    await this.page.keyboard.press('Enter');
+  }
+
   clipboard() {
     return this.electron.evaluate(({ clipboard }) => clipboard.readText());
   }
@@ -138,8 +160,7 @@ export interface LaunchOptions {
 }
 
 export function launchEnvironment({ home, bin }: World) {
-  const { DISPLAY = '', XAUTHORITY = '' } = process.env;
-  return { HOME: home, PATH: `${bin}:/usr/bin:/bin`, SHELL: '/bin/sh', LANG: 'en_US.UTF-8', DISPLAY, XAUTHORITY };
+  return { HOME: home, PATH: `${bin}:/usr/bin:/bin`, SHELL: '/bin/sh', LANG: 'C.UTF-8', DISPLAY: process.env.DISPLAY ?? '' };
 }
 
 export function launchArguments(world: World) {
@@ -157,13 +178,26 @@ export async function launchApp(world: World, { args = [], env, again }: LaunchO
   return new Window(electron, await electron.firstWindow({ timeout: 120_000 }));
 }
 
-export const test = base.extend<{ world: World; launch: (options?: LaunchOptions) => Promise<Window>; app: Window }>({
+export const test = base.extend<{ world: World; launch: (options?: LaunchOptions) => Promise<Window>; app: Window; serve: (options?: Partial<SshdOptions>) => Promise<Server> }, { display: void }>({
+  // The clipboard and the focus belong to a display, so each worker has its own.
+  display: [
+    async ({}, use) => {
+      if (process.platform !== 'linux') return use();
+      const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'], { stdio: ['ignore', 'pipe', 'ignore'] });
+      process.env.DISPLAY = `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}`;
+      await use();
+      xvfb.kill();
+    },
+    { scope: 'worker', auto: true },
+  ],
   world: async ({}, use) => {
     const world = new World();
     await use(world);
     world.remove();
   },
-  launch: async ({ world }, use, testInfo) => {
+  serve: servers,
+  // It names `serve` so that the app quits before its servers stop.
+  launch: async ({ world, serve: _serve }, use, testInfo) => {
     const running = new Set<Window>();
     const errors: string[] = [];
     await use(async (options) => {

@@ -79,12 +79,9 @@ export function setInConfig(
 ): Promise<void> {
   const edit = async ({ document, path, text }: Config): Promise<void> => {
     for (const [keys, value] of entries) {
-      // A section with nothing under it is null, in which nothing can be set.
-      const emptyAt = keys.findIndex((_key, index) => valueAt(document.toJS(), ...keys.slice(0, index + 1)) === null);
-      if (emptyAt >= 0) document.deleteIn(keys.slice(0, emptyAt + 1));
-      // Left to itself under YAML 1.1, the library would make a missing section an ordered map, with a tag.
-      const missing = keys.findIndex((_key, index) => !document.hasIn(keys.slice(0, index + 1)));
-      const depth = missing < 0 ? keys.length : missing + 1;
+      // A section that is missing or empty is made here: under YAML 1.1 the library would make it a tagged, ordered map.
+      const missing = keys.findIndex((_key, index) => !asObject(valueAt(document.toJS(), ...keys.slice(0, index + 1))));
+      const depth = missing + 1 || keys.length;
       const nested = keys.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
       document.contents ??= document.createNode({});
       document.setIn(keys.slice(0, depth), depth === keys.length ? value : document.createNode(nested));

@@ -1,8 +1,10 @@
 import { ChevronDown } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Choice } from '#shared/chat';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
+import { openDialog } from '../ui/dialog-store';
+import { FormDialog } from '../ui/FormDialog';
 import { Menu, MenuItem } from '../ui/Menu';
 import { attempt } from '../ui/toast-store';
 
@@ -30,13 +32,24 @@ export function ModelMenu({ trigger }: { trigger: ReactElement }): ReactNode {
   const { models, modelId } = useChat((chat) => chat.session);
   const chatId = useChat((chat) => chat.id);
   if (models.length === 0) return null;
+  const onChoose = (id: string): Promise<void> => callChat('chat.setModel', { chatId, modelId: id });
   return (
-    <ChoiceMenu
-      trigger={trigger}
-      choices={models}
-      current={modelId}
-      onChoose={(id) => callChat('chat.setModel', { chatId, modelId: id })}
-    />
+    <ChoiceMenu trigger={trigger} choices={models} current={modelId} onChoose={onChoose}>
+      <MenuItem onChoose={() => openDialog(<OtherModel current={modelId ?? ''} onChoose={onChoose} />)}>Another model…</MenuItem>
+    </ChoiceMenu>
+  );
+}
+
+/** For a custom endpoint, Hermes lists only the model in use. */
+function OtherModel({ current, onChoose }: { current: string; onChoose: (id: string) => Promise<void> }): ReactNode {
+  const [id, setId] = useState(current);
+  return (
+    <FormDialog title="Another model" action="Switch" onSubmit={() => onChoose(id.trim())}>
+      <label className="field">
+        As provider:model
+        <input className="input" required spellCheck={false} value={id} onChange={({ target }) => setId(target.value)} />
+      </label>
+    </FormDialog>
   );
 }
 
@@ -45,10 +58,11 @@ interface Props {
   choices: Choice[];
   current: string | null;
   onChoose: (id: string) => Promise<void>;
+  children?: ReactNode;
 }
 
 /** It shows what Hermes has confirmed, so a refused switch leaves the old choice in place. */
-function ChoiceMenu({ trigger, choices, current, onChoose }: Props): ReactNode {
+function ChoiceMenu({ trigger, choices, current, onChoose, children }: Props): ReactNode {
   return (
     <Menu trigger={trigger} side="top">
       {choices.map(({ id, name, description }) => (
@@ -61,6 +75,7 @@ function ChoiceMenu({ trigger, choices, current, onChoose }: Props): ReactNode {
           {name}
         </MenuItem>
       ))}
+      {children}
     </Menu>
   );
 }

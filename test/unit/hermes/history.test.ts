@@ -74,10 +74,10 @@ test('guidance in a stored result shows as guidance', async ({ world, hermes }) 
   });
 });
 
-test("Hermes's own compaction shows each message once", async ({ world, hermes }) => {
+test('a summary that Hermes merged behind a real message is told apart from it', async ({ world, hermes }) => {
   useFixture(world, '0.18.2');
-  const prompts = (await read(hermes, sessionOf('0.18.2/commands'))).map(({ prompt }) => prompt?.text);
-  expect(prompts).toEqual(['One', 'Two', 'Three', '/compress notes', 'After']);
+  const shown = told(await read(hermes, sessionOf('0.18.2/commands')));
+  expect(shown.slice(2, 6)).toEqual(['Two', 'You said: Three', '(summary)', '/compress notes']);
 });
 
 test('after two compactions and a rewind, each real message shows once', async ({ world, hermes }) => {

@@ -49,7 +49,12 @@ export class Timeline {
   }
 
   refresh(loading: 'latest' | null = null): Promise<void> {
-    return this.#read(loading, (stored, signal) => stored.refresh(signal));
+    return this.#read(loading, async (stored, signal) => {
+      const { answered } = this.live;
+      await stored.refresh(signal);
+      this.live.meet(stored.turns);
+      this.live.giveUpOn(answered);
+    });
   }
 
   loadEarlier(messages = PAGE_MESSAGES): Promise<void> {

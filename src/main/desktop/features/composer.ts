@@ -60,6 +60,7 @@ export function serveComposer(scope: Scope): void {
       compacting.add(chat.id);
       const fresh = await continueAfresh(workspace, chat, focus).finally(() => compacting.delete(chat.id));
       if (fresh && scope.chat === chat) scope.show(fresh);
+      workspace.historyChanged.emit();
     },
   });
 }

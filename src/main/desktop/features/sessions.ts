@@ -24,11 +24,12 @@ export function serveSessions(scope: Scope): void {
   marks.show(scope.chat);
   marks.changed.add((all) => push('sessions.marked', all));
   scope.shown.add(({ chat }) => marks.show(chat));
-  workspace.historyChanged.add(() => push('sessions.changed', null));
   const changed = (): void => {
     marks.update();
     push('sessions.changed', null);
   };
+
+  workspace.historyChanged.add(changed);
 
   let reading = new AbortController();
   const latestOnly = (): AbortSignal => {

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { expect, test, type Window } from '../support/app.ts';
+import { noisePng } from '../support/images.ts';
+
+const chips = (app: Window) => app.page.getByRole('list', { name: 'Attachments' }).getByRole('button');
+
+function transfer(app: Window, type: 'paste' | 'drop', content: { name: string; base64: string } | { text: string }) {
+  return app.composer.evaluate(
+    (composer, [kind, given]) => {
+      const data = new DataTransfer();
+      if ('text' in given) data.setData('text/plain', given.text);
+      else data.items.add(new File([Uint8Array.fromBase64(given.base64)], given.name));
+      const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+      composer.dispatchEvent(kind === 'paste' ? new ClipboardEvent(kind, init) : new DragEvent(kind, init));
+    },
+    [type, content] as const,
+  );
+}
+
+test('a 9 MB screenshot is shrunk and sent alone, and is still there after a restart', async ({ world, launch }) => {
+  const first = await launch();
+  await transfer(first, 'paste', { name: 'image.png', base64: noisePng(2000, 1500).toString('base64') });
+  await expect(chips(first)).toHaveCount(1);
+  await first.button('Send').click();
+  await first.finished('You said');
+  const [image] = world.received('session/prompt')[0]!.params.prompt;
+  expect(image).toMatchObject({ type: 'image', mimeType: 'image/jpeg' });
+  expect(image!.data!.length).toBeLessThan(2e6);
+  await first.quit();
+  const sent = (await launch({ again: true })).transcript.getByRole('img', { name: 'image.png' });
+  await expect.poll(() => sent.evaluate((element: HTMLImageElement) => element.naturalWidth)).toBe(1568);
+});
+
+test('each bad image gets its own message and the draft stays, and five together fit one message', async ({ world, app }) => {
+  await app.composer.fill('My draft');
+  await app.attach(world.write('broken.png', 'no image'), world.write('vast.png', noisePng(8, 8, [30_000, 30_000])), world.write('phone.heic', 'x'));
+  await expect(app.page.getByText('broken.png is damaged')).toBeVisible();
+  await expect(app.page.getByText('vast.png has more than 100 megapixels')).toBeVisible();
+  await expect(app.page.getByText('phone.heic is HEIC')).toBeVisible();
+  await app.attach(...[1, 2, 3, 4, 5, 6].map((index) => world.write(`${index}.png`, noisePng(900, 700))));
+  await expect(app.page.getByText('at most 5 images, so 6.png was left out')).toBeVisible();
+  await expect(app.composer).toHaveValue('My draft');
+  await app.composer.press('Enter');
+  await app.finished('You said: My draft');
+  const images = world.received('session/prompt')[0]!.params.prompt.slice(1);
+  expect(images).toHaveLength(5);
+  expect(images.map(({ data }) => data).join('').length).toBeLessThan(2e6);
+});
+
+test('a queued message keeps its image through a restart of the app', async ({ world, launch }) => {
+  const first = await launch();
+  await first.send('#wait600');
+  await transfer(first, 'drop', { name: 'a.png', base64: noisePng(20, 20).toString('base64') });
+  await expect(chips(first)).toHaveCount(1);
+  await first.send('Later');
+  await expect(first.queue).toContainText('1 attached');
+  await first.kill();
+  const app = await launch({ again: true });
+  await app.button('Resume').click();
+  await app.finished('You said: Later');
+  expect(world.received('session/prompt').at(-1)!.params.prompt.map(({ type }) => type)).toEqual(['text', 'image']);
+});
+
+test('a Hermes that takes no images is offered none', async ({ world, launch }) => {
+  world.faults({ greeting: { agentCapabilities: { loadSession: true } } });
+  const app = await launch();
+  await expect(app.button('Attach files')).toBeVisible();
+  await transfer(app, 'drop', { name: 'a.png', base64: noisePng(20, 20).toString('base64') });
+  await expect(app.page.getByText('This Hermes takes no images')).toBeVisible();
+});
+
+test('@ completes paths, a file goes by its path, and a huge paste becomes a file', async ({ world, app }) => {
+  world.write('project/src/main.ts', '');
+  const report = world.write('report.pdf', '%PDF');
+  await app.composer.pressSequentially('See @sr');
+  for (const option of ['src/', 'src/main.ts']) {
+    await expect(app.page.getByRole('option')).toHaveText([option]);
+    await app.composer.press('Tab');
+  }
+  await expect(app.composer).toHaveValue('See @src/main.ts ');
+  await app.attach(report);
+  await transfer(app, 'paste', { text: 'long '.repeat(10_000) });
+  await expect(chips(app)).toHaveCount(2);
+  await app.composer.press('Enter');
+  await app.finished('You said');
+  const [words, first, second] = world.prompts()[0]!.split('\n\nAttached file: ');
+  expect([words, first, readFileSync(second!, 'utf8').length]).toEqual(['See @src/main.ts', report, 50_000]);
+});

@@ -1,0 +1,85 @@
+import { expect, test, type Window } from '../support/app.ts';
+
+const SUMMARY = { 'Write a summary': [{ text: 'We chose blue.' }] };
+
+const card = (app: Window) => app.page.getByRole('textbox', { name: 'Carry-over' });
+
+async function compact(app: Window, focus = '') {
+  await app.button('Compact').click();
+  await app.dialog.getByRole('textbox').fill(focus);
+  await app.button('Summarise').click();
+}
+
+test('Compress sends what Hermes advertises, and warns where that erases history', async ({ world, launch }) => {
+  world.faults({ version: '0.17.0' });
+  const app = await launch();
+  await app.ask('Hello');
+  await app.button('Compress').click();
+  await expect(app.dialog).toContainText('erases those messages');
+  await expect(app.dialog.getByRole('textbox')).toHaveCount(0);
+  await app.dialog.getByRole('button', { name: 'Compress' }).click();
+  await app.finished('Context compressed');
+  await app.send('/restart');
+  await expect(app.transcript).toContainText('which dropped the last compress');
+});
+
+test('a carry-over belongs to its one fresh chat, across switches and a restart', async ({ world, launch }) => {
+  world.faults({ replies: SUMMARY });
+  const first = await launch();
+  await expect(first.button('Compact')).toBeDisabled();
+  await first.ask('Colours');
+  await first.composer.fill('Old draft');
+  await compact(first, 'paint');
+  await expect(card(first)).toHaveValue('We chose blue.');
+  await expect(first.composer).toHaveValue('');
+  expect(world.prompts()[1]).toContain('Focus on: paint');
+  await card(first).fill('We chose green.');
+
+  await first.main.getByRole('button', { name: 'Colours' }).click();
+  await expect(first.composer).toHaveValue('Old draft');
+  await expect(card(first)).toHaveCount(0);
+  await first.button('New chat').click();
+  await first.ask('Unrelated');
+  await first.kill();
+
+  const app = await launch({ again: true });
+  await expect(app.bubbles).toHaveText(['Unrelated']);
+  await expect(card(app)).toHaveCount(0);
+  await app.open('Colours (continued)');
+  await app.ask('Go on', 'You said');
+  await expect(app.transcript.locator('.carry-over')).toContainText('We chose green.');
+  await app.ask('And on');
+  expect(world.prompts().filter((text) => text?.includes('We chose'))).toEqual([expect.stringMatching(/We chose green\.[^]*Go on$/)]);
+});
+
+test('an error, an empty reply and a cancel each leave the old chat in place', async ({ world, app }) => {
+  await app.ask('Colours');
+  for (const faults of [{ replies: { 'Write a summary': [{ httpStatus: 401 }] } }, { turns: { 'Write a summary': [{ answer: { stopReason: 'end_turn' } }] } }]) {
+    world.faults(faults);
+    await compact(app);
+    await app.page.locator('.toast', { hasText: 'Hermes gave no summary' }).getByRole('button').click();
+  }
+  world.faults({ replies: { 'Write a summary': [{ text: 'word '.repeat(9999), pauseMs: 20 }] } });
+  await compact(app);
+  await expect(app.status).toHaveText('Summarising for a fresh chat…');
+  await expect(app.button('Compact')).toBeDisabled();
+  await app.button('Stop').click();
+  await app.finished('Stopped');
+  await expect(app.button('Compact')).toBeEnabled();
+  await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
+  await app.button('New chat').click();
+  await app.ask('Clean');
+});
+
+test('a summary that comes while another chat is in front stays out of it', async ({ world, app }) => {
+  world.faults({ turns: { 'Write a summary': [{ until: 'go' }, { say: 'We chose blue.' }] } });
+  await app.ask('Colours');
+  await compact(app);
+  await app.button('New chat').click();
+  await app.ask('Other');
+  world.release('go');
+  await expect(app.row('Colours (continued)')).toBeVisible();
+  await expect(card(app)).toHaveCount(0);
+  await app.open('Colours (continued)');
+  await expect(card(app)).toHaveValue('We chose blue.');
+});

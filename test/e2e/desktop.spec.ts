@@ -1,0 +1,258 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, launchArguments, launchEnvironment, test, Window } from '../support/app.ts';
+import { ROOT } from '../support/world.ts';
+
+/** With no desktop session nothing would show them, so they are caught as they leave Electron. */
+async function catchNotifications({ electron }: Window) {
+  const caught = await electron.evaluateHandle(({ Notification }) => {
+    const shown: InstanceType<typeof Notification>[] = [];
+    Notification.prototype.show = function () {
+      shown.push(this);
+    };
+    return shown;
+  });
+  return {
+    all: () => caught.evaluate((shown) => shown.map(({ title, body }) => ({ title, body }))),
+    clickLast: () => caught.evaluate((shown) => void shown.at(-1)!.emit('click')),
+  };
+}
+
+const hide = ({ electron }: Window) => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
+
+async function choose(app: Window, choices: Record<string, string>) {
+  await app.button('Settings').click();
+  for (const [label, value] of Object.entries(choices)) await app.dialog.getByLabel(label).selectOption(value);
+  await app.button('Close').click();
+}
+
+test('display settings apply at once in every window, and keep the footer', async ({ app }) => {
+  await app.ask('#markdown', 'all set');
+  await app.ask('#tools', 'three lines');
+  await app.palette('Keyboard');
+  await expect(app.dialog).toContainText('New chatCtrl+N');
+  await app.button('Close').click();
+  const sizes = () => Promise.all(['h2', '.code code'].map((selector) => app.transcript.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize))));
+  const before = await sizes();
+  await choose(app, { Theme: 'dark', 'Tool calls': 'chip', Reasoning: 'inline', 'Chat font size': '110' });
+  await expect(app.page.locator('body')).toHaveCSS('background-color', 'rgb(23, 21, 18)');
+  expect((await sizes()).map((size, index) => (size / before[index]!).toFixed(2))).toEqual(['1.10', '1.10']);
+  await expect(app.transcript.locator('.reasoning-inline')).toHaveCSS('font-style', 'italic');
+  await app.transcript.getByRole('button', { name: 'read_file Done' }).click();
+  await expect(app.inspector).toContainText('gamma');
+
+  await choose(app, { 'Tool calls': 'hidden', Reasoning: 'hidden' });
+  await expect(app.transcript).not.toContainText(/snippet|read_file/);
+  await app.button(/4 tool calls/).click();
+  await expect(app.inspector).toContainText('no-such-folder');
+  await expect(app.transcript).toContainText('4,200 tokens');
+});
+
+test('a turn that ends out of sight notifies once, and a click opens its chat', async ({ world, app }) => {
+  world.faults({ turns: { Long: [{ until: 'end' }, { say: `## ${'word '.repeat(50)}\n\nMore` }] } });
+  const notifications = await catchNotifications(app);
+  await app.send('Long');
+  await app.button('New chat').click();
+  await hide(app);
+  world.release('end');
+  await expect.poll(notifications.all).toEqual([{ title: 'Long', body: `${'word '.repeat(27)}word…` }]);
+  await notifications.clickLast();
+  await expect(app.bubbles).toHaveText(['Long']);
+});
+
+test('a replay notifies of nothing, and is not announced', async ({ world, launch }) => {
+  world.seed('old', ['Hi', 'Ho'], { title: 'Old' });
+  const app = await launch();
+  const notifications = await catchNotifications(app);
+  await app.open('Old');
+  await app.composer.fill('x');
+  await hide(app);
+  await app.ready();
+  expect(await notifications.all()).toEqual([]);
+  await expect(app.page.getByRole('note', { name: 'Hermes replied' })).toHaveCount(0);
+});
+
+for (const away of ['another chat', 'the terminal', 'a hidden window']) {
+  test(`a request behind ${away} notifies, counts on the badge and is listed`, async ({ world, app }) => {
+    const options = [{ optionId: 'yes', kind: 'allow_once', name: 'Yes' }];
+    world.faults({ turns: { Asks: [{ until: 'ask' }, { ask: { options, toolCall: { toolCallId: 'a', rawInput: { command: 'rm x' } } } }, { until: 'never' }] } });
+    const notifications = await catchNotifications(app);
+    const badge = await app.electron.evaluateHandle((electron) => {
+      const set = { count: 0 };
+      electron.app.setBadgeCount = (count) => Boolean((set.count = count ?? 0));
+      return set;
+    });
+    await app.send('Asks');
+    if (away === 'another chat') await app.button('New chat').click();
+    else if (away === 'the terminal') await app.page.getByRole('tab', { name: 'Terminal' }).click();
+    else await hide(app);
+    world.release('ask');
+    await expect.poll(notifications.all).toEqual([{ title: 'Asks', body: 'Needs your permission: rm x' }]);
+    await expect(app.row('Asks')).toContainText('Needs you');
+    expect(await badge.evaluate(({ count }) => count)).toBe(1);
+    await notifications.clickLast();
+    await expect(app.sheet).toBeVisible();
+    await app.page.keyboard.press('Control+Shift+A');
+    await expect(app.dialog.getByRole('listitem')).toHaveText(['Asks This computer']);
+  });
+}
+
+test('a second launch passes its flags to the first', async ({ world, app }) => {
+  await app.ready();
+  const second = spawn(process.execPath, [ROOT, ...launchArguments(world), '--cwd', 'bin'], { cwd: world.home, env: launchEnvironment(world), stdio: 'ignore' });
+  await once(second, 'exit');
+  await expect(app.main.locator('.chip')).toHaveText('bin');
+});
+
+test('the native menu runs commands, and the window and its panes are remembered', async ({ launch }) => {
+  const first = await launch();
+  await first.ready();
+  await first.electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('toggle-inspector')!.click());
+  await expect(first.inspector).toBeHidden();
+  await first.resize(1111, 666);
+  await first.quit();
+  const app = await launch({ again: true });
+  await expect(app.sessions).toBeVisible();
+  await expect(app.inspector).toBeHidden();
+  expect(await app.page.evaluate(() => innerWidth)).toBe(1111);
+});
+
+test('quitting during a turn asks first, and closing to the tray keeps it running', async ({ world, app }) => {
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Close to the tray').check();
+  await app.button('Close').click();
+  await app.send('#wait600');
+  await expect(app.card('EXECUTE sleep')).toBeVisible();
+  const asked = await app.electron.evaluate(
+    (electron) =>
+      new Promise((resolve) => {
+        electron.dialog.showMessageBox = async (options) => (resolve(options), { response: 1, checkboxChecked: false });
+        electron.app.quit();
+      }),
+  );
+  expect(asked).toMatchObject({ message: 'Hermes is still working. Stop it?' });
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
+  await expect.poll(() => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.isVisible()))).toEqual([false]);
+  expect(world.agents()).toHaveLength(1);
+});
+
+test('a whole working session, by keyboard alone', async ({ world, launch }) => {
+  world.seed('old', ['An old question', 'An old answer'], { title: 'Old' });
+  const app = await launch();
+  const { keyboard } = app.page;
+  await expect(app.composer).toBeFocused();
+  await keyboard.type('Clean #risky\n');
+  await expect(app.sheet).toBeFocused();
+  await keyboard.press('1');
+  await app.finished('build folder');
+  await expect(app.page.getByRole('note', { name: 'Hermes replied: That is all for the build folder.' })).toHaveCount(1);
+  await keyboard.press('Control+Shift+Y');
+  await expect.poll(() => app.clipboard()).toBe('That is all for the build folder.');
+  await keyboard.press('Shift+Tab');
+  await expect(app.button('Copy reply')).toBeFocused();
+  await expect(app.button('Copy reply')).toHaveCSS('outline-style', 'solid');
+
+  await keyboard.press('Control+n');
+  await keyboard.type('Talk #slow5000\n');
+  await expect(app.transcript).toContainText('w3');
+  await keyboard.press('Escape');
+  await app.finished('Stopped');
+  await keyboard.press('Control+Tab');
+  await expect(app.bubbles).toHaveText(['Clean #risky']);
+
+  await keyboard.press('Control+Shift+F');
+  await keyboard.type('old answer');
+  await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
+  await keyboard.press('ArrowDown');
+  await keyboard.press('Enter');
+  await expect(app.bubbles).toHaveText(['An old question']);
+  await keyboard.press('Control+l');
+  await keyboard.type('And now?\n');
+  await app.finished('You said: And now?');
+  await app.palette('Rename');
+  await expect(app.dialog.getByRole('textbox', { name: 'Title' })).toBeFocused();
+  await keyboard.type('Renamed\n');
+  await expect(app.dialog).toBeHidden();
+  await keyboard.press('Control+b');
+  await expect(app.sessions).toBeHidden();
+  await keyboard.press('Control+Backquote');
+  await expect(app.terminal).toContainText('stand-in');
+  await keyboard.press('Control+Backquote');
+  await app.palette('Talk');
+  await expect(app.bubbles).toHaveText(['Talk #slow5000']);
+  expect(world.db.sqlite.prepare("SELECT title FROM sessions WHERE id = 'old'").pluck().get()).toBe('Renamed');
+});
+
+test.describe('voice', () => {
+  const MICROPHONE = ['--use-fake-device-for-media-stream'];
+
+  test.beforeEach(({ world }) => {
+    world.write('python/hermes_cli/env_loader.py', 'def load_hermes_dotenv(): pass');
+    chmodSync(world.program('bin/python', `PYTHONPATH="${join(world.home, 'python')}" exec /usr/bin/python3 "$@"`), 0o755);
+  });
+
+  test("push-to-talk goes from the microphone through Hermes's Python into the draft", async ({ world, launch }) => {
+    world.write(
+      'python/tools/transcription_tools.py',
+      "def transcribe_audio(path):\n  audio = open(path, 'rb').read()\n  return {'success': True, 'transcript': 'heard ' + audio[:4].hex() + (' opus' if b'OPUS' in audio else '')}",
+    );
+    const app = await launch({ args: MICROPHONE });
+    await app.composer.fill('I');
+    await app.button('Dictate').hover();
+    await app.page.mouse.down();
+    await expect(app.main).toContainText('Listening…');
+    // The length of the recording, and of a press that counts as held.
+    await app.page.waitForTimeout(1000);
+    await app.page.mouse.up();
+    await expect(app.composer).toHaveValue('I heard 1a45dfa3 opus');
+  });
+
+  test('a denied microphone and a missing provider each get their message', async ({ world, launch }) => {
+    world.write('python/tools/transcription_tools.py', "def transcribe_audio(path): return {'success': False, 'error': 'No STT provider available'}");
+    const app = await launch({ args: MICROPHONE });
+    await app.button('Dictate').press('Enter');
+    await expect(app.main).toContainText('Listening…');
+    await app.button('Dictate').press('Enter');
+    await expect(app.page.getByText('No STT provider available')).toBeVisible();
+    await app.electron.evaluate(({ session }) => {
+      session.defaultSession.setPermissionCheckHandler(() => false);
+      session.defaultSession.setPermissionRequestHandler((_page, _permission, grant) => grant(false));
+    });
+    await app.button('Dictate').press('Enter');
+    await expect(app.page.getByText('may not use the microphone')).toBeVisible();
+  });
+
+  test("with no system voice, Read aloud gives Hermes's speech the plain words, or says that it cannot", async ({ world, app }) => {
+    await app.page.evaluate(() => void (speechSynthesis.getVoices = () => []));
+    await app.ask('**Bold** `code`', 'You said');
+    await app.button('Read aloud').click();
+    await expect(app.page.getByText('This system has no voice')).toBeVisible();
+    world.write(
+      'python/tools/tts_tool.py',
+      `import json, os, wave
+def text_to_speech_tool(text, path):
+  open(os.path.expanduser('~/spoken'), 'w').write(text)
+  with wave.open(path, 'w') as out:
+    out.setparams((1, 1, 8000, 0, 'NONE', ''))
+    out.writeframes(bytes([128]) * 8000 * 200)
+  return json.dumps({'success': True, 'file_path': path})`,
+    );
+    world.write('spoken', '');
+    await app.button('Read aloud').click();
+    await expect.poll(() => world.read('spoken')).toBe('You said: Bold code');
+    await expect(app.button('Read aloud')).toHaveAttribute('aria-pressed', 'true');
+    await app.button('Read aloud').click();
+    await expect(app.button('Read aloud')).toHaveAttribute('aria-pressed', 'false');
+  });
+
+  test("Hermes's speech preferences can be read and edited", async ({ world, app }) => {
+    world.write('.hermes/config.yaml', 'stt:\n  provider: groq # fast\n');
+    await app.button('Settings').click();
+    await expect(app.dialog.getByLabel('Speech-to-text provider')).toHaveValue('groq');
+    await app.dialog.getByLabel('Voice name').fill('en-GB-SoniaNeural');
+    await app.button('Save to config.yaml').click();
+    await expect.poll(() => world.read('.hermes/config.yaml')).toBe('stt:\n  provider: groq # fast\ntts:\n  edge:\n    voice: en-GB-SoniaNeural\n');
+  });
+});

@@ -1,0 +1,148 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, Window } from '../support/app.ts';
+import { noisePng } from '../support/images.ts';
+import { exchanges } from '../support/world.ts';
+
+for (const shell of ['fish', 'zsh', 'tcsh', 'dash']) {
+  test(`chat, history and the terminal work under ${shell}, in an awkward folder`, async ({ serve, launch }) => {
+    const { world, flags } = await serve({ shell });
+    for (const rc of ['.zshenv', '.tcshrc', '.config/fish/config.fish']) world.write(rc, 'echo noise\n');
+    world.write("it's my project/file", '');
+    world.seed('old', exchanges(2), { title: 'Old' });
+    const app = await launch({ ...flags, args: [...flags.args!, '--cwd', "~/it's my project"] });
+    await app.ask('#tools', 'three lines');
+    await expect(app.card('READ notes.txt')).toContainText('Done');
+    await app.page.getByRole('tab', { name: 'Terminal' }).click();
+    await expect(app.terminal).toContainText('stand-in');
+    expect(new Set(world.received('start').map(({ cwd }) => cwd))).toEqual(new Set([join(world.home, "it's my project")]));
+    await app.open('Old');
+    await expect(app.bubbles).toHaveText(['Question 0', 'Question 1']);
+  });
+}
+
+test('a server is added, trusted, tested in stages, opened beside this computer, and comes back', async ({ world, serve, launch }) => {
+  const server = await serve();
+  writeFileSync(join(server.sshd.folder, 'known_hosts'), '');
+  server.world.installHermes('wrapper', 'shift');
+  server.world.hermesHome = join(server.world.home, 'data');
+  server.world.write('data/config.yaml', '');
+  world.seed('here', ['Hi', 'Ho'], { title: 'Only here' });
+  const local = await launch({ args: ['--ssh-config', server.sshConfig] });
+  await local.palette('Servers');
+  await local.button('Add a server').click();
+  await expect(local.page.locator('datalist option')).toHaveAttribute('value', 'testbox');
+  await local.page.getByLabel('SSH destination').fill('testbox');
+  await local.page.getByText('More').click();
+  await local.page.getByLabel('Hermes command').fill('~/wrapper --in-container');
+  await local.page.getByLabel('Hermes home').fill('~/data');
+  await local.button('Test connection').click();
+  await expect(local.page.getByRole('dialog', { name: /^Trust/ })).toContainText('SHA256:');
+  await local.button('Trust and connect').click();
+  await expect(local.page.getByRole('img', { name: 'Model failed' })).toBeVisible();
+  await expect(local.page.getByRole('img', { name: /passed/ })).toHaveCount(6);
+  server.world.write('data/config.yaml', 'model: scripted\n');
+  await local.button('Test connection').click();
+  await expect(local.dialog).toContainText('Everything works.');
+  await local.button('Save').click();
+
+  const opened = local.electron.waitForEvent('window');
+  await local.button('Open testbox').click();
+  const remote = new Window(local.electron, await opened);
+  await remote.ask('Only there');
+  await expect(remote.sessions.getByRole('listitem')).toHaveText([/Only there/]);
+  await expect(local.sessions.getByRole('listitem')).toHaveText([/Only here/]);
+  expect([world.prompts(), server.world.prompts()]).toEqual([[], ['Only there']]);
+  await local.quit();
+
+  const { electron } = await launch(server.again);
+  await expect.poll(() => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.title).sort())).toEqual(['Petasos', 'testbox – Petasos']);
+});
+
+test('a command prefix stands in for SSH', async ({ serve, launch }) => {
+  const { sshConfig, world } = await serve();
+  const local = await launch();
+  await local.palette('Servers');
+  await local.button('Add a server').click();
+  await local.page.getByLabel('Name').fill('Box');
+  await local.page.getByText('More').click();
+  await local.page.getByLabel('Command prefix').fill(`ssh -F "${sshConfig}" testbox`);
+  await local.button('Save').click();
+  const opened = local.electron.waitForEvent('window');
+  await local.button('Open Box').click();
+  await new Window(local.electron, await opened).ask('Hello');
+  expect(world.prompts()).toEqual(['Hello']);
+});
+
+test("a refused login says so, and is tried again only on the user's word", async ({ serve, launch }) => {
+  const { sshd, flags } = await serve();
+  const keys = join(sshd.folder, 'authorized_keys');
+  const key = readFileSync(keys);
+  writeFileSync(keys, '');
+  const app = await launch(flags);
+  await expect(app.main.getByRole('alert')).toContainText(/Connection lost.*refused/i);
+  await expect(app.sessions.getByRole('alert')).toBeVisible();
+  writeFileSync(keys, key);
+  await app.button('Reconnect').click();
+  await app.ready();
+  await expect(app.sessions.getByRole('alert')).toBeHidden();
+});
+
+test("folders, replies' files and attachments are the server's", async ({ world, serve, launch }) => {
+  const { world: there, flags } = await serve();
+  const [chart, paper] = [there.write('out/chart.png', noisePng(30, 20)), there.write('out/paper.pdf', '%PDF there')];
+  there.faults({ replies: { Show: [{ text: `MEDIA:${chart}\n\nMEDIA:${paper}\n\nMEDIA:/no/such.png` }] } });
+  const app = await launch(flags);
+  await app.button(/^Working folder/).click();
+  await app.choose('Choose a folder…');
+  await app.dialog.getByRole('button', { name: 'project' }).click();
+  await app.dialog.getByRole('button', { name: 'Choose' }).click();
+  await expect(app.main.locator('.chip')).toHaveText('project');
+
+  await app.attach(world.write('mine.pdf', '%PDF mine'));
+  await expect(app.button('Remove mine.pdf')).toBeVisible();
+  await app.ask('Show', '/no/such.png does not exist');
+  const uploaded = there.prompts()[0]!.split('Attached file: ')[1]!;
+  expect([uploaded.startsWith(there.home), readFileSync(uploaded, 'utf8')]).toEqual([true, '%PDF mine']);
+  await expect(app.transcript.getByRole('img', { name: 'chart.png' })).toHaveJSProperty('naturalWidth', 30);
+  await app.saveTo(join(world.home, 'saved.pdf'));
+  await app.button('Save paper.pdf').click();
+  await expect(app.page.getByText('Saved to')).toBeVisible();
+  expect(world.read('saved.pdf')).toBe('%PDF there');
+});
+
+test('with two channels allowed, fifty quick switches leave the live turn and the terminal alone', async ({ serve, launch }) => {
+  const { world, flags } = await serve({ config: ['MaxSessions 2'] });
+  for (const name of 'AB') world.seed(name, exchanges(100), { title: name });
+  world.faults({ turns: { Live: [{ say: 'Begun.' }, { until: 'end' }, { say: ' Ended.' }] } });
+  const app = await launch(flags);
+  await app.send('Live');
+  await app.page.getByRole('tab', { name: 'Terminal' }).click();
+  await expect(app.terminal).toContainText('stand-in');
+  for (let index = 0; index < 50; index++) await app.row(index % 2 ? 'A' : 'B').getByRole('button').first().dispatchEvent('click');
+  await expect(app.transcript).toContainText('Answer 99');
+  world.release('end');
+  await app.open('Live');
+  await app.finished('Begun. Ended.');
+});
+
+test('out of reach, the list and a viewed chat come from the cache, and give way when the server is back', async ({ serve, launch }) => {
+  const { world, sshd, flags, again, sshConfig, proxy } = await serve();
+  world.seed('old', exchanges(2), { title: 'Old' });
+  const first = await launch(flags);
+  await first.open('Old');
+  await expect(first.bubbles).toHaveCount(2);
+  await first.quit();
+
+  const config = readFileSync(sshConfig, 'utf8');
+  await proxy.stop();
+  const app = await launch(again);
+  await expect(app.bubbles).toHaveCount(2);
+  await expect(app.main).toContainText(/Last updated \d+s ago/);
+  await expect(app.sessions).toContainText(/Last updated \d+s ago.*Old/);
+  world.db.append('old', { role: 'user', content: 'Meanwhile' });
+  writeFileSync(sshConfig, config.replace(/Port \d+/, `Port ${sshd.port}`));
+  await app.page.evaluate(() => document.querySelector<HTMLElement>('main [role=alert] button')?.click());
+  await expect(app.bubbles).toHaveCount(3);
+  await expect(app.page.getByText('Last updated')).toHaveCount(0);
+});
