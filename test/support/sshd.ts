@@ -44,7 +44,7 @@ export async function startSshd(options: SshdOptions): Promise<Sshd> {
   await mkdir(tmp);
   // As root, sshd will not start without the empty folder that its service would make.
   if (process.getuid?.() === 0) await mkdir('/run/sshd', { recursive: true, mode: 0o755 });
-  const [userKey = '', ...hostKeys] = await Promise.all([
+  const [userKey, ...hostKeys] = await Promise.all([
     makeKey(at('id')),
     ...hostKeyTypes.map((type) => makeKey(at(`host_${type}`), { type })),
   ]);
@@ -116,7 +116,7 @@ export async function writeLines(path: string, lines: string[]): Promise<string>
 }
 
 /** sshd cannot pick a port, and another test may take the one that we found free. */
-async function launch(config: string, tries = 5): Promise<{ port: number; daemon: ChildProcess; log(): string }> {
+async function launch(config: string, tries = 5): Promise<{ port: number; daemon: ChildProcess; log: () => string }> {
   const probe = createServer();
   const port = await listen(probe);
   await new Promise((resolve) => probe.close(resolve));

@@ -47,6 +47,7 @@ const HOSTS: Record<string, () => Host> = {
   'a prefix that keeps its words apart': () => remote({ type: 'prefix', argv: ['env', `TMPDIR=${sshd.tmp}`] }),
 };
 
+/** Permissions do not bind root. */
 const isRoot = process.getuid?.() === 0;
 
 describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {

@@ -73,6 +73,12 @@ test('a ProxyCommand or a prefix that fails gives its last words', async () => {
   }
 });
 
+test('a server that will not run a shell gives its last words', async () => {
+  const sshd = await testServer({ config: ['ForceCommand echo no shell here >&2'] });
+  const { host } = await testHost(testbox(sshd.sshConfig));
+  expect(await failureOf(host.facts(signal))).toMatchObject({ kind: 'connection', details: 'no shell here' });
+});
+
 test('a directive that cannot be honoured is named', async () => {
   const sshd = await testServer();
   const usual = await testHost(testbox(sshd.sshConfig));

@@ -11,12 +11,11 @@ export class JobOutput {
   readonly #parts: { end: number; at: number }[] = [];
 
   constructor(onRoom: () => void) {
-    this.stream = new Readable({
-      read: () => {
-        this.full = false;
-        onRoom();
-      },
-    });
+    const makeRoom = (): void => {
+      this.full = false;
+      onRoom();
+    };
+    this.stream = new Readable({ read: makeRoom }).on('close', makeRoom);
   }
 
   push(bytes: Buffer, at: number): void {
