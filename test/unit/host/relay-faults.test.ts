@@ -54,7 +54,9 @@ async function converse(host: Host, steps: Step[], inflict: (step: Step) => Prom
   for (const [id, step] of steps.entries()) {
     let messages = 0;
     const faults: Promise<void>[] = [];
-    const pass = (): void => void (messages++ === step.point && faults.push(inflict(step)));
+    const pass = (): void => {
+      if (messages++ === step.point) faults.push(inflict(step));
+    };
     pass();
     peer.prompt(id, step.turn);
     pass();
