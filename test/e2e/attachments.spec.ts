@@ -31,9 +31,16 @@ test('a 9 MB screenshot is shrunk and sent alone, and is still there after a res
   await expect.poll(() => sent.evaluate((element: HTMLImageElement) => element.naturalWidth)).toBe(1568);
 });
 
-test('each bad image gets its own message and the draft stays, and five together fit one message', async ({ world, app }) => {
+test('each bad image gets its own message and the draft stays, and five together fit one message', async ({
+  world,
+  app,
+}) => {
   await app.composer.fill('My draft');
-  await app.attach(world.write('broken.png', 'no image'), world.write('vast.png', noisePng(8, 8, [30_000, 30_000])), world.write('phone.heic', 'x'));
+  await app.attach(
+    world.write('broken.png', 'no image'),
+    world.write('vast.png', noisePng(8, 8, [30_000, 30_000])),
+    world.write('phone.heic', 'x'),
+  );
   await expect(app.page.getByText('broken.png is damaged')).toBeVisible();
   await expect(app.page.getByText('vast.png has more than 100 megapixels')).toBeVisible();
   await expect(app.page.getByText('phone.heic is HEIC')).toBeVisible();
@@ -58,7 +65,12 @@ test('a queued message keeps its image through a restart of the app', async ({ w
   const app = await launch({ again: true });
   await app.button('Resume').click();
   await app.finished('You said: Later');
-  expect(world.received('session/prompt').at(-1)!.params.prompt.map(({ type }) => type)).toEqual(['text', 'image']);
+  expect(
+    world
+      .received('session/prompt')
+      .at(-1)!
+      .params.prompt.map(({ type }) => type),
+  ).toEqual(['text', 'image']);
 });
 
 test('a Hermes that takes no images is offered none', async ({ world, launch }) => {

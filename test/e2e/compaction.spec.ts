@@ -49,12 +49,17 @@ test('a carry-over belongs to its one fresh chat, across switches and a restart'
   await app.ask('Go on', 'You said');
   await expect(app.transcript.locator('.carry-over')).toContainText('We chose green.');
   await app.ask('And on');
-  expect(world.prompts().filter((text) => text?.includes('We chose'))).toEqual([expect.stringMatching(/We chose green\.[^]*Go on$/)]);
+  expect(world.prompts().filter((text) => text?.includes('We chose'))).toEqual([
+    expect.stringMatching(/We chose green\.[^]*Go on$/),
+  ]);
 });
 
 test('an error, an empty reply and a cancel each leave the old chat in place', async ({ world, app }) => {
   await app.ask('Colours');
-  for (const faults of [{ replies: { 'Write a summary': [{ httpStatus: 401 }] } }, { turns: { 'Write a summary': [{ answer: { stopReason: 'end_turn' } }] } }]) {
+  for (const faults of [
+    { replies: { 'Write a summary': [{ httpStatus: 401 }] } },
+    { turns: { 'Write a summary': [{ answer: { stopReason: 'end_turn' } }] } },
+  ]) {
     world.faults(faults);
     await compact(app);
     await app.page.locator('.toast', { hasText: 'Hermes gave no summary' }).getByRole('button').click();

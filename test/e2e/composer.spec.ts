@@ -1,14 +1,22 @@
 import { expect, test } from '../support/app.ts';
 
 test('the slash menu lists every source, filters, and completes by keyboard', async ({ world, launch }) => {
-  world.write('.hermes/config.yaml', 'quick_commands:\n  where: {type: exec, command: pwd}\n  v: {type: alias, target: /version}\n');
-  world.write('project/.scarf/slash-commands/review.md', '---\nname: review\ndescription: Look over\nargumentHint: <file>\n---\nReview {{argument}}');
+  world.write(
+    '.hermes/config.yaml',
+    'quick_commands:\n  where: {type: exec, command: pwd}\n  v: {type: alias, target: /version}\n',
+  );
+  world.write(
+    'project/.scarf/slash-commands/review.md',
+    '---\nname: review\ndescription: Look over\nargumentHint: <file>\n---\nReview {{argument}}',
+  );
   world.write('project/.scarf/slash-commands/broken.md', 'oops');
   const app = await launch();
   await app.ready();
   const menu = app.page.getByRole('listbox', { name: 'Commands' });
   await app.composer.pressSequentially('/');
-  await expect(menu).toContainText(/\/steer guidance.*Hermes.*\/where.*Quick.*\/review <file>.*Project.*\/new.*Petasos/);
+  await expect(menu).toContainText(
+    /\/steer guidance.*Hermes.*\/where.*Quick.*\/review <file>.*Project.*\/new.*Petasos/,
+  );
   await expect(app.main).toContainText('broken.md does not start');
   await app.composer.press('ArrowDown');
   await expect(menu.getByRole('option', { selected: true })).toContainText('/steer');
@@ -31,7 +39,9 @@ test('the slash menu lists every source, filters, and completes by keyboard', as
 });
 
 test('/steer guides the running turn, and its acknowledgement stays out of the reply', async ({ world, app }) => {
-  world.faults({ replies: { Clean: [{ calls: [{ name: 'terminal', args: { command: 'rm x' } }] }, { text: 'Cleaned.' }] } });
+  world.faults({
+    replies: { Clean: [{ calls: [{ name: 'terminal', args: { command: 'rm x' } }] }, { text: 'Cleaned.' }] },
+  });
   await app.send('Clean');
   await expect(app.sheet).toBeVisible();
   await app.send('/steer be brief');
@@ -75,7 +85,10 @@ test('the queue can be reordered, edited and pruned, and pauses on an error', as
   expect(world.prompts()).toEqual(['First', 'B', 'A']);
 });
 
-test('a model and a mode are sent only when chosen, revert when refused, and survive a restart', async ({ world, app }) => {
+test('a model and a mode are sent only when chosen, revert when refused, and survive a restart', async ({
+  world,
+  app,
+}) => {
   await app.ask('Hello');
   expect(world.received('session/set_model')).toEqual([]);
   world.faults({ refuse: { 'session/set_model': 'No credentials for that model' } });
@@ -98,7 +111,12 @@ test('a model and a mode are sent only when chosen, revert when refused, and sur
 test('earlier prompts can be recalled, copied back, quoted and asked again', async ({ world, app }) => {
   await app.ask('One');
   await app.ask('Two');
-  for (const [key, text] of [['ArrowUp', 'Two'], ['ArrowUp', 'One'], ['ArrowDown', 'Two'], ['ArrowDown', '']]) {
+  for (const [key, text] of [
+    ['ArrowUp', 'Two'],
+    ['ArrowUp', 'One'],
+    ['ArrowDown', 'Two'],
+    ['ArrowDown', ''],
+  ]) {
     await app.composer.press(key!);
     await expect(app.composer).toHaveValue(text!);
   }

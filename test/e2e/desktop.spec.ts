@@ -20,7 +20,8 @@ async function catchNotifications({ electron }: Window) {
   };
 }
 
-const hide = ({ electron }: Window) => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
+const hide = ({ electron }: Window) =>
+  electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
 
 async function choose(app: Window, choices: Record<string, string>) {
   await app.button('Settings').click();
@@ -34,7 +35,12 @@ test('display settings apply at once in every window, and keep the footer', asyn
   await app.palette('Keyboard');
   await expect(app.dialog).toContainText('New chatCtrl+N');
   await app.button('Close').click();
-  const sizes = () => Promise.all(['h2', '.code code'].map((selector) => app.transcript.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize))));
+  const sizes = () =>
+    Promise.all(
+      ['h2', '.code code'].map((selector) =>
+        app.transcript.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize)),
+      ),
+    );
   const before = await sizes();
   await choose(app, { Theme: 'dark', 'Tool calls': 'chip', Reasoning: 'inline', 'Chat font size': '110' });
   await expect(app.page.locator('body')).toHaveCSS('background-color', 'rgb(23, 21, 18)');
@@ -77,7 +83,15 @@ test('a replay notifies of nothing, and is not announced', async ({ world, launc
 for (const away of ['another chat', 'the terminal', 'a hidden window']) {
   test(`a request behind ${away} notifies, counts on the badge and is listed`, async ({ world, app }) => {
     const options = [{ optionId: 'yes', kind: 'allow_once', name: 'Yes' }];
-    world.faults({ turns: { Asks: [{ until: 'ask' }, { ask: { options, toolCall: { toolCallId: 'a', rawInput: { command: 'rm x' } } } }, { until: 'never' }] } });
+    world.faults({
+      turns: {
+        Asks: [
+          { until: 'ask' },
+          { ask: { options, toolCall: { toolCallId: 'a', rawInput: { command: 'rm x' } } } },
+          { until: 'never' },
+        ],
+      },
+    });
     const notifications = await catchNotifications(app);
     const badge = await app.electron.evaluateHandle((electron) => {
       const set = { count: 0 };
@@ -101,7 +115,11 @@ for (const away of ['another chat', 'the terminal', 'a hidden window']) {
 
 test('a second launch passes its flags to the first', async ({ world, app }) => {
   await app.ready();
-  const second = spawn(process.execPath, [ROOT, ...launchArguments(world), '--cwd', 'bin'], { cwd: world.home, env: launchEnvironment(world), stdio: 'ignore' });
+  const second = spawn(process.execPath, [ROOT, ...launchArguments(world), '--cwd', 'bin'], {
+    cwd: world.home,
+    env: launchEnvironment(world),
+    stdio: 'ignore',
+  });
   await once(second, 'exit');
   await expect(app.main.locator('.chip')).toHaveText('bin');
 });
@@ -134,7 +152,9 @@ test('quitting during a turn asks first, and closing to the tray keeps it runnin
   );
   expect(asked).toMatchObject({ message: 'Hermes is still working. Stop it?' });
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
-  await expect.poll(() => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.isVisible()))).toEqual([false]);
+  await expect
+    .poll(() => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.isVisible())))
+    .toEqual([false]);
   expect(world.agents()).toHaveLength(1);
 });
 
@@ -147,7 +167,9 @@ test('a whole working session, by keyboard alone', async ({ world, launch }) => 
   await expect(app.sheet).toBeFocused();
   await keyboard.press('1');
   await app.finished('build folder');
-  await expect(app.page.getByRole('note', { name: 'Hermes replied: That is all for the build folder.' })).toHaveCount(1);
+  await expect(app.page.getByRole('note', { name: 'Hermes replied: That is all for the build folder.' })).toHaveCount(
+    1,
+  );
   await keyboard.press('Control+Shift+Y');
   await expect.poll(() => app.clipboard()).toBe('That is all for the build folder.');
   await keyboard.press('Shift+Tab');
@@ -190,7 +212,10 @@ test.describe('voice', () => {
 
   test.beforeEach(({ world }) => {
     world.write('python/hermes_cli/env_loader.py', 'def load_hermes_dotenv(): pass');
-    chmodSync(world.program('bin/python', `PYTHONPATH="${join(world.home, 'python')}" exec /usr/bin/python3 "$@"`), 0o755);
+    chmodSync(
+      world.program('bin/python', `PYTHONPATH="${join(world.home, 'python')}" exec /usr/bin/python3 "$@"`),
+      0o755,
+    );
   });
 
   test("push-to-talk goes from the microphone through Hermes's Python into the draft", async ({ world, launch }) => {
@@ -210,7 +235,10 @@ test.describe('voice', () => {
   });
 
   test('a denied microphone and a missing provider each get their message', async ({ world, launch }) => {
-    world.write('python/tools/transcription_tools.py', "def transcribe_audio(path): return {'success': False, 'error': 'No STT provider available'}");
+    world.write(
+      'python/tools/transcription_tools.py',
+      "def transcribe_audio(path): return {'success': False, 'error': 'No STT provider available'}",
+    );
     const app = await launch({ args: MICROPHONE });
     await app.button('Dictate').press('Enter');
     await expect(app.main).toContainText('Listening…');
@@ -224,7 +252,10 @@ test.describe('voice', () => {
     await expect(app.page.getByText('may not use the microphone')).toBeVisible();
   });
 
-  test("with no system voice, Read aloud gives Hermes's speech the plain words, or says that it cannot", async ({ world, app }) => {
+  test("with no system voice, Read aloud gives Hermes's speech the plain words, or says that it cannot", async ({
+    world,
+    app,
+  }) => {
     await app.page.evaluate(() => void (speechSynthesis.getVoices = () => []));
     await app.ask('**Bold** `code`', 'You said');
     await app.button('Read aloud').click();
@@ -253,6 +284,8 @@ def text_to_speech_tool(text, path):
     await expect(app.dialog.getByLabel('Speech-to-text provider')).toHaveValue('groq');
     await app.dialog.getByLabel('Voice name').fill('en-GB-SoniaNeural');
     await app.button('Save to config.yaml').click();
-    await expect.poll(() => world.read('.hermes/config.yaml')).toBe('stt:\n  provider: groq # fast\ntts:\n  edge:\n    voice: en-GB-SoniaNeural\n');
+    await expect
+      .poll(() => world.read('.hermes/config.yaml'))
+      .toBe('stt:\n  provider: groq # fast\ntts:\n  edge:\n    voice: en-GB-SoniaNeural\n');
   });
 });

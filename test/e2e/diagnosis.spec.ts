@@ -9,14 +9,20 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   execFileSync('git', ['init', '-q', '-b', 'fix/<b>it</b>', world.project]);
   world.write(CONFIG, 'agent:\n  reasoning_effort: high\n');
   const usage = { inputTokens: 3e6, outputTokens: 0, totalTokens: 3e6 };
-  const steps = [{ say: 'Full.' }, { update: { sessionUpdate: 'usage_update', used: 50_000, size: 200_000 } }, { answer: { stopReason: 'end_turn', usage } }];
+  const steps = [
+    { say: 'Full.' },
+    { update: { sessionUpdate: 'usage_update', used: 50_000, size: 200_000 } },
+    { answer: { stopReason: 'end_turn', usage } },
+  ];
   world.faults({ turns: { Fill: steps } });
   const app = await launch();
   await app.ask('#plan', 'plan is ready');
   await app.ask('#tools', 'three lines');
   await app.ask('Fill', 'Full.');
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '25');
-  await expect(app.inspector).toContainText(/Branchfix\/<b>it<\/b>.*Modelscripted.*efforthigh.*TotalsInput tokens6,000.*Tool calls5.*Write the fix/);
+  await expect(app.inspector).toContainText(
+    /Branchfix\/<b>it<\/b>.*Modelscripted.*efforthigh.*TotalsInput tokens6,000.*Tool calls5.*Write the fix/,
+  );
   await expect(app.inspector).not.toContainText(/Cost|Reasoning tokens/);
   await expect(app.main.locator('.chip')).toHaveText('project · fix/<b>it</b>');
   await app.card('READ notes.txt').getByRole('button').click();
@@ -26,10 +32,19 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   await expect(app.bubbles.getByText('#plan')).toBeInViewport();
 });
 
-test('an MCP server that holds up the start is named as it happens, and can be disabled and enabled', async ({ world, launch }) => {
-  world.write(CONFIG, '# Mine\nmcp_servers:\n  fetch:\n    command: no-such-program\n    env: {TOKEN: hunter2}\n  git: {command: sh}\n');
+test('an MCP server that holds up the start is named as it happens, and can be disabled and enabled', async ({
+  world,
+  launch,
+}) => {
+  world.write(
+    CONFIG,
+    '# Mine\nmcp_servers:\n  fetch:\n    command: no-such-program\n    env: {TOKEN: hunter2}\n  git: {command: sh}\n',
+  );
   const retrying = mcp("MCP server 'fetch' initial connection failed (attempt 2/3), retrying in 2s: gone");
-  world.faults({ stderr: retrying + mcp("MCP server 'git' (stdio): registered 26 tool(s): a"), hold: { initialize: 'go' } });
+  world.faults({
+    stderr: retrying + mcp("MCP server 'git' (stdio): registered 26 tool(s): a"),
+    hold: { initialize: 'go' },
+  });
   const app = await launch();
   await expect(app.main).toContainText('retrying the MCP server fetch (attempt 2/3). no-such-program is not installed');
   await expect(app.inspector).toContainText('git26 tools');
@@ -77,7 +92,9 @@ test('an edit of .env discards the spare agent', async ({ world, app }) => {
 
 test('the logs can be filtered, and the diagnostics hold no key, prompt or home path', async ({ world, launch }) => {
   const said = `2026-01-01 00:00:00 [INFO] acp_adapter.server: Prompt on session x: My secret plan\n`;
-  world.faults({ stderr: said + mcp(`Failed to connect to MCP server 'a' (command=${world.home}/run): key sk-abcdef123456`) });
+  world.faults({
+    stderr: said + mcp(`Failed to connect to MCP server 'a' (command=${world.home}/run): key sk-abcdef123456`),
+  });
   const app = await launch();
   await app.ask('My secret plan');
   await app.button('Logs').click();

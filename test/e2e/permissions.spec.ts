@@ -12,7 +12,7 @@ const ask = (toolCallId: string, command: string) => ({
 
 const answers = (world: World) =>
   world.received('answer').map(({ params }) =>
-    Object.values(params.outcome as object)
+    Object.values(params.outcome as Record<string, string>)
       .sort()
       .join(' '),
   );

@@ -1,7 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
 
-const STORE_IT = [{ store: { role: 'user', content: 'Work' } }, { say: 'Begun.' }, { until: 'end' }, { say: ' Ended.' }, { store: { content: 'Begun. Ended.' } }];
+const STORE_IT = [
+  { store: { role: 'user', content: 'Work' } },
+  { say: 'Begun.' },
+  { until: 'end' },
+  { say: ' Ended.' },
+  { store: { content: 'Begun. Ended.' } },
+];
 
 test('a reply that streams during a cut arrives whole, and says what came', async ({ serve, launch }) => {
   const { world, proxy, flags } = await serve();
@@ -73,7 +79,10 @@ test('a turn left on the server can be ended', async ({ serve, launch }) => {
   expect(world.agents().map((agent) => agent.pid)).not.toContain(pid);
 });
 
-test('where the relay is gone, the turn is called interrupted and the chat is loaded afresh', async ({ serve, launch }) => {
+test('where the relay is gone, the turn is called interrupted and the chat is loaded afresh', async ({
+  serve,
+  launch,
+}) => {
   const { world, sshd, flags } = await serve();
   const app = await launch(flags);
   await app.send('Talk #slow5000');

@@ -2,7 +2,12 @@ import axe from 'axe-core';
 import { expect, test } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
 
-for (const [theme, width] of [['light', 1400], ['dark', 1400], ['light', 600], ['dark', 600]] as const) {
+for (const [theme, width] of [
+  ['light', 1400],
+  ['dark', 1400],
+  ['light', 600],
+  ['dark', 600],
+] as const) {
   test(`axe finds nothing serious on any screen, ${theme} at ${width} px`, async ({ world, launch }, testInfo) => {
     world.seed('t', ['From my phone', 'Noted'], { title: 'Trip plan', source: 'telegram' });
     world.write('.hermes/config.yaml', 'mcp_servers:\n  fetch: {command: no-such-program}\n');
@@ -16,7 +21,13 @@ for (const [theme, width] of [['light', 1400], ['dark', 1400], ['light', 600], [
       await page.screenshot({ path: testInfo.outputPath(`${screen}.png`) });
       const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${screen}: ${id}: ${html.slice(0, 150)} ${any[0]?.message}`))).toEqual([]);
+      expect
+        .soft(
+          serious.flatMap(({ id, nodes }) =>
+            nodes.map(({ html, any }) => `${screen}: ${id}: ${html.slice(0, 150)} ${any[0]?.message}`),
+          ),
+        )
+        .toEqual([]);
     };
     const checkDialog = async (command: string, then?: () => Promise<void>) => {
       await app.palette(command);
@@ -53,10 +64,14 @@ for (const [theme, width] of [['light', 1400], ['dark', 1400], ['light', 600], [
     await expect(page.getByRole('option').first()).toBeVisible();
     await check('palette');
     await page.keyboard.press('Escape');
-    for (const command of ['Keyboard shortcuts', 'Logs', 'Waiting requests', 'Compact into a fresh chat']) await checkDialog(command);
+    for (const command of ['Keyboard shortcuts', 'Logs', 'Waiting requests', 'Compact into a fresh chat'])
+      await checkDialog(command);
     await checkDialog('Servers', () => app.button('Add a server').click());
     await app.button('Close').click();
-    for (const [tools, reasoning] of [['chip', 'inline'], ['hidden', 'hidden']]) {
+    for (const [tools, reasoning] of [
+      ['chip', 'inline'],
+      ['hidden', 'hidden'],
+    ]) {
       await checkDialog('Settings', async () => {
         await app.dialog.getByLabel('Tool calls').selectOption(tools!);
         await app.dialog.getByLabel('Reasoning').selectOption(reasoning!);

@@ -15,13 +15,19 @@ for (const shell of ['fish', 'zsh', 'tcsh', 'dash']) {
     await expect(app.card('READ notes.txt')).toContainText('Done');
     await app.page.getByRole('tab', { name: 'Terminal' }).click();
     await expect(app.terminal).toContainText('stand-in');
-    expect(new Set(world.received('start').map(({ cwd }) => cwd))).toEqual(new Set([join(world.home, "it's my project")]));
+    expect(new Set(world.received('start').map(({ cwd }) => cwd))).toEqual(
+      new Set([join(world.home, "it's my project")]),
+    );
     await app.open('Old');
     await expect(app.bubbles).toHaveText(['Question 0', 'Question 1']);
   });
 }
 
-test('a server is added, trusted, tested in stages, opened beside this computer, and comes back', async ({ world, serve, launch }) => {
+test('a server is added, trusted, tested in stages, opened beside this computer, and comes back', async ({
+  world,
+  serve,
+  launch,
+}) => {
   const server = await serve();
   writeFileSync(join(server.sshd.folder, 'known_hosts'), '');
   server.world.installHermes('wrapper', 'shift');
@@ -56,7 +62,15 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
   await local.quit();
 
   const { electron } = await launch(server.again);
-  await expect.poll(() => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.title).sort())).toEqual(['Petasos', 'testbox – Petasos']);
+  await expect
+    .poll(() =>
+      electron.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows()
+          .map((it) => it.title)
+          .sort(),
+      ),
+    )
+    .toEqual(['Petasos', 'testbox – Petasos']);
 });
 
 test('a command prefix stands in for SSH', async ({ serve, launch }) => {
@@ -111,7 +125,10 @@ test("folders, replies' files and attachments are the server's", async ({ world,
   expect(world.read('saved.pdf')).toBe('%PDF there');
 });
 
-test('with two channels allowed, fifty quick switches leave the live turn and the terminal alone', async ({ serve, launch }) => {
+test('with two channels allowed, fifty quick switches leave the live turn and the terminal alone', async ({
+  serve,
+  launch,
+}) => {
   const { world, flags } = await serve({ config: ['MaxSessions 2'] });
   for (const name of 'AB') world.seed(name, exchanges(100), { title: name });
   world.faults({ turns: { Live: [{ say: 'Begun.' }, { until: 'end' }, { say: ' Ended.' }] } });
@@ -119,14 +136,22 @@ test('with two channels allowed, fifty quick switches leave the live turn and th
   await app.send('Live');
   await app.page.getByRole('tab', { name: 'Terminal' }).click();
   await expect(app.terminal).toContainText('stand-in');
-  for (let index = 0; index < 50; index++) await app.row(index % 2 ? 'A' : 'B').getByRole('button').first().dispatchEvent('click');
+  for (let index = 0; index < 50; index++)
+    await app
+      .row(index % 2 ? 'A' : 'B')
+      .getByRole('button')
+      .first()
+      .dispatchEvent('click');
   await expect(app.transcript).toContainText('Answer 99');
   world.release('end');
   await app.open('Live');
   await app.finished('Begun. Ended.');
 });
 
-test('out of reach, the list and a viewed chat come from the cache, and give way when the server is back', async ({ serve, launch }) => {
+test('out of reach, the list and a viewed chat come from the cache, and give way when the server is back', async ({
+  serve,
+  launch,
+}) => {
   const { world, sshd, flags, again, sshConfig, proxy } = await serve();
   world.seed('old', exchanges(2), { title: 'Old' });
   const first = await launch(flags);

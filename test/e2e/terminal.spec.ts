@@ -11,9 +11,15 @@ async function launchInTerminal(app: Window, name: string) {
   await app.choose(name);
 }
 
-test('it starts at its true size in the chat\'s folder, follows resizes, and keeps its process and scrollback', async ({ world, app }) => {
-  world.installHermes('bin/hermes', '[ "$3" = chat ] && { echo "in $PWD at $(stty size) $COLORTERM"; while read l; do [ "$l" = q ] && exit 7; echo "now $(stty size)"; done; }');
-  await app.page.keyboard.press('Control+Backquote');
+test("it starts at its true size in the chat's folder, follows resizes, and keeps its process and scrollback", async ({
+  world,
+  app,
+}) => {
+  world.installHermes(
+    'bin/hermes',
+    '[ "$3" = chat ] && { echo "in $PWD at $(stty size) $COLORTERM"; while read l; do [ "$l" = q ] && exit 7; echo "now $(stty size)"; done; }',
+  );
+  await app.composer.press('Control+Backquote');
   const rows = () => app.terminal.locator('> div').count();
   await expect(app.terminal).toContainText('truecolor');
   await expect(app.terminal).toContainText(`in ${world.project} at ${await rows()} `);
@@ -33,7 +39,10 @@ test('it starts at its true size in the chat\'s folder, follows resizes, and kee
 });
 
 test('keys do what a terminal user expects', async ({ world, app }) => {
-  world.installHermes('bin/hermes', `[ "$3" = chat ] && { stty raw -echo; printf '\\033[?2004hcopyme ready'; exec cat > "$HOME/typed"; }`);
+  world.installHermes(
+    'bin/hermes',
+    `[ "$3" = chat ] && { stty raw -echo; printf '\\033[?2004hcopyme ready'; exec cat > "$HOME/typed"; }`,
+  );
   await tab(app, 'Terminal');
   await expect(app.terminal).toContainText('ready');
   await app.page.keyboard.press('Shift+Enter');
@@ -93,9 +102,16 @@ test('a QR code scans from a screenshot, in both themes and at any font size', a
       const image = await BrowserWindow.getAllWindows()[0]!.capturePage();
       return { base64: image.toBitmap().toString('base64'), ...image.getSize() };
     });
-    return jsQR(new Uint8ClampedArray(Buffer.from(base64, 'base64')), width, height, { inversionAttempts: 'dontInvert' })?.data;
+    return jsQR(new Uint8ClampedArray(Buffer.from(base64, 'base64')), width, height, {
+      inversionAttempts: 'dontInvert',
+    })?.data;
   };
-  for (const [theme, size] of [['light', '85'], ['dark', '100'], ['light', '115'], ['dark', '130']]) {
+  for (const [theme, size] of [
+    ['light', '85'],
+    ['dark', '100'],
+    ['light', '115'],
+    ['dark', '130'],
+  ]) {
     await app.button('Settings').click();
     await app.dialog.getByLabel('Theme').selectOption(theme!);
     await app.dialog.getByLabel('Chat font size').selectOption(size!);

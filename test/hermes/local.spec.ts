@@ -12,7 +12,10 @@ test('Markdown, tools, permissions and edits', async ({ world, app }) => {
   await expect(app.transcript.locator('.tool-state')).toHaveText(['Done', 'Done', 'Done', 'Failed, exit 2']);
 
   world.write('project/build/out', '');
-  for (const [key, status, isKept] of [['4', 'Denied', true], ['1', 'Done', false]] as const) {
+  for (const [key, status, isKept] of [
+    ['4', 'Denied', true],
+    ['1', 'Done', false],
+  ] as const) {
     await app.send('Clean #risky');
     await expect(app.sheet).toBeFocused();
     await app.page.keyboard.press(key);
@@ -84,7 +87,9 @@ test('steer, the queue, and guidance that comes too late', async ({ model, app }
   expect(model.lastSeen()).toContain('be brief');
   await app.send('/steer too late');
   await app.finished('You said: too late');
-  await expect(app.bubbles).toHaveText(['Hold #wait6', 'Count #slow400', 'too late']);
+  await expect(app.bubbles.last()).toHaveText('too late');
+  await app.transcript.press('Home');
+  await expect(app.bubbles.first()).toHaveText('Hold #wait6');
   await expect(app.transcript.locator('.guidance')).toHaveText(['GUIDANCE be brief']);
   await expect(app.transcript).not.toContainText('Steer queued');
 });
@@ -132,7 +137,10 @@ test('a hand-over to the terminal and back', async ({ model, app }) => {
 });
 
 test('a broken MCP server is named, and disabling it mends the start', async ({ world, launch }) => {
-  world.write('.hermes/config.yaml', `${world.read('.hermes/config.yaml')}mcp_servers:\n  gone:\n    command: no-such-program\n`);
+  world.write(
+    '.hermes/config.yaml',
+    `${world.read('.hermes/config.yaml')}mcp_servers:\n  gone:\n    command: no-such-program\n`,
+  );
   const app = await launch();
   await expect(app.main).toContainText('retrying the MCP server gone');
   await expect(app.main).toContainText(/gone failed, and added \d+s to startup. no-such-program is not installed/);
@@ -144,6 +152,8 @@ test('a broken MCP server is named, and disabling it mends the start', async ({ 
 
 test('with no model, the picker saves one through Hermes', async ({ world, model, launch }) => {
   world.write('.hermes/config.yaml', world.read('.hermes/config.yaml').replace('default: scripted, ', ''));
+  // Hermes would take a model from the list of a local endpoint.
+  model.listed.length = 0;
   const app = await launch();
   await app.main.getByRole('combobox', { name: 'Model' }).fill('scripted-large');
   await app.button('Save and continue').click();

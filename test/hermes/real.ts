@@ -26,23 +26,39 @@ function replyTo({ messages, tools }: Request): ScriptedReply {
 /** An OpenAI-compatible model on loopback that answers from the demo's scripts. */
 export async function startModel() {
   const requests: Request[] = [];
+  const listed = ['scripted', 'scripted-large'];
   const server = createServer(async (incoming, response) => {
-    const sendJson = (status: number, body: object) => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-    if (incoming.url?.endsWith('/v1/models')) return sendJson(200, { data: ['scripted', 'scripted-large'].map((id) => ({ id, context_length: 128_000 })) });
+    const sendJson = (status: number, body: object) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    if (incoming.url?.endsWith('/v1/models'))
+      return sendJson(200, { data: listed.map((id) => ({ id, context_length: 128_000 })) });
     if (!incoming.url?.endsWith('/chat/completions')) return sendJson(404, {});
     const request = (await json(incoming)) as Request;
     if (request.tools?.length) requests.push(request);
     const { reasoning, text, calls, pauseMs, httpStatus } = replyTo(request);
     if (httpStatus) return sendJson(httpStatus, { error: { message: PROVIDER_ERRORS[httpStatus] } });
 
-    const tool_calls = calls?.map(({ name, args }, index) => ({ index, id: `call_${crypto.randomUUID()}`, type: 'function', function: { name, arguments: JSON.stringify(args) } }));
+    const tool_calls = calls?.map(({ name, args }, index) => ({
+      index,
+      id: `call_${crypto.randomUUID()}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+    }));
     const ending = { index: 0, finish_reason: calls ? 'tool_calls' : 'stop' };
     const about = { id: 'reply', created: 0, model: request.model };
     const usage = { prompt_tokens: 1000, completion_tokens: 50, total_tokens: 1050 };
-    if (!request.stream) return sendJson(200, { ...about, usage, choices: [{ ...ending, message: { role: 'assistant', content: text, tool_calls } }] });
+    if (!request.stream)
+      return sendJson(200, {
+        ...about,
+        usage,
+        choices: [{ ...ending, message: { role: 'assistant', content: text, tool_calls } }],
+      });
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const emit = (body: object) => response.write(`data: ${JSON.stringify({ ...about, ...body })}\n\n`);
-    for (const delta of [...pieces(reasoning).map((piece) => ({ reasoning_content: piece })), ...pieces(text).map((piece) => ({ content: piece }))]) {
+    for (const delta of [
+      ...pieces(reasoning).map((piece) => ({ reasoning_content: piece })),
+      ...pieces(text).map((piece) => ({ content: piece })),
+    ]) {
       if (response.destroyed) return undefined;
       emit({ choices: [{ index: 0, delta }] });
       if (pauseMs) await sleep(pauseMs);
@@ -55,6 +71,7 @@ export async function startModel() {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests,
+    listed,
     /** All that the model was last shown. */
     lastSeen: () => JSON.stringify(requests.at(-1)?.messages.slice(1)),
     stop: () => server.close().closeAllConnections(),

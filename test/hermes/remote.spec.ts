@@ -9,7 +9,9 @@ test('a cut mid-reply and a cut during a permission request lose nothing', async
   await expect(app.transcript).toContainText('w9');
   proxy.cut();
   await app.finished('w399');
-  await expect(app.transcript.locator('.markdown')).toHaveText(Array.from({ length: 400 }, (_, index) => `w${index}`).join(' '));
+  await expect(app.transcript.locator('.markdown')).toHaveText(
+    Array.from({ length: 400 }, (_, index) => `w${index}`).join(' '),
+  );
 
   await app.send('Clean #risky');
   await expect(app.sheet).toBeFocused();

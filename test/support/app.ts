@@ -16,7 +16,7 @@ export class Window {
   ) {}
 
   get composer() {
-    return this.page.getByRole('textbox', { name: 'Message' });
+    return this.page.getByRole('textbox', { name: 'Message', includeHidden: true });
   }
 
   get transcript() {
@@ -114,6 +114,7 @@ export class Window {
 
   /** Opens the command palette and runs the first entry with these words. */
   async palette(words: string) {
+    await this.main.waitFor();
     await this.page.keyboard.press('Control+k');
     await this.page.getByRole('combobox', { name: 'Action, chat or server' }).pressSequentially(words);
     await expect(this.page.getByRole('option').first()).toContainText(words);
@@ -160,7 +161,13 @@ export interface LaunchOptions {
 }
 
 export function launchEnvironment({ home, bin }: World) {
-  return { HOME: home, PATH: `${bin}:/usr/bin:/bin`, SHELL: '/bin/sh', LANG: 'C.UTF-8', DISPLAY: process.env.DISPLAY ?? '' };
+  return {
+    HOME: home,
+    PATH: `${bin}:/usr/bin:/bin`,
+    SHELL: '/bin/sh',
+    LANG: 'C.UTF-8',
+    DISPLAY: process.env.DISPLAY ?? '',
+  };
 }
 
 export function launchArguments(world: World) {
@@ -178,12 +185,22 @@ export async function launchApp(world: World, { args = [], env, again }: LaunchO
   return new Window(electron, await electron.firstWindow({ timeout: 120_000 }));
 }
 
-export const test = base.extend<{ world: World; launch: (options?: LaunchOptions) => Promise<Window>; app: Window; serve: (options?: Partial<SshdOptions>) => Promise<Server> }, { display: void }>({
+export const test = base.extend<
+  {
+    world: World;
+    launch: (options?: LaunchOptions) => Promise<Window>;
+    app: Window;
+    serve: (options?: Partial<SshdOptions>) => Promise<Server>;
+  },
+  { display: void }
+>({
   // The clipboard and the focus belong to a display, so each worker has its own.
   display: [
     async ({}, use) => {
       if (process.platform !== 'linux') return use();
-      const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'], { stdio: ['ignore', 'pipe', 'ignore'] });
+      const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'], {
+        stdio: ['ignore', 'pipe', 'ignore'],
+      });
       process.env.DISPLAY = `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}`;
       await use();
       xvfb.kill();

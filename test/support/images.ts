@@ -16,5 +16,10 @@ export function noisePng(width: number, height: number, declared = [width, heigh
   const rows = randomBytes((width * 3 + 1) * height);
   for (let row = 0; row < height; row++) rows[row * (width * 3 + 1)] = 0;
   const signature = Buffer.from('89504e470d0a1a0a', 'hex');
-  return Buffer.concat([signature, chunk('IHDR', header), chunk('IDAT', deflateSync(rows, { level: 0 })), chunk('IEND', Buffer.alloc(0))]);
+  return Buffer.concat([
+    signature,
+    chunk('IHDR', header),
+    chunk('IDAT', deflateSync(rows, { level: 0 })),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
 }

@@ -25,7 +25,14 @@ export async function servers({}, use: (start: (options?: Partial<SshdOptions>) 
     const proxy = await startProxy(sshd.port);
     const sshConfig = await sshd.configThrough(proxy.port);
     const again = { again: true, env: { PATH: '/usr/bin:/bin' }, args: ['--ssh-config', sshConfig] };
-    started.push({ world, sshd, proxy, sshConfig, again, flags: { ...again, args: [...again.args, '--server', 'testbox'] } });
+    started.push({
+      world,
+      sshd,
+      proxy,
+      sshConfig,
+      again,
+      flags: { ...again, args: [...again.args, '--server', 'testbox'] },
+    });
     return started.at(-1)!;
   });
   for (const { world, sshd, proxy } of started) {

@@ -101,6 +101,8 @@ export function reach(
     relay,
     ask: (question, signal) => questions.ask(question, signal),
     onBanner: (text) => questions.showBanner(text),
+    onNotice: (text) => questions.showNotice(text),
+    pythons: [`${home || '~/.hermes'}/hermes-agent/venv/bin/python`, '/usr/local/lib/hermes-agent/venv/bin/python'],
   });
   remote.statusChanged.add(({ type }) => type === 'connected' && questions.showBanner(null));
   const profile = server.profile || undefined;

@@ -1,19 +1,39 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, nativeImage, utilityProcess } from 'electron';
+import { app, nativeImage, type UtilityProcess, utilityProcess } from 'electron';
 import type { ImageAnswer } from '#main/media/image-worker';
 import { FailureError } from '#shared/failure';
 import workerPath from '../media/image-worker?modulePath';
 
-/** In a process of its own, so that a bad image can take down only that, and its memory goes back at once. */
+/** Long enough to serve the next image of the same drop. */
+const IDLE_MS = 3000;
+
+let idle: { worker: UtilityProcess; timer: NodeJS.Timeout } | null = null;
+
+function takeWorker(): UtilityProcess {
+  const taken = idle;
+  idle = null;
+  clearTimeout(taken?.timer);
+  return taken?.worker.pid ? taken.worker : utilityProcess.fork(workerPath, [], { serviceName: 'Petasos images' });
+}
+
+function giveBack(worker: UtilityProcess): void {
+  const end = (): void => {
+    if (idle?.worker === worker) idle = null;
+    worker.kill();
+  };
+  idle = { worker: worker.removeAllListeners('exit'), timer: setTimeout(end, IDLE_MS) };
+}
+
+/** In a process of its own, so that a bad image can take down only that, and its memory soon goes back. */
 export async function prepareImage(name: string, given: Uint8Array, maxChars: number): Promise<string> {
   const bytes = /\.hei[cf]$/i.test(name) ? await decodeHeic(name, given) : given;
-  const worker = utilityProcess.fork(workerPath, [], { serviceName: 'Petasos images' });
+  const worker = takeWorker();
   const answer = await new Promise<ImageAnswer>((resolve) => {
     worker.once('message', resolve).once('exit', () => resolve({ trouble: 'crashed the image decoder' }));
     worker.postMessage({ bytes, maxChars });
   });
-  worker.kill();
+  giveBack(worker);
   if ('url' in answer) return answer.url;
   throw refused(name, answer.trouble);
 }

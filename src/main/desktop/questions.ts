@@ -23,6 +23,7 @@ function reallyEncrypts(): boolean {
 export class Questions {
   readonly changed = new Listeners();
   banner: string | null = null;
+  readonly notices = new Set<string>();
   #waiting: { question: NonNullable<LinkView['question']>; resolve: (answer: string | null) => void }[] = [];
   readonly #secrets: Kept<Record<string, string>>;
 
@@ -36,6 +37,11 @@ export class Questions {
 
   showBanner(banner: string | null): void {
     this.banner = banner;
+    this.changed.emit();
+  }
+
+  showNotice(notice: string): void {
+    this.notices.add(notice);
     this.changed.emit();
   }
 

@@ -35,7 +35,9 @@ export function ModelMenu({ trigger }: { trigger: ReactElement }): ReactNode {
   const onChoose = (id: string): Promise<void> => callChat('chat.setModel', { chatId, modelId: id });
   return (
     <ChoiceMenu trigger={trigger} choices={models} current={modelId} onChoose={onChoose}>
-      <MenuItem onChoose={() => openDialog(<OtherModel current={modelId ?? ''} onChoose={onChoose} />)}>Another model…</MenuItem>
+      <MenuItem onChoose={() => openDialog(<OtherModel current={modelId ?? ''} onChoose={onChoose} />)}>
+        Another model…
+      </MenuItem>
     </ChoiceMenu>
   );
 }
@@ -47,7 +49,13 @@ function OtherModel({ current, onChoose }: { current: string; onChoose: (id: str
     <FormDialog title="Another model" action="Switch" onSubmit={() => onChoose(id.trim())}>
       <label className="field">
         As provider:model
-        <input className="input" required spellCheck={false} value={id} onChange={({ target }) => setId(target.value)} />
+        <input
+          className="input"
+          required
+          spellCheck={false}
+          value={id}
+          onChange={({ target }) => setId(target.value)}
+        />
       </label>
     </FormDialog>
   );

@@ -45,6 +45,8 @@ export interface LinkView {
   question: (LinkQuestion & { asking: string; canStore: boolean }) | null;
   /** What the server said before the login, such as where to approve it. */
   banner: string | null;
+  /** What the SSH config asks for and the connection goes without. */
+  notices: string[];
 }
 
 export const serverCalls = {

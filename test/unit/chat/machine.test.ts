@@ -71,7 +71,7 @@ test('an answer after the time is up is not sent as a choice', () => {
   expect(effects.at(-1)).toMatchObject({ type: 'answer', optionId: null, verdict: 'expired' });
 });
 
-test('whatever happens, a message is either still unsent or was prompted exactly once', () => {
+test('whatever happens, a message is either still unsent or was prompted exactly once', async () => {
   const event = fc.constantFrom<ChatEvent | 'submit'>(
     ...START,
     'submit',
@@ -90,5 +90,5 @@ test('whatever happens, a message is either still unsent or was prompted exactly
     const submitted = events.flatMap((one) => (one.type === 'submitted' ? [one.message.id] : []));
     expect([...prompted, ...state.outbox.map(({ message }) => message.id)].sort()).toEqual(submitted.sort());
   });
-  fc.assert(property, { seed: 2, numRuns: 500 });
+  await fc.assert(property, { seed: 2, numRuns: 500 });
 });

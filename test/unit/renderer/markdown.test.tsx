@@ -52,7 +52,7 @@ const BLOCKS = [
   '<div>\nhtml\n</div>',
 ];
 
-test('any chunking of a reply draws the same blocks as the whole', () => {
+test('any chunking of a reply draws the same blocks as the whole', async () => {
   const document = fc.array(fc.tuple(fc.constantFrom(...BLOCKS), fc.constantFrom('\n', '\n\n', '\r\n\r\n')), {
     maxLength: 8,
   });
@@ -69,7 +69,7 @@ test('any chunking of a reply draws the same blocks as the whole', () => {
       expect(drawn(split(text))).toEqual(drawn(createSplitter()(text)));
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 600 });
+  await fc.assert(property, { seed: 7, numRuns: 600 });
 });
 
 test('settled blocks keep their identity as the text grows, in prose and in one long code block', () => {

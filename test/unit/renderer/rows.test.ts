@@ -21,7 +21,7 @@ test('a streamed chunk changes only the last row, so no settled row or block is 
   expect(after.filter((row, index) => row !== before[index])).toEqual([after.at(-1)]);
 });
 
-test('any chunking of a reply reaches the window as the whole, and a patch holds only the new text', () => {
+test('any chunking of a reply reaches the window as the whole, and a patch holds only the new text', async () => {
   const property = fc.property(fc.array(fc.string({ unit: fc.constantFrom('a', ' ', '\n', '語') })), (chunks) => {
     let view = { turns: [], open: OPEN } as unknown as ChatView;
     let mirror = view;
@@ -33,7 +33,7 @@ test('any chunking of a reply reaches the window as the whole, and a patch holds
     }
     expect(mirror.open).toEqual(say(OPEN, chunks.join('')));
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
 });
 
 test('growth never stops following, a move up does, and coming down to the end resumes it', () => {

@@ -40,13 +40,18 @@ export class LiveTurns {
 
   /** Hermes stores a turn before it answers the prompt, or never. Only one that was cut off may still be written. */
   get answered(): Set<string> {
-    return new Set(this.records.flatMap(({ turn }) => (turn.outcome.type === 'running' || turn.outcome.type === 'cut' ? [] : turn.id)));
+    return new Set(
+      this.records.flatMap(({ turn }) =>
+        turn.outcome.type === 'running' || turn.outcome.type === 'cut' ? [] : turn.id,
+      ),
+    );
   }
 
   /** For turns that were answered before a read that did not find them. */
   giveUpOn(turnIds: Set<string>): void {
     for (const record of this.records) {
-      if (turnIds.has(record.turn.id) && !record.match && !record.unstored) this.#replace({ ...record, unstored: true });
+      if (turnIds.has(record.turn.id) && !record.match && !record.unstored)
+        this.#replace({ ...record, unstored: true });
     }
   }
 

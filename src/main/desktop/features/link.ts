@@ -12,6 +12,7 @@ export function serveLink(scope: Scope): void {
     status: remote?.status ?? null,
     question: questions.current,
     banner: questions.banner,
+    notices: [...questions.notices],
   });
   for (const change of [questions.changed, remote?.statusChanged]) change?.add(() => push('link.changed', view()));
 

@@ -1,0 +1,134 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startModel, useRealHermes } from '../hermes/real.ts';
+import { launchEnvironment, test, type Window } from '../support/app.ts';
+import type { World } from '../support/world.ts';
+import { medians, report, seedChat, timeToOpen, untilShown, watchThread } from './measure.ts';
+
+async function busyWhileStreaming(app: Window) {
+  const read = await watchThread(app.page);
+  await app.send('#long100');
+  await untilShown(app.page, 'Part \\d\\D');
+  const start = await read();
+  await untilShown(app.page, 'Part 99');
+  const end = await read();
+  await app.finished('THE END');
+  return ((end.busy - start.busy) / (end.at - start.at)) * 100;
+}
+
+test('the main thread while a reply streams', async ({ world, launch }) => {
+  const found = await medians(async (run) => {
+    seedChat(world, `Long ${run}`, 10_000);
+    const app = await launch();
+    const empty = await busyWhileStreaming(app);
+    await timeToOpen(app, `Long ${run}`);
+    const long = await busyWhileStreaming(app);
+    await app.quit();
+    return { empty, long };
+  });
+  report('Main thread busy while #long100 streams', found.empty, '%', 25);
+  report('The same in a 10,000-message chat', found.long, '%', 1.2, found.empty);
+});
+
+for (const [prompt, firstTenthOver, lastTenthBegun] of [
+  ['#long1000', 'Part 1\\d\\d', 'Part 9\\d\\d'],
+  ['#code5000', 'v[5-9]\\d\\d ', 'v4[5-9]\\d\\d '],
+] as const) {
+  test(`the cost of a chunk late in ${prompt}`, async ({ launch }) => {
+    const found = await medians(async () => {
+      const app = await launch();
+      const read = await watchThread(app.page);
+      const costUntil = async (pattern: string) => {
+        const start = await read();
+        await untilShown(app.page, pattern);
+        return (await read()).busy - start.busy;
+      };
+      await app.ready();
+      await app.send(prompt);
+      const first = await costUntil(firstTenthOver);
+      await untilShown(app.page, lastTenthBegun);
+      const last = await costUntil('THE END');
+      await app.quit();
+      return { first, last };
+    });
+    report(`${prompt}: main thread in the last tenth`, found.last, 'ms', 1.5, found.first);
+  });
+}
+
+test('typing while a reply streams', async ({ world, launch }) => {
+  seedChat(world, 'Long', 2000);
+  const app = await launch();
+  await timeToOpen(app, 'Long');
+  await app.send('#long1000');
+  await untilShown(app.page, 'Part 5');
+  const found = await medians(async () => {
+    const watching = await app.page.evaluateHandle(() => {
+      const seen = { keys: [] as number[], longest: 0 };
+      onkeydown = ({ timeStamp }) =>
+        requestAnimationFrame(() => setTimeout(() => seen.keys.push(performance.now() - timeStamp)));
+      new PerformanceObserver(
+        (list) => (seen.longest = Math.max(seen.longest, ...list.getEntries().map(({ duration }) => duration))),
+      ).observe({ type: 'longtask' });
+      return seen;
+    });
+    await app.page.keyboard.type('the quick brown fox '.repeat(5), { delay: 60 });
+    const { keys, longest } = await watching.jsonValue();
+    return { key: keys.sort((a, b) => a - b)[Math.floor(keys.length * 0.95)]!, longest };
+  });
+  report('Key to paint while streaming, p95', found.key, 'ms', 50);
+  report('Longest task meanwhile (0 is under 50)', found.longest, 'ms', 100);
+});
+
+async function bareFirstToken(world: World) {
+  const agent = spawn(join(world.bin, 'hermes'), ['acp'], {
+    cwd: world.project,
+    env: launchEnvironment(world),
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const lines = createInterface({ input: agent.stdout })[Symbol.asyncIterator]();
+  const ask = async (method: string, params: object, until = '"result"') => {
+    agent.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: method, method, params })}\n`);
+    for (;;) {
+      const { value } = await lines.next();
+      if (value.includes(until)) return JSON.parse(value).result;
+    }
+  };
+  await ask('initialize', { protocolVersion: 1 });
+  const { sessionId } = await ask('session/new', { cwd: world.project, mcpServers: [] });
+  await sleep(1000);
+  const start = performance.now();
+  await ask('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Hello' }] }, 'agent_message_chunk');
+  agent.kill('SIGKILL');
+  return performance.now() - start;
+}
+
+test('Enter to the first token', async ({ world, launch }) => {
+  test.skip(!process.env.HERMES_BIN, 'This row needs a real Hermes: set HERMES_BIN.');
+  const model = await startModel();
+  useRealHermes(world, model.url);
+  const app = await launch();
+  await app.ask('Warm up');
+  const found = await medians(async () => {
+    await sleep(5000);
+    const bare = await bareFirstToken(world);
+    await app.button('New chat').click();
+    await app.page.keyboard.type('Three seconds of typing, about', { delay: 100 });
+    const ours = await app.composer.evaluate(async (field) => {
+      const start = performance.now();
+      field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+      await new Promise((resolve) =>
+        new MutationObserver(() => document.querySelector('.markdown') && resolve(null)).observe(
+          document.querySelector('[role=log]')!,
+          { childList: true, subtree: true },
+        ),
+      );
+      return performance.now() - start;
+    });
+    await app.finished('You said');
+    return { bare, ours };
+  });
+  model.stop();
+  report('Enter to first token in a new chat', found.ours, 'ms', 1.1, found.bare);
+});
