@@ -7,7 +7,7 @@ export default defineConfig({
   reporter: 'list',
   // These limits only end a hung test; they measure nothing.
   timeout: 180_000,
-  expect: { timeout: Number(process.env.T ?? 45_000) },
+  expect: { timeout: 45_000 },
   projects: [
     { name: 'e2e', testDir: 'test/e2e' },
     { name: 'hermes', testDir: 'test/hermes' },

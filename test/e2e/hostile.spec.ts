@@ -37,6 +37,7 @@ test('hostile text stays text, and a remote image loads only on a click', async 
 });
 
 test('the page is sandboxed, runs no inline script, gets no other permission, and opens only safe links', async ({
+  world,
   app,
 }) => {
   await app.ready();
@@ -45,9 +46,9 @@ test('the page is sandboxed, runs no inline script, gets no other permission, an
     shell.openExternal = async (url) => void urls.push(url);
     return urls;
   });
-  const found = await app.page.evaluate(async () => {
+  const found = await app.page.evaluate(async (project) => {
     document.body.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }));
-    for (const url of ['file:///etc/hosts', 'vscode://x', 'https://example.com/']) open(url);
+    for (const url of [`file://${project}/notes.txt`, 'made-up://x', 'mailto:nobody@example.invalid']) open(url);
     const states = await Promise.all(
       (['camera', 'geolocation', 'clipboard-read'] as PermissionName[]).map((name) =>
         navigator.permissions.query({ name }),
@@ -57,9 +58,9 @@ test('the page is sandboxed, runs no inline script, gets no other permission, an
       globals: ['ran', 'require', 'process'].filter((name) => name in window),
       states: states.map(({ state }) => state),
     };
-  });
+  }, world.project);
   expect(found).toEqual({ globals: [], states: ['denied', 'denied', 'denied'] });
-  await expect.poll(() => opened.jsonValue()).toEqual(['https://example.com/']);
+  await expect.poll(() => opened.jsonValue()).toEqual(['mailto:nobody@example.invalid']);
   const preferences = await app.electron.evaluate(({ webContents }) =>
     webContents.getAllWebContents().map((page) => Reflect.get(page, 'getLastWebPreferences').call(page)),
   );
@@ -68,16 +69,16 @@ test('the page is sandboxed, runs no inline script, gets no other permission, an
   ]);
 });
 
-test('a call with the wrong arguments, or no such call, is refused', async ({ app }) => {
+test('a call with the wrong arguments, or no such call, is refused', async ({ world, app }) => {
   await app.ready();
-  const replies = await app.page.evaluate(() => {
+  const replies = await app.page.evaluate((project) => {
     const { call } = Reflect.get(window, 'petasos');
     return Promise.all([
       call('chat.send', { chatId: 5 }),
       call('constructor'),
-      call('files.loadWebImage', 'file:///etc/hosts'),
+      call('files.loadWebImage', `file://${project}/notes.txt`),
     ]);
-  });
+  }, world.project);
   expect(replies.map(({ failure }) => failure.kind)).toEqual(['invalid', 'invalid', 'invalid']);
 });
 

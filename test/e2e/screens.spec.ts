@@ -14,7 +14,9 @@ for (const [theme, width] of [
     world.faults({ stderr: "[WARNING] tools.mcp_tool: Failed to connect to MCP server 'fetch': gone\n" });
     const app = await launch();
     const { page } = app;
-    await app.electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
+    await app.button('Settings').click();
+    await app.dialog.getByLabel('Theme').selectOption(theme);
+    await app.button('Close').click();
     await app.resize(width, 860);
     await page.evaluate(axe.source);
     const check = async (screen: string) => {
@@ -58,6 +60,7 @@ for (const [theme, width] of [
     await expect(app.button('Remove shot.png')).toBeVisible();
     await app.composer.fill('/');
     await check('commands');
+    await expect(app.button('Jump to latest')).toBeHidden();
     await app.composer.fill('');
 
     await page.keyboard.press('Control+k');

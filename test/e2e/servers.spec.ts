@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, Window } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
@@ -100,6 +101,45 @@ test("a refused login says so, and is tried again only on the user's word", asyn
   await app.button('Reconnect').click();
   await app.ready();
   await expect(app.sessions.getByRole('alert')).toBeHidden();
+});
+
+test('a banner and a directive that we go without are shown, and a passphrase is asked for and never kept in the clear', async ({
+  world,
+  serve,
+  launch,
+}) => {
+  const banner = world.write('banner', 'Approve at https://login.invalid/a1b2\n');
+  const { sshd, sshConfig, flags } = await serve({ config: [`Banner ${banner}`] });
+  execFileSync('ssh-keygen', ['-q', '-p', '-P', '', '-N', 'open sesame', '-f', join(sshd.folder, 'id')]);
+  appendFileSync(sshConfig, 'SetEnv COLOUR=blue\n');
+  const app = await launch(flags);
+  await expect(app.page.locator('.banner a')).toHaveAttribute('href', 'https://login.invalid/a1b2');
+  await expect(app.page.locator('.toast')).toContainText(/SetEnv/i);
+  await expect(app.dialog.getByRole('checkbox')).toHaveCount(0);
+  await app.dialog.getByRole('textbox').fill('wrong');
+  await app.button('Continue').click();
+  await expect(app.dialog).toContainText('not accepted');
+  await app.dialog.getByRole('textbox').fill('open sesame');
+  await app.button('Continue').click();
+  await app.ask('Hello');
+  await app.quit();
+  expect(world.read('data/logs/petasos.log') + world.read('data/petasos.db')).not.toMatch(/sesame|a1b2/);
+});
+
+test('with no network it says so, and reconnects when the network returns', async ({ serve, launch }) => {
+  const { proxy, flags } = await serve();
+  const app = await launch(flags);
+  await app.ask('Before');
+  await app.page.context().setOffline(true);
+  await app.page.waitForFunction(() => !navigator.onLine);
+  await app.ask('Still reachable');
+  proxy.cut();
+  proxy.stall();
+  await expect(app.main).toContainText('No network');
+  proxy.recover();
+  await app.page.context().setOffline(false);
+  await app.ask('After');
+  await expect(app.main).not.toContainText('No network');
 });
 
 test("folders, replies' files and attachments are the server's", async ({ world, serve, launch }) => {

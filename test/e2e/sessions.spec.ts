@@ -125,6 +125,18 @@ test('a 10,000-message chat opens at its end with few rows mounted, and a 20 MB 
   await expect(app.card('EXECUTE cat log')).toContainText('more characters');
 });
 
+test('with the setting on, results load before their cards are opened', async ({ world, launch }) => {
+  world.seed('a', toolTurn('Read it', 'the output'), { title: 'Tools' });
+  const app = await launch();
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Load tool results in past chats').check();
+  await app.button('Close').click();
+  await app.open('Tools');
+  const held = () =>
+    app.page.evaluate(async () => JSON.stringify(await Reflect.get(window, 'petasos').call('chat.current')));
+  await expect.poll(held).toContain('the output');
+});
+
 test('a search lands on its message in a page that is not loaded', async ({ world, launch }) => {
   world.seed(
     'a',

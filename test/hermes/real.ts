@@ -91,7 +91,13 @@ model_catalog: {enabled: false}
   );
 }
 
-export const test = base.extend<{ model: Awaited<ReturnType<typeof startModel>> }>({
+export const test = base.extend<{ model: Awaited<ReturnType<typeof startModel>>; overSsh: boolean }>({
+  overSsh: [false, { option: true }],
+  launch: async ({ launch, overSsh, serve, world }, use) => {
+    if (!overSsh) return use(launch);
+    const { flags, again } = await serve({}, world);
+    return use((options) => launch(options?.again ? again : { ...flags, again: false }));
+  },
   model: [
     async ({ world }, use) => {
       const model = await startModel();

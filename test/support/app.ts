@@ -2,8 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
-import { type Server, servers } from './server.ts';
-import type { SshdOptions } from './sshd.ts';
+import { type Serve, servers } from './server.ts';
 import { ROOT, World } from './world.ts';
 
 export { expect };
@@ -190,7 +189,7 @@ export const test = base.extend<
     world: World;
     launch: (options?: LaunchOptions) => Promise<Window>;
     app: Window;
-    serve: (options?: Partial<SshdOptions>) => Promise<Server>;
+    serve: Serve;
   },
   { display: void }
 >({

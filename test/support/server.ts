@@ -15,11 +15,12 @@ export interface Server {
   again: LaunchOptions;
 }
 
+export type Serve = (options?: Partial<SshdOptions>, world?: World) => Promise<Server>;
+
 /** A fixture that starts servers, each a real sshd behind our proxy. */
-export async function servers({}, use: (start: (options?: Partial<SshdOptions>) => Promise<Server>) => Promise<void>) {
+export async function servers({}, use: (start: Serve) => Promise<void>) {
   const started: Server[] = [];
-  await use(async (options) => {
-    const world = new World();
+  await use(async (options, world = new World()) => {
     world.program('.local/bin/hermes', 'exec "$HOME/bin/hermes" "$@"');
     const sshd = await startSshd({ home: world.home, shell: '/bin/sh', ...options });
     const proxy = await startProxy(sshd.port);

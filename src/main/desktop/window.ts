@@ -30,7 +30,8 @@ export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
   let crashedAt = -Infinity;
   page.on('render-process-gone', (_event, { reason }) => {
     log('app', `The window's process is gone: ${reason}`);
-    if (Date.now() - crashedAt > CRASH_LOOP_MS) page.reload();
+    // Reloading from within this event takes the whole app down.
+    if (Date.now() - crashedAt > CRASH_LOOP_MS) setImmediate(() => page.isDestroyed() || page.reload());
     crashedAt = Date.now();
   });
 

@@ -34,6 +34,7 @@ export function AgentStatusLine(): ReactNode {
   const agent = useChat((chat) => chat.agent);
   const stoppingSince = useChat((chat) => chat.stoppingSince);
   const isCompacting = useCompacting((compacting) => compacting[useChat.getState().id]);
+  const isWorking = useChat((chat) => chat.open !== null);
   const loadingTools = useChat((chat) => chat.history.loading === 'tools');
   const attemptNumber = agent.type === 'starting' || agent.type === 'waiting' ? agent.attempt : undefined;
   const words = [
@@ -41,7 +42,13 @@ export function AgentStatusLine(): ReactNode {
     agent.type === 'waiting' && agent.failure.cause,
     agent.type === 'starting' && PHASES[agent.phase],
     agent.type === 'ready' &&
-      (stoppingSince !== null ? 'Stopping…' : isCompacting ? 'Summarising for a fresh chat…' : 'Ready'),
+      (stoppingSince !== null
+        ? 'Stopping…'
+        : isCompacting
+          ? 'Summarising for a fresh chat…'
+          : isWorking
+            ? 'Working'
+            : 'Ready'),
   ];
   return (
     <div className="status-line">

@@ -1,9 +1,15 @@
 import { isAtEnd, keepsFollowing, type ScrollPlace } from './following';
 
+/** A key or a swipe scrolls for about this long. */
+const TOUCH_MS = 500;
+
 /** Keeps a scrolling element at its end for as long as the reader leaves it there. */
 export class Follower {
   #following = true;
   #expectedTop = 0;
+  #sizes = '';
+  #isDragged = false;
+  #touchedAt = -Infinity;
   #view: HTMLElement | null = null;
 
   /** `onAway` is told whether there is something to jump to. */
@@ -20,6 +26,10 @@ export class Follower {
     view.addEventListener('scroll', () => this.#noticeReader(), options);
     // A wheel's scroll is animated, and following would cancel it before its first step.
     view.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && view.scrollTop > 0 && this.hold(), options);
+    for (const type of ['keydown', 'touchmove'])
+      view.addEventListener(type, () => (this.#touchedAt = performance.now()), options);
+    view.addEventListener('pointerdown', () => (this.#isDragged = true), options);
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => (this.#isDragged = false), options);
     const sizes = new ResizeObserver(() => this.keepUp());
     for (const element of [view, ...view.children]) sizes.observe(element);
     return () => {
@@ -55,7 +65,11 @@ export class Follower {
     if (!this.#view) return;
     const { scrollTop, scrollHeight, clientHeight } = this.#view;
     const place: ScrollPlace = { top: scrollTop, below: scrollHeight - clientHeight - scrollTop };
-    this.#following = keepsFollowing(this.#following, this.#expectedTop, place);
+    // When the content shrinks or the view grows, the browser itself moves the top.
+    const sizes = `${scrollHeight} ${clientHeight}`;
+    const isReaders = sizes === this.#sizes || this.#isDragged || performance.now() - this.#touchedAt < TOUCH_MS;
+    if (isReaders || !this.#following) this.#following = keepsFollowing(this.#following, this.#expectedTop, place);
+    this.#sizes = sizes;
     this.#expectedTop = scrollTop;
     this.onAway(!this.#following && !isAtEnd(place));
   }
