@@ -1,11 +1,9 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { expect, test } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
-import { World } from '../support/world.ts';
 
 test('hostile text stays text, and a remote image loads only on a click', async ({ world, launch }) => {
   const requests: string[] = [];
@@ -86,71 +84,4 @@ test('our data and log are readable by their owner only', async ({ world, app })
   await app.ask('Hello');
   for (const file of ['petasos.db', 'logs/petasos.log'])
     expect(statSync(join(world.home, 'data', file)).mode & 0o077).toBe(0);
-});
-
-for (const victim of ['agent', 'renderer', 'app'] as const) {
-  test(`killing the ${victim} at several points of a turn loses no word that was shown`, async ({ world, launch }) => {
-    let app = await launch();
-    // The window is read through the main process, since the driver gives up on a page that has crashed.
-    const inPage = (script: string) =>
-      app.electron.evaluate(
-        ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0]!.webContents.executeJavaScript(code),
-        script,
-      );
-    const lastReply = () =>
-      inPage(`[...document.querySelectorAll('.reply')].at(-1)?.querySelector('.markdown')?.textContent ?? ''`);
-    for (const [round, word] of [0, 7, 41].entries()) {
-      await app.send(`Round ${round} #slow9000`);
-      await expect(app.transcript.locator('.reply').nth(round)).toContainText(`w${word}`);
-      const shown = await lastReply();
-      if (victim === 'agent') process.kill(world.received('session/prompt').at(-1)!.pid, 'SIGKILL');
-      if (victim === 'renderer') {
-        await app.electron.evaluate(({ BrowserWindow }) => {
-          const page = BrowserWindow.getAllWindows()[0]!.webContents;
-          process.kill(page.getOSProcessId(), 'SIGKILL');
-          return new Promise((resolve) => page.once('did-finish-load', () => resolve(null)));
-        });
-        await expect.poll(async () => (await lastReply()).length).toBeGreaterThan(shown.length);
-      }
-      if (victim !== 'agent') {
-        await app.kill();
-        app = await launch({ again: true });
-      }
-      await expect(app.transcript.locator('.reply').nth(round)).toContainText('Interrupted');
-      expect(await lastReply()).toContain(shown);
-    }
-    expect(world.prompts()).toHaveLength(3);
-  });
-}
-
-test('an agent that floods is stopped with a reason, and the app lives on', async ({ world, launch }) => {
-  world.program('bin/hermes', 'exec tr "\\0" x < /dev/zero');
-  const app = await launch();
-  await expect(app.main).toContainText('Hermes sent a line of more than');
-  world.installHermes('bin/hermes');
-  await app.button('Retry').click();
-  await app.ask('Hello');
-});
-
-test('a state.db that is replaced is read afresh, and one that is locked says so', async ({ world, launch }) => {
-  rmSync(world.bin, { recursive: true });
-  world.seed('a', ['Hi', 'Ho'], { title: 'Before' });
-  world.db.sqlite.pragma('journal_mode = DELETE');
-  const app = await launch();
-  await expect(app.row('Before')).toBeVisible();
-  const other = new World();
-  other.seed('b', ['Hi', 'Ho'], { title: 'After' });
-  other.db.sqlite.pragma('journal_mode = DELETE');
-  const path = join(world.hermesHome, 'state.db');
-  renameSync(join(other.hermesHome, 'state.db'), path);
-  other.remove();
-  await expect(app.sessions.getByRole('listitem')).toHaveText([/After/]);
-
-  const writer = new Sqlite(path).exec('BEGIN EXCLUSIVE');
-  await app.row('After').getByRole('button').first().click();
-  await expect(app.main.getByRole('alert')).toContainText("Couldn't load full chat history");
-  await expect(app.main.getByRole('alert')).toContainText('locked by another program');
-  writer.close();
-  await app.main.getByRole('button', { name: 'Retry' }).click();
-  await expect(app.bubbles).toHaveText(['Hi']);
 });

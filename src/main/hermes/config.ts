@@ -21,7 +21,7 @@ export function valueAt(values: unknown, ...keys: string[]): unknown {
 /** As Hermes reads it: YAML 1.1, where the last of two equal keys wins. A missing file is an empty one. */
 export async function parseYaml(text: string, path: string): Promise<{ document: Document; values: JsonObject }> {
   const { parseDocument } = await import('yaml');
-  const document = parseDocument(text, { version: '1.1', uniqueKeys: false });
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { version: '1.1', uniqueKeys: false });
   const problem = text.includes('\0')
     ? 'it is not UTF-8 text'
     : document.errors[0]?.message.split('\n', 1)[0]?.replace(/:$/, '');
