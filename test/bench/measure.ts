@@ -78,8 +78,9 @@ export function untilShown(page: Page, pattern: string) {
 }
 
 /** From a click on the chat's row until the frame after the one that holds its last message. */
-export function timeToOpen({ page }: Window, title: string) {
-  return page.evaluate(async (name) => {
+export async function timeToOpen(app: Window, title: string) {
+  await app.row(title).waitFor();
+  return app.page.evaluate(async (name) => {
     const row = [...document.querySelectorAll<HTMLElement>('.session-open')].find(
       (it) => it.firstChild?.textContent === name,
     )!;
