@@ -12,6 +12,8 @@ const CONDA = {
   sha256: '535487b0c0abcfec57b7037fee8553319d7d92b63e1485f1772ccc326a191c55',
 };
 
+const cached = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), `electron-runtime-${CONDA.version}`);
+
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 
 /** The path of Electron's executable, which is fetched if need be. */
@@ -20,7 +22,6 @@ export function electronRuntime() {
   const folder = dirname(require.resolve('electron/package.json'));
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(join(folder, 'path.txt'))) return require('electron');
 
-  const cached = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), `electron-runtime-${CONDA.version}`);
   if (!existsSync(join(cached, 'electron'))) {
     console.error("petasos: downloading Electron's runtime");
     if (output([process.execPath, join(folder, 'install.js')], { timeout: DOWNLOAD_LIMIT_MS }) !== null)
@@ -36,6 +37,13 @@ export function electronRuntime() {
     `petasos: Electron's own download was unreachable, so this is Electron ${CONDA.version} from conda-forge (${cached})`,
   );
   return join(cached, 'electron');
+}
+
+/** The runtime in use, if it is not the one that package.json names. */
+export function substituteRuntime() {
+  const executable = electronRuntime();
+  const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? (dirname(executable) === cached ? cached : null);
+  return folder && { folder, version: readFileSync(join(folder, 'version'), 'utf8').trim() };
 }
 
 function fetchFromConda(target) {

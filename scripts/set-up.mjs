@@ -16,8 +16,19 @@ function unlessDone(stamp, inputs, work) {
 export function ensureDependencies() {
   const [major, minor] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is needed; this is ${process.version}.`);
+  // These undo what an outer `npm pack --dry-run` or `npm install --global` leaves in the environment.
+  const here = ['--dry-run=false', '--global=false'];
   unlessDone(join(root, 'node_modules/.installed'), [join(root, 'package-lock.json')], () =>
-    run(['npm', 'ci', '--include=dev', '--ignore-scripts=false', '--no-audit', '--no-fund', '--loglevel=error']),
+    run([
+      'npm',
+      'ci',
+      ...here,
+      '--include=dev',
+      '--ignore-scripts=false',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+    ]),
   );
 }
 

@@ -1,14 +1,19 @@
 // What the npm scripts run. Each task does all of its own set-up, and passes on the arguments after its name.
-import { resolve } from 'node:path';
-import { electronRuntime } from './electron-runtime.mjs';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { electronRuntime, substituteRuntime } from './electron-runtime.mjs';
+import { checkTerminal } from './node-pty.mjs';
 import { fail, isRoot, root, run } from './programs.mjs';
 import { ELECTRON_VITE, ensureBuild, ensureDependencies } from './set-up.mjs';
 import { ensurePackages, TO_RUN, TO_TEST } from './system-packages.mjs';
 
 const [name, ...args] = process.argv.slice(2);
 
+if (process.env.HERMES_BIN) process.env.HERMES_BIN = resolve(process.env.INIT_CWD ?? root, process.env.HERMES_BIN);
+
 function prepare(packages) {
   ensureDependencies();
+  checkTerminal();
   ensurePackages({ ...TO_RUN, ...packages });
   return electronRuntime();
 }
@@ -29,6 +34,23 @@ const TASKS = {
     ensureDependencies();
     ensureBuild();
   },
+  /** npm runs this before it packs or installs from git, and also at the end of every install in a checkout. */
+  prepare() {
+    if (process.env.npm_command === 'ci') return;
+    if (!existsSync(ELECTRON_VITE[1])) ensureDependencies();
+    ensureBuild();
+  },
+  package() {
+    TASKS.build();
+    const runtime = substituteRuntime();
+    run([
+      process.execPath,
+      join(root, 'node_modules/electron-builder/cli.js'),
+      '--publish=never',
+      ...(runtime ? [`-c.electronDist=${runtime.folder}`, `-c.electronVersion=${runtime.version}`] : []),
+      ...args,
+    ]);
+  },
   start() {
     const electron = prepare();
     ensureBuild();
@@ -46,9 +68,9 @@ const TASKS = {
   hermes() {
     if (!process.env.HERMES_BIN)
       fail('no real Hermes to test against, so nothing was run. Set HERMES_BIN to its `hermes` program.');
-    process.env.HERMES_BIN = resolve(process.env.INIT_CWD ?? root, process.env.HERMES_BIN);
     playwright('hermes');
   },
+  packaged: () => playwright('package'),
   bench: () => playwright('bench'),
 };
 

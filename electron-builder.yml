@@ -1,0 +1,82 @@
+# `npm run package` reads this. See docs/packaging.md.
+appId: app.petasos
+copyright: MIT licence
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+publish: null
+
+directories:
+  output: dist
+  buildResources: resources
+icon: resources/icon.png
+
+files:
+  - out/{main,preload,renderer}/**
+  - resources/icon.png
+  # Sources, and binaries for other systems.
+  - '!**/node_modules/better-sqlite3/{deps,src,build}/**'
+  - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
+  - '!**/node_modules/node-pty/{deps,src,scripts,third_party,node_modules}/**'
+  - '!**/node_modules/node-pty/prebuilds/!(${platform}-${arch})/**'
+  # sharp's native Linux build clashes with Electron's GLib, so Linux gets only its WebAssembly build.
+  - '!**/node_modules/@img/sharp-{linux,libvips-linux}*/**'
+  # ssh2's optional accelerators are compiled for the Node that ran npm, not for Electron. It works without them.
+  - '!**/node_modules/{cpu-features,nan,buildcheck}/**'
+  - '!**/node_modules/ssh2/lib/protocol/crypto/{build,src}/**'
+
+# The system cannot load a library or start a program from inside an archive.
+asarUnpack:
+  - '**/node_modules/{better-sqlite3,node-pty,@img}/**'
+  - '**/node_modules/ssh2/util/pagent.exe'
+
+# Every addon that ships uses Node-API, so one build serves Node and Electron alike.
+npmRebuild: false
+afterPack: scripts/after-pack.mjs
+
+electronFuses:
+  # The demo's stand-in runs as ELECTRON_RUN_AS_NODE, and node-pty forks a Node process on Windows.
+  runAsNode: true
+  # There are no cookies, and this would ask for the keychain at every launch.
+  enableCookieEncryption: false
+  # The environment must not put code into the app, which holds the user's SSH secrets.
+  enableNodeOptionsEnvironmentVariable: false
+  # Nor may --inspect. Tests drive the packaged app through its pages instead.
+  enableNodeCliInspectArguments: false
+  # A changed archive is refused, on macOS and Windows. Linux has no such check.
+  enableEmbeddedAsarIntegrityValidation: true
+  # Or a folder beside the archive would get round that check.
+  onlyLoadAppFromAsar: true
+  # We make no snapshot of our own.
+  loadBrowserProcessSpecificV8Snapshot: false
+  # The window is a file: page, and it loads modules and workers from the archive.
+  grantFileProtocolExtraPrivileges: true
+  # The ninth fuse, WasmTrapHandlers, has no key here. It stays on: sharp's WebAssembly is faster for it.
+
+  # Not a fuse. Setting them breaks Electron's signature, and Apple silicon runs nothing unsigned.
+  resetAdHocDarwinSignature: true
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  hardenedRuntime: true
+  entitlements: resources/entitlements.mac.plist
+  entitlementsInherit: resources/entitlements.mac.plist
+  extendInfo:
+    NSMicrophoneUsageDescription: Petasos uses the microphone while you dictate a message.
+    NSLocalNetworkUsageDescription: Petasos connects over SSH to the servers on your network that run Hermes.
+
+win:
+  target: nsis
+
+nsis:
+  oneClick: false
+  allowToChangeInstallationDirectory: true
+
+linux:
+  target: [AppImage, deb, tar.gz]
+  executableName: petasos
+  category: Development
+  syncDesktopName: true
+  # A .deb must name a maintainer and a home page. These are placeholders, in a reserved domain.
+  maintainer: Petasos <petasos@example.org>
+extraMetadata:
+  homepage: https://example.org/petasos

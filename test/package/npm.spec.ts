@@ -1,0 +1,124 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import manifest from '../../package.json' with { type: 'json' };
+import { expect } from '../support/app.ts';
+import { noisePng } from '../support/images.ts';
+import { ROOT, type World } from '../support/world.ts';
+import { run, test, useShell } from './installed.ts';
+
+const INSTALL = ['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline'];
+
+// The command adds this for root itself. Other users cannot count on a sandbox on a test machine.
+const SANDBOX = process.getuid?.() === 0 ? [] : ['--no-sandbox'];
+
+async function tarball(outside: string) {
+  await run(['npm', 'pack', '--pack-destination', outside], ROOT);
+  return join(outside, `petasos-${manifest.version}.tgz`);
+}
+
+/** A repository of the files as they are now, committed or not. */
+async function gitUrl(outside: string) {
+  const repository = join(outside, 'repository');
+  const files = await run(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], ROOT);
+  for (const file of files.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), join(repository, file));
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.org'];
+  for (const step of [['init'], ['add', '.'], ['commit', '-m', 'Snapshot']])
+    await run(['git', ...identity, ...step], repository);
+  return `git+file://${repository}`;
+}
+
+async function installIn(folder: string, ...args: string[]) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{}');
+  await run([...INSTALL, ...args], folder);
+  return join(folder, 'node_modules/.bin/petasos');
+}
+
+/** The world's home, with the user's Node, and their caches so that Electron is not fetched again. */
+async function environment(world: World) {
+  const node = (await run(['node', '-p', 'process.execPath'], ROOT)).trim();
+  return {
+    PATH: `${world.bin}:${dirname(node)}:/usr/bin:/bin`,
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
+  };
+}
+
+const WAYS = {
+  'the tarball, installed globally,': async (outside: string) => {
+    await run([...INSTALL, '--global', '--prefix', join(outside, 'global'), await tarball(outside)], outside);
+    return join(outside, 'global/bin/petasos');
+  },
+  'a git URL': async (outside: string) => installIn(join(outside, 'from-git'), await gitUrl(outside)),
+};
+
+for (const [way, install] of Object.entries(WAYS)) {
+  test(`${way} gives a command that explains itself with no display, and runs a chat`, async ({
+    outside,
+    world,
+    hermesIn,
+    start,
+  }) => {
+    const petasos = await install(outside);
+    const env = await environment(world);
+    expect(execFileSync(petasos, ['--version'], { env, encoding: 'utf8' })).toBe(`${manifest.version}\n`);
+    expect(execFileSync(petasos, ['--help'], { env, encoding: 'utf8' })).toContain('--server DEST');
+
+    hermesIn(world);
+    const app = await start([petasos, ...SANDBOX], { env });
+    await app.ask('Hello');
+    await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
+    await expect(app.main.locator('.chip')).toHaveText('project');
+    await app.attach(world.write('shot.png', noisePng(64, 64)));
+    await expect(app.button('Remove shot.png')).toBeVisible();
+    await useShell(app);
+    await app.quit();
+  });
+}
+
+test('with install scripts skipped, chat works, and the advice that is printed mends the terminal', async ({
+  outside,
+  world,
+  start,
+}) => {
+  const petasos = await installIn(join(outside, 'no-scripts'), '--ignore-scripts', await tarball(outside));
+  const env = await environment(world);
+  const app = await start([petasos, ...SANDBOX], { env });
+  await app.page.getByRole('tab', { name: 'Terminal' }).click();
+  await expect(app.main.getByRole('alert')).toBeVisible();
+  await app.page.getByRole('tab', { name: 'Chat' }).click();
+  await app.ask('Hello');
+  await app.quit();
+
+  await run(['sh', '-c', /To build it:\n(.*)/.exec(app.printed())![1]!], outside);
+  await useShell(await start([petasos, ...SANDBOX], { env }));
+});
+
+test('flags reach Electron as given, --no-sandbox is added for root only, and the exit code comes back', async ({
+  world,
+}) => {
+  const electron = world.program('runtime/electron', 'printf "%s\\n" "$@" > "$(dirname "$0")/given"; exit 7');
+  const env = { ...(await environment(world)), ELECTRON_OVERRIDE_DIST_PATH: dirname(electron) };
+  for (const [uid, added] of [
+    [0, ['--no-sandbox']],
+    [1000, []],
+  ] as const) {
+    const args = [
+      '--import',
+      `data:text/javascript,process.getuid=()=>${uid}`,
+      join(ROOT, 'bin/petasos.mjs'),
+      '--lang=fr',
+      'a b',
+    ];
+    expect(() => execFileSync('node', args, { env })).toThrow(expect.objectContaining({ status: 7 }));
+    expect(readFileSync(join(dirname(electron), 'given'), 'utf8').split('\n')).toEqual([
+      ROOT,
+      ...added,
+      '--lang=fr',
+      'a b',
+      '',
+    ]);
+  }
+});
