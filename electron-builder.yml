@@ -78,5 +78,8 @@ linux:
   syncDesktopName: true
   # A .deb must name a maintainer and a home page. These are placeholders, in a reserved domain.
   maintainer: Petasos <petasos@example.org>
+appImage:
+  # The default puts --no-sandbox in the desktop entry.
+  executableArgs: []
 extraMetadata:
   homepage: https://example.org/petasos

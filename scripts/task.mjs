@@ -36,7 +36,11 @@ const TASKS = {
   },
   /** npm runs this before it packs or installs from git, and also at the end of every install in a checkout. */
   prepare() {
-    if (process.env.npm_command === 'ci') return;
+    const { npm_command, npm_config_global, npm_config_install_links, _PACOTE_NO_PREPARE_: gitSource } = process.env;
+    if (npm_command === 'ci') return;
+    // npm would link its temporary clone into the global folder and then delete it, and end in a page of ENOENT.
+    if (gitSource && npm_config_global === 'true' && npm_config_install_links !== 'true')
+      fail('to install globally from git, npm needs one more flag: npm install --global --install-links URL');
     if (!existsSync(ELECTRON_VITE[1])) ensureDependencies();
     ensureBuild();
   },

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
@@ -20,7 +20,7 @@ async function tarball(outside: string) {
 
 /** A repository of the files as they are now, committed or not. */
 async function gitUrl(outside: string) {
-  const repository = join(outside, 'repository');
+  const repository = mkdtempSync(join(outside, 'repository-'));
   const files = await run(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'], ROOT);
   for (const file of files.split('\0').filter((name) => name && existsSync(join(ROOT, name))))
     cpSync(join(ROOT, file), join(repository, file));
@@ -52,6 +52,12 @@ const WAYS = {
     return join(outside, 'global/bin/petasos');
   },
   'a git URL': async (outside: string) => installIn(join(outside, 'from-git'), await gitUrl(outside)),
+  'a git URL, installed globally with the flag that a first try asks for,': async (outside: string) => {
+    const install = [...INSTALL, '--global', '--prefix', join(outside, 'global-git'), await gitUrl(outside)];
+    await expect(run(install, outside)).rejects.toThrow('npm needs one more flag');
+    await run([...install, '--install-links'], outside);
+    return join(outside, 'global-git/bin/petasos');
+  },
 };
 
 for (const [way, install] of Object.entries(WAYS)) {
