@@ -138,3 +138,43 @@ test('the send key is a setting', async ({ world, app }) => {
   await app.composer.press('Control+Enter');
   await expect.poll(() => world.prompts()).toEqual(['a\nb']);
 });
+
+test('guidance that died with its agent returns to the queue', async ({ world, app }) => {
+  await app.send('Talk #slow5000');
+  await expect(app.transcript).toContainText('w3');
+  await app.send('/steer be brief');
+  await expect(app.transcript).toContainText('GUIDANCE');
+  process.kill(world.agents()[0]!.pid, 'SIGKILL');
+  await expect(app.queue).toContainText(/paused[^]*be brief/);
+  await expect(app.transcript).not.toContainText('GUIDANCE');
+});
+
+test('two clicks on Retry send the prompt once', async ({ world, app }) => {
+  await app.ask('#status401', 'API key');
+  await app.button('Retry').evaluate((button: HTMLElement) => (button.click(), button.click()));
+  await expect(app.bubbles).toHaveCount(2);
+  await app.ask('Next');
+  expect(world.prompts()).toEqual(['#status401', '#status401', 'Next']);
+});
+
+test('/queue is understood before the agent has listed its commands', async ({ world, launch }) => {
+  world.faults({ hold: { initialize: 'start' } });
+  const app = await launch();
+  await app.send('/queue later');
+  world.release('start');
+  await app.finished('You said: later');
+  expect(world.prompts()).toEqual(['later']);
+});
+
+test('an attachment alone keeps its chat in the list, and is not sent with a command', async ({ world, app }) => {
+  await app.ready();
+  await app.attach(world.write('plan.txt', 'A plan'));
+  await expect(app.button('Send')).toBeEnabled();
+  await app.button('New chat').click();
+  await app.row('plan.txt').getByRole('button').first().click();
+  await app.composer.fill('/version ');
+  await app.ready();
+  await app.composer.press('Enter');
+  await expect(app.page.getByText('/version takes no attachments.')).toBeVisible();
+  expect(world.prompts()).toEqual([]);
+});

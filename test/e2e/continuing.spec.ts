@@ -171,3 +171,19 @@ test('a chat looks the same reopened as it did live', async ({ launch }) => {
   await first.quit();
   await expect((await launch({ again: true })).transcript).toHaveText(live!);
 });
+
+test('an agent that missed a turn from elsewhere is replaced, also if its chat was not in front', async ({
+  world,
+  app,
+}) => {
+  await app.ask('Mine');
+  const { pid, params } = world.received('session/prompt')[0]!;
+  await app.button('New chat').click();
+  await app.ready();
+  world.db.append(String(params.sessionId), { role: 'user', content: 'Theirs' });
+  world.db.append(String(params.sessionId), { role: 'assistant', content: 'Noted' });
+  await app.open('Mine');
+  await expect(app.transcript).toContainText('Noted');
+  await app.ask('Mine again');
+  expect(world.received('session/prompt')[1]!.pid).not.toBe(pid);
+});

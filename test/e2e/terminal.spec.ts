@@ -120,3 +120,31 @@ test('a QR code scans from a screenshot, in both themes and at any font size', a
     await expect.poll(scan).toBe(secret);
   }
 });
+
+test('keys in the terminal neither answer nor stop the chat behind it', async ({ world, app }) => {
+  await app.send('Clean #risky');
+  await expect(app.sheet).toBeVisible();
+  await launchInTerminal(app, 'Shell');
+  await expect(app.terminal).toContainText(/[$#] /);
+  await app.page.keyboard.press('Control+1');
+  await app.page.getByRole('tab', { name: 'Terminal' }).press('Escape');
+  await tab(app, 'Chat');
+  await app.sheet.getByRole('button', { name: 'Deny' }).click();
+  await expect(app.transcript).toContainText('Denied');
+  expect(world.received('session/cancel')).toEqual([]);
+});
+
+test('restarting a handed-over terminal does not cut a reply that has begun since', async ({ app }) => {
+  await app.ask('Here');
+  await app.send('/terminal');
+  await expect(app.terminal).toContainText('stand-in');
+  await tab(app, 'Chat');
+  await app.send('Clean #risky');
+  await expect(app.sheet).toBeVisible();
+  await tab(app, 'Terminal');
+  await app.button('Restart').click();
+  await expect(app.main.getByRole('alert')).toContainText('still working in this chat');
+  await tab(app, 'Chat');
+  await app.page.keyboard.press('Control+1');
+  await app.finished('That is all');
+});

@@ -65,7 +65,7 @@ export class ChatAgent {
       if (!agent) return;
       await agent.authenticate();
       this.#dispatch({ type: 'phase', phase: 'session' });
-      const { sessionId, modelId, modeId } = await this.owner.describe();
+      const { sessionId } = await this.owner.describe();
       if (sessionId === null) {
         this.sessionId = await agent.newSession(this.#folder);
         if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
@@ -80,7 +80,7 @@ export class ChatAgent {
         await this.owner.onLoaded(replay);
       }
       agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
-      await this.#restoreChoices(agent, modelId, modeId);
+      await this.#restoreChoices(agent);
       this.#dispatch({ type: 'ready' });
     });
   }
@@ -115,13 +115,13 @@ export class ChatAgent {
       if (event.type === 'turn') this.memory.noteEvent(event.event);
       this.owner.onAgentEvent(event);
     }, this.#life.signal);
-    void agent.peer.gone.then((failure) => this.#dispatch({ type: 'died', failure }));
     // A spare has said some of this before it was taken.
     this.owner.onAgentEvent({ type: 'facts', facts: { mcp: [], ...agent.facts } });
   }
 
   /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
-  async #restoreChoices(agent: Agent, modelId: string | null, modeId: string | null): Promise<void> {
+  async #restoreChoices(agent: Agent): Promise<void> {
+    const { modelId, modeId } = await this.owner.describe();
     try {
       if (modelId !== null && modelId !== agent.facts.modelId) await agent.setModel(modelId);
       if (modeId !== null && modeId !== agent.facts.modeId) await agent.setMode(modeId);
@@ -131,9 +131,11 @@ export class ChatAgent {
     }
   }
 
+  /** A death is told only once a step is over: during one, the request that it fails names the cause better. */
   #startStep(work: (signal: AbortSignal) => Promise<void>): void {
-    work(this.#life.signal).catch((error: unknown) =>
-      this.#dispatch({ type: 'start-failed', failure: toFailure(error) }),
+    work(this.#life.signal).then(
+      () => this.agent?.peer.gone.then((failure) => this.#dispatch({ type: 'died', failure })),
+      (error: unknown) => this.#dispatch({ type: 'start-failed', failure: toFailure(error) }),
     );
   }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
+import type { Draft } from '#shared/chat';
 import { Listeners } from '#shared/listeners';
 import type { ChatMark } from '#shared/sessions';
 import type { Chat } from './chat';
@@ -68,10 +69,14 @@ export class ChatMarks {
       .flatMap(({ id, sessionId, title, folder, activeAt }): ChatMark[] => {
         const chat = held.get(id);
         const state = (chat && stateOf(chat)) ?? (unread.includes(id) ? 'unread' : null);
-        const named = title ?? this.workspace.draftOf(id).text.trim().slice(0, 80);
+        const named = title ?? nameOf(this.workspace.draftOf(id));
         return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state }];
       });
   }
+}
+
+function nameOf({ text, attachments: [first] }: Draft): string {
+  return text.trim().slice(0, 80) || (first && 'name' in first ? first.name : '');
 }
 
 function stateOf({ view: { requests, open, outbox, agent } }: Chat): ChatMark['state'] {

@@ -153,10 +153,15 @@ export class Chat {
 
   /** Reads what Hermes has stored since. Gives how many messages that added. */
   async refresh(): Promise<number> {
-    const before = this.timeline.turns;
+    const { turns: before, open } = this.timeline;
     const read = this.timeline.refresh();
     this.#afterRead(read);
     await read;
+    const last = this.timeline.turns.at(-1);
+    const someoneElseWrote =
+      last?.prompt && last.durationMs === undefined && ![...before, open].some((turn) => turn?.id === last.id);
+    // The agent read the session once. Left running, it would not know that turn, and would save over it.
+    if (someoneElseWrote && this.#state.agent.type === 'ready' && this.isIdle) this.dispatch({ type: 'retire' });
     return countNewMessages(before, this.timeline.turns);
   }
 
@@ -296,7 +301,10 @@ export class Chat {
 
   #endTurn(end: TurnEnd): void {
     const id = this.timeline.open?.id;
-    this.timeline.apply({ type: 'ended', ...end }, Date.now());
+    const salvaged = end.unheard ? [] : this.#guidance.abandon();
+    this.timeline.apply({ type: 'ended', unheard: salvaged, ...end }, Date.now());
+    if (salvaged.length > 0)
+      this.dispatch({ type: 'salvaged', messages: salvaged.map((text) => ({ id: randomUUID(), text })) });
     // After a death, what Hermes stored meanwhile is news worth telling.
     void (end.outcome.type === 'cut' ? this.resync() : this.refresh());
     const turn = this.timeline.turns.findLast((settled) => settled.id === id);

@@ -31,6 +31,16 @@ export class Guidance {
     const given = await Promise.all(this.#caught.splice(0));
     if (given.length === 0) return [];
     await this.timeline.refresh();
+    return this.#notPickedUp(wasStopped, given);
+  }
+
+  /** The same for a turn whose agent is gone. */
+  abandon(): string[] {
+    this.#caught = [];
+    return this.#notPickedUp(true, []);
+  }
+
+  #notPickedUp(wasStopped: boolean, given: (string | null)[]): string[] {
     const parts = this.timeline.open?.parts ?? [];
     const stored = this.timeline.storedSinceOpen().flatMap(guidanceIn);
     return parts.flatMap((part, index) => {

@@ -25,6 +25,8 @@ export type ChatEvent =
   /** The user is about to need an agent. */
   | { type: 'wanted' }
   | { type: 'submitted'; message: Message }
+  /** Words that never reached the model, from a turn that its agent did not end. */
+  | { type: 'salvaged'; messages: Message[] }
   | { type: 'taken-back'; messageIds: string[] }
   | { type: 'moved'; messageId: string; by: 1 | -1 }
   | { type: 'resumed' }
@@ -83,6 +85,8 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       const added: Unsent = { message: event.message, state: 'waiting' };
       return [{ ...state, outbox: [...outbox, added], agent: gaveUp ? { type: 'none' } : agent, attempts: 0 }];
     }
+    case 'salvaged':
+      return [{ ...state, outbox: [...initialState(event.messages).outbox, ...outbox] }];
     case 'taken-back':
       return [{ ...state, outbox: outbox.filter(({ message }) => !event.messageIds.includes(message.id)) }];
     case 'moved': {

@@ -39,6 +39,8 @@ export class Workspace {
   readonly #opened = new Listeners<Chat>();
   /** Least recently shown first. */
   readonly #chats = new Map<string, Chat>();
+  /** New chats that were left with nothing saved. A late attachment or a terminal may still name one. */
+  readonly #leftBlank = new Map<string, ChatEntry>();
   readonly #life = new AbortController();
   #front: Chat | null = null;
   #stamp: string | null = null;
@@ -78,7 +80,8 @@ export class Workspace {
   /** By its own id or its session's. Opening only reads. */
   open(id: string): Chat {
     const held = this.#chats.get(id) ?? this.chats.find(({ details }) => details.entry.sessionId === id);
-    return held ?? this.#hold(this.context.index.find(id) ?? { ...blankEntry(id), sessionId: id });
+    if (held) return held;
+    return this.#hold(this.context.index.find(id) ?? this.#leftBlank.get(id) ?? { ...blankEntry(id), sessionId: id });
   }
 
   /** With no folder given, the last one used, else the home folder. */
@@ -113,7 +116,7 @@ export class Workspace {
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       this.historyChanged.emit();
-      if (this.#front) await this.#follow(this.#front);
+      await this.#front?.refresh();
     } catch (error) {
       if (this.#stamp !== null) this.context.log('app', `Could not check Hermes's database: ${messageOf(error)}`);
       this.#stamp = null;
@@ -125,6 +128,7 @@ export class Workspace {
   /** Ends its agent and lets go of it. What is stored stays. */
   release(chat: Chat): Promise<void> {
     this.#chats.delete(chat.id);
+    if (chat.view.sessionId === null) this.#leftBlank.set(chat.id, chat.details.entry);
     if (this.#front === chat) this.#front = null;
     return chat.close();
   }
@@ -133,15 +137,6 @@ export class Workspace {
     this.#life.abort();
     this.context.pool.discardSpare();
     await Promise.all(this.chats.map((chat) => this.release(chat)));
-  }
-
-  async #follow(chat: Chat): Promise<void> {
-    const known = new Set([...chat.view.turns, chat.view.open].map((turn) => turn?.id));
-    await chat.refresh();
-    const last = chat.view.turns.at(-1);
-    const someoneElseWrote = last?.prompt && !known.has(last.id) && last.durationMs === undefined;
-    // The agent read the session once. Left running, it would not know that turn, and would save over it.
-    if (someoneElseWrote && chat.view.agent.type === 'ready' && chat.isIdle) chat.dispatch({ type: 'retire' });
   }
 
   #hold(entry: ChatEntry): Chat {

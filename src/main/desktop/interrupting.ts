@@ -1,9 +1,14 @@
 import { dialog } from 'electron';
 import type { Scope } from './scope';
 
-/** The chats whose turn would be cut off if these windows closed. One under a server's relay goes on by itself. */
+/**
+ * The chats whose turn would be cut off if these windows closed. One under a server's relay goes on by itself,
+ * but while the link is down its prompt may not have got there.
+ */
 export function turnsAtStake(scopes: Scope[]): string[] {
-  const chats = scopes.flatMap(({ workspace }) => workspace.chats).filter((chat) => chat.view.open && !chat.outlastsUs);
+  const chats = scopes.flatMap(({ workspace, connection: { remote } }) =>
+    workspace.chats.filter((chat) => chat.view.open && !(chat.outlastsUs && remote?.status.type === 'connected')),
+  );
   return chats.map(({ view }) => view.title ?? 'New chat');
 }
 

@@ -6,6 +6,7 @@ import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
+import { useChatIsShown } from '../terminal/terminal-store';
 import { Transcript } from '../transcript/Transcript';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
@@ -17,10 +18,11 @@ import { ChatNotice, HistoryFailure } from './Notices';
 export function ChatPane(): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const canContinue = useChat((chat) => chat.source === 'acp');
+  const isShown = useChatIsShown();
   useEffect(() => {
-    addEventListener('keydown', stopOnEscape);
+    if (isShown) addEventListener('keydown', stopOnEscape);
     return () => removeEventListener('keydown', stopOnEscape);
-  }, []);
+  }, [isShown]);
   return (
     <div
       className="chat-pane"

@@ -78,29 +78,30 @@ export async function deliver(
   const follow = async (text: string, aliases: string[]): Promise<void> => {
     const { name, argument = '' } = parseSlash(text) ?? {};
     const command = commands.find((known) => known.name === name);
-    if (!command || aliases.includes(command.name)) return send(text);
-    const { user, action } = command;
+    const { user, action } = command ?? {};
+    if (name === undefined || aliases.includes(name)) return send(text);
     if (user?.type === 'alias')
-      return follow(`/${user.body.replace(/^\//, '')} ${argument}`.trim(), [...aliases, command.name]);
+      return follow(`/${user.body.replace(/^\//, '')} ${argument}`.trim(), [...aliases, name]);
     if (user?.type === 'template') return send(text, fillTemplate(user, argument));
-    if (name === 'queue' || name === 'steer') {
-      if (argument === '')
-        throw new FailureError({
-          kind: 'invalid',
-          cause: `/${name} needs some text after it.`,
-          remedy: 'Add it and send again.',
-        });
+    // These two are ours to handle even before the agent has listed its commands.
+    if (!user && (name === 'queue' || name === 'steer')) {
+      if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
       // Sent when idle, Hermes's /steer would run a cancelled prompt again.
-      return name === 'steer' && chat.open && attachments.length === 0 ? steer(chatId, argument) : send(argument);
+      const steers = name === 'steer' && command && chat.open && attachments.length === 0;
+      return steers ? steer(chatId, argument) : send(argument);
     }
-    if (!user && !action) return send(text);
-    if (attachments.length > 0)
-      throw new FailureError({
-        kind: 'invalid',
-        cause: `/${name} takes no attachments.`,
-        remedy: 'Send or remove them first.',
-      });
-    return action ? runAction(action) : attempt(callComposer('composer.runQuick', { chatId, name: command.name }));
+    if (!command) return send(text);
+    if (attachments.length > 0) throw invalid(`/${name} takes no attachments.`, 'Send or remove them first.');
+    if (user) return attempt(callComposer('composer.runQuick', { chatId, name }));
+    if (!action) return send(text);
+    // An action works on the chat in front.
+    if (useChat.getState().id !== chatId)
+      throw invalid(`/${name} was not run, as you left its chat.`, 'Send it again there.');
+    return runAction(action);
   };
   return follow(typed.trim(), []);
+}
+
+function invalid(cause: string, remedy: string): FailureError {
+  return new FailureError({ kind: 'invalid', cause, remedy });
 }

@@ -8,6 +8,7 @@ import { useDraft } from '../chat/drafts';
 import { focusComposer } from '../composer/focus';
 import { DiffView } from '../output/DiffView';
 import { VisibleText } from '../output/VisibleText';
+import { useChatIsShown } from '../terminal/terminal-store';
 import { useNow } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { IconButton } from '../ui/IconButton';
@@ -45,7 +46,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
   };
   useAnswerKeys({
     sheet,
-    active: !expired,
+    active: useChatIsShown() && !expired,
     composerIsEmpty: useDraft(chatId).text === '',
     onDigit: (digit) => choose(options[digit - 1]),
   });

@@ -33,6 +33,11 @@ interface Terminals {
 
 export const useTerminals = create<Terminals>(() => ({ mode: 'chat', tabs: [], shownId: null, finding: false }));
 
+/** While the terminal covers the chat, no key may act on it. */
+export function useChatIsShown(): boolean {
+  return useTerminals(({ mode }) => mode === 'chat');
+}
+
 export function setMode(mode: Terminals['mode']): void {
   const state = useTerminals.getState();
   if (mode === 'terminal' && state.tabs.length === 0) return launch('chat');

@@ -2,8 +2,8 @@ import { RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { outcomeLabel } from '#shared/transcript/labels';
 import { replyText, type Turn } from '#shared/transcript/model';
+import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
-import { sendMessage } from '../chat/drafts';
 import { formatDuration, formatMoment } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { Elapsed } from '../ui/Elapsed';
@@ -44,6 +44,12 @@ function RetryButton({ turn: { id, prompt } }: { turn: Turn }): ReactNode {
   );
   return (
     chatId &&
-    prompt && <IconButton label="Ask again" icon={RotateCcw} onClick={() => attempt(sendMessage(chatId, prompt))} />
+    prompt && (
+      <IconButton
+        label="Ask again"
+        icon={RotateCcw}
+        onClick={() => attempt(callChat('chat.askAgain', { chatId, turnId: id }))}
+      />
+    )
   );
 }

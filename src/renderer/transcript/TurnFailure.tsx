@@ -3,7 +3,7 @@ import type { Failure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
 import { newChat, useChat } from '../chat/chat-store';
-import { editDraft, sendMessage } from '../chat/drafts';
+import { editDraft } from '../chat/drafts';
 import { ModelMenu } from '../composer/ChoiceMenus';
 import { FailureCard } from '../ui/FailureCard';
 import { attempt } from '../ui/toast-store';
@@ -19,18 +19,18 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
     );
   }
 
-  const retry = async (): Promise<void> => {
-    // Hermes reads its keys once, and a refusal means that it has lost the session.
-    if (['bad-key', 'no-provider', 'refused'].includes(failure.kind)) await callChat('chat.restart', { chatId });
-    await sendMessage(chatId, prompt);
-  };
   const askInNewChat = (): void => {
-    editDraft(newChat(useChat.getState().folder), { text: prompt.text, attachments: prompt.attachments ?? [] });
+    const attachments = prompt.attachments?.filter(({ type }) => type !== 'carry-over') ?? [];
+    editDraft(newChat(useChat.getState().folder), { text: prompt.text, attachments });
   };
   return (
     <div className="reply-inset">
       <FailureCard failure={failure}>
-        <button type="button" className="button" onClick={() => attempt(retry())}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => attempt(callChat('chat.askAgain', { chatId, turnId: id }))}
+        >
           Retry
         </button>
         {failure.kind === 'model-gone' && (

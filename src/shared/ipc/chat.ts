@@ -39,6 +39,8 @@ export const chatCalls = {
   'chat.moveQueued': call(inChat.extend({ messageId: id, by: z.literal([-1, 1]) })),
   /** With `messageId`, that queued message becomes the guidance. */
   'chat.steer': call(inChat.extend({ text: z.string().trim().min(1), messageId: id.optional() })),
+  /** Sends the last turn's prompt once more. It does nothing if that is under way, so a double click sends once. */
+  'chat.askAgain': call(inChat.extend({ turnId: z.string() })),
   'chat.resumeQueue': call(inChat),
   'chat.stop': call(inChat),
   'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string() })),

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Chat } from '#main/chat/chat';
 import type { ChatEvent } from '#main/chat/machine';
 import { LocalHost } from '#main/host/local/local-host';
@@ -7,6 +8,9 @@ import { messageOf } from '#shared/failure';
 import { chatCalls, type ChatPushes } from '#shared/ipc/chat';
 import { lastChat } from '../first-chat';
 import type { Scope } from '../scope';
+
+/** Hermes reads its keys once, and a refusal means that it has lost the session. */
+const NEEDS_NEW_AGENT = new Set(['bad-key', 'no-provider', 'refused']);
 
 export function serveChat(scope: Scope): void {
   const { workspace, desktop } = scope;
@@ -33,6 +37,15 @@ export function serveChat(scope: Scope): void {
 
   const tell = (chatId: string, event: ChatEvent): void => workspace.open(chatId).dispatch(event);
 
+  const restart = (chat: Chat): void => {
+    // The user may just have installed Hermes, or changed its path or its config.
+    const { hermes, pool } = workspace.context;
+    if (hermes.host instanceof LocalHost && chat.view.agent.type === 'failed') hermes.host.probeAgain();
+    hermes.forget();
+    pool.discardSpare();
+    chat.dispatch({ type: 'restart' });
+  };
+
   scope.serve(chatCalls, {
     'chat.current': () => ({ view: mirror(scope.chat), draft: scope.chat.draft }),
     'chat.create': ({ chatId, folder }) => scope.show(workspace.create(chatId, folder), true),
@@ -49,20 +62,20 @@ export function serveChat(scope: Scope): void {
       chat.steer(text);
       if (messageId) chat.dispatch({ type: 'taken-back', messageIds: [messageId] });
     },
+    'chat.askAgain': ({ chatId, turnId }) => {
+      const chat = workspace.open(chatId);
+      const { turns, open, outbox } = chat.view;
+      const last = turns.at(-1);
+      if (last?.id !== turnId || !last.prompt || open || outbox.some(({ state }) => state === 'waiting')) return;
+      if (last.outcome.type === 'failed' && NEEDS_NEW_AGENT.has(last.outcome.failure.kind)) restart(chat);
+      chat.send({ ...last.prompt, id: randomUUID() });
+    },
     'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
     'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),
     'chat.answer': ({ chatId, requestId, optionId }) => tell(chatId, { type: 'answered', requestId, optionId }),
     'chat.dismiss': ({ chatId }) => tell(chatId, { type: 'dismissed' }),
     'chat.cancelStart': ({ chatId }) => tell(chatId, { type: 'start-cancelled' }),
-    'chat.restart': ({ chatId }) => {
-      // The user may just have installed Hermes, or changed its path or its config.
-      const { hermes, pool } = workspace.context;
-      if (hermes.host instanceof LocalHost && workspace.open(chatId).view.agent.type === 'failed')
-        hermes.host.probeAgain();
-      hermes.forget();
-      pool.discardSpare();
-      tell(chatId, { type: 'restart' });
-    },
+    'chat.restart': ({ chatId }) => restart(workspace.open(chatId)),
     'chat.reclaim': ({ chatId }) => workspace.open(chatId).reclaim(),
     'chat.setModel': ({ chatId, modelId }) => workspace.open(chatId).choose({ modelId }),
     'chat.setMode': ({ chatId, modeId }) => workspace.open(chatId).choose({ modeId }),

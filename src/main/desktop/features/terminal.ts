@@ -1,6 +1,9 @@
+import type { Chat } from '#main/chat/chat';
 import { launchCommand } from '#main/hermes/launchers';
 import type { HostTerminal } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
+import { FailureError } from '#shared/failure';
+import type { ArgsOf } from '#shared/ipc/call';
 import { terminalCalls, type TerminalPushes } from '#shared/ipc/terminal';
 import type { Scope } from '../scope';
 
@@ -19,8 +22,15 @@ export function serveTerminals(scope: Scope): void {
   const { hermes } = workspace.context;
   const push = scope.pusher<TerminalPushes>();
   const terminals = new Map<string, Open>();
+  /** For each terminal, its last start or end. They take turns, so a tab closed while it opens leaves no process. */
+  const changes = new Map<string, Promise<unknown>>();
 
-  const end = async (terminalId: string): Promise<void> => {
+  const inTurn = (terminalId: string, change: () => Promise<void>): Promise<void> => {
+    const done = (changes.get(terminalId) ?? Promise.resolve()).then(change);
+    changes.set(terminalId, Promise.allSettled([done]));
+    return done;
+  };
+  const stop = async (terminalId: string): Promise<void> => {
     const open = terminals.get(terminalId);
     if (!open) return;
     open.undrawn = -Infinity;
@@ -28,44 +38,45 @@ export function serveTerminals(scope: Scope): void {
     await open.terminal.end();
     await open.over;
   };
+  const end = (terminalId: string): Promise<void> => inTurn(terminalId, () => stop(terminalId));
+
+  const start = async (asked: ArgsOf<(typeof terminalCalls)['terminal.open']>): Promise<void> => {
+    const { terminalId, launch, chatId, size } = asked;
+    await stop(terminalId);
+    const chat = workspace.open(chatId);
+    const { folder, sessionId } = await chat.details.complete(signal);
+    const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
+    const command = await launchCommand(hermes, launch, cwd, sessionId, signal);
+    if (launch === 'resume') {
+      refuseIfWorking(chat);
+      await chat.reclaim();
+      await chat.yieldTo('terminal', () => end(terminalId));
+    }
+    const handBack = async (): Promise<void> => (launch === 'resume' ? chat.regain() : undefined);
+    const terminal = await hermes.host.openTerminal(command, size, signal).catch(async (error: unknown) => {
+      await handBack();
+      throw error;
+    });
+    const over = terminal.exited.then(async ({ code }) => {
+      push('terminal.exited', { terminalId, code });
+      await handBack();
+      terminals.delete(terminalId);
+    });
+    const open: Open = { terminal, undrawn: 0, over };
+    terminals.set(terminalId, open);
+    terminal.output.on('data', (bytes: Uint8Array) => {
+      push('terminal.output', { terminalId, bytes });
+      if ((open.undrawn += bytes.length) > MAX_UNDRAWN_BYTES) terminal.output.pause();
+    });
+  };
+
   // A reloaded page has lost its screens, so nothing could see or end these.
-  const endAll = (): void => [...terminals.keys()].forEach((terminalId) => void end(terminalId));
+  const endAll = (): void => [...changes.keys()].forEach((terminalId) => void end(terminalId));
   const page = window.webContents.on('did-navigate', endAll);
   signal.addEventListener('abort', () => !window.isDestroyed() && page.off('did-navigate', endAll));
 
   scope.serve(terminalCalls, {
-    'terminal.open': async ({ terminalId, launch, chatId, size }) => {
-      await end(terminalId);
-      const chat = workspace.open(chatId);
-      const { folder, sessionId } = await chat.details.complete(signal);
-      const command = await launchCommand(
-        hermes,
-        launch,
-        await checkFolder(hermes.host, folder ?? '~', signal),
-        sessionId,
-        signal,
-      );
-      if (launch === 'resume') {
-        await chat.reclaim();
-        await chat.yieldTo('terminal', () => end(terminalId));
-      }
-      const handBack = async (): Promise<void> => (launch === 'resume' ? chat.regain() : undefined);
-      const terminal = await hermes.host.openTerminal(command, size, signal).catch(async (error: unknown) => {
-        await handBack();
-        throw error;
-      });
-      const over = terminal.exited.then(async ({ code }) => {
-        push('terminal.exited', { terminalId, code });
-        await handBack();
-        terminals.delete(terminalId);
-      });
-      const open: Open = { terminal, undrawn: 0, over };
-      terminals.set(terminalId, open);
-      terminal.output.on('data', (bytes: Uint8Array) => {
-        push('terminal.output', { terminalId, bytes });
-        if ((open.undrawn += bytes.length) > MAX_UNDRAWN_BYTES) terminal.output.pause();
-      });
-    },
+    'terminal.open': (asked) => inTurn(asked.terminalId, () => start(asked)),
     'terminal.write': ({ terminalId, input }) => terminals.get(terminalId)?.terminal.write(input),
     'terminal.resize': ({ terminalId, size }) => terminals.get(terminalId)?.terminal.resize(size),
     'terminal.drawn': ({ terminalId, bytes }) => {
@@ -73,5 +84,14 @@ export function serveTerminals(scope: Scope): void {
       if (open && (open.undrawn -= bytes) <= MAX_UNDRAWN_BYTES / 2) open.terminal.output.resume();
     },
     'terminal.end': ({ terminalId }) => end(terminalId),
+  });
+}
+
+function refuseIfWorking({ view: { open, agent } }: Chat): void {
+  if (!open && !(agent.type === 'elsewhere' && agent.writer === 'server')) return;
+  throw new FailureError({
+    kind: 'refused',
+    cause: 'Hermes is still working in this chat.',
+    remedy: 'Wait for the reply, or stop it, before you continue in the terminal.',
   });
 }
