@@ -13,6 +13,6 @@ export default defineConfig({
     { name: 'hermes', testDir: 'test/hermes' },
     // One worker, so that the app is packaged once. An install compiles node-pty and may fetch all of the toolchain.
     { name: 'package', testDir: 'test/package', workers: 1, timeout: 900_000 },
-    { name: 'bench', testDir: 'test/bench' },
+    { name: 'bench', testDir: 'test/bench', workers: 1, timeout: 0 },
   ],
 });
