@@ -1,6 +1,6 @@
 /** What Hermes's database says about one chat. A compression chain counts as one. Times are epoch milliseconds. */
 export interface StoredChat {
-  /** Names the chat for good, and is what ACP loads: the first session of its chain. */
+  /** Names the chat for good: the first session of its chain. */
   sessionId: string;
   /** The newest session of its chain, which Hermes's CLI lists and resumes. */
   tipId: string;

@@ -71,7 +71,7 @@ test('no spinner outlives its turn, and a call with no result is not called fail
   });
   await app.ask('Go', 'Over.');
   await expect(app.transcript.locator('.tool-state')).toHaveText(['Done', 'Denied', 'No result reported']);
-  await expect(app.page.locator('.spinner')).toHaveCount(0);
+  await expect.poll(() => app.page.evaluate(() => document.getAnimations().length)).toBe(0);
 });
 
 test('"Hermes is thinking" gives way to the reply without moving anything', async ({ world, app }) => {
@@ -131,10 +131,12 @@ test('a failed turn says why and can be retried, and an answer about an error st
     replies: { Explain: [{ text: 'HTTP 401: means that the key is wrong.' }] },
   });
   await app.ask('Silent', 'ended the turn without a reply');
+  await expect(app.transcript.getByRole('alert').getByRole('button', { name: 'Retry' })).toBeVisible();
   await app.ask('#status429', 'rate limit');
   await app.ask('#status404', 'does not offer');
   await expect(app.button('Choose another model')).toBeVisible();
   await app.ask('#status401', 'API key');
+  await expect(app.transcript.getByRole('alert').last()).toContainText('HTTP 401: Incorrect API key provided');
   world.faults({
     replies: {
       '#status401': [{ text: 'It works now.' }],

@@ -23,6 +23,16 @@ test('Compress sends what Hermes advertises, and warns where that erases history
   await expect(app.transcript).toContainText('which dropped the last compress');
 });
 
+test('the context meter follows a compress', async ({ world, app }) => {
+  const using = (used: number) => [{ say: 'Over' }, { update: { sessionUpdate: 'usage_update', size: 1000, used } }];
+  world.faults({ turns: { Hello: using(900), '/compact': using(200) } });
+  await app.ask('Hello', 'Over');
+  await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '90');
+  await app.button('Compress').click();
+  await app.dialog.getByRole('button', { name: 'Compress' }).click();
+  await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '20');
+});
+
 test('a carry-over belongs to its one fresh chat, across switches and a restart', async ({ world, launch }) => {
   world.faults({ replies: SUMMARY });
   const first = await launch();

@@ -25,6 +25,7 @@ test('the slash menu lists every source, filters, and completes by keyboard', as
 
   await app.composer.pressSequentially('rev');
   await app.composer.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await app.composer.dispatchEvent('keydown', { key: 'Enter', keyCode: 229 });
   await expect(app.composer).toHaveValue('/rev');
   await app.composer.press('Tab');
   await app.composer.pressSequentially('a.ts');
@@ -152,7 +153,7 @@ test('guidance that died with its agent returns to the queue', async ({ world, a
 test('two clicks on Retry send the prompt once', async ({ world, app }) => {
   await app.ask('#status401', 'API key');
   await app.button('Retry').evaluate((button: HTMLElement) => (button.click(), button.click()));
-  await expect(app.bubbles).toHaveCount(2);
+  await expect(app.transcript.getByRole('alert')).toHaveCount(2);
   await app.ask('Next');
   expect(world.prompts()).toEqual(['#status401', '#status401', 'Next']);
 });

@@ -37,6 +37,37 @@ for (const [replay, version] of [
   });
 }
 
+for (const [version, loaded] of [
+  ['0.18.2', 'long-2'],
+  ['0.17.0', 'long'],
+]) {
+  test(`a compression chain is one chat, and ${version} goes on where its context is`, async ({ world, launch }) => {
+    const summary = '[CONTEXT SUMMARY]: We spoke of **blue**.';
+    world.seedChain(
+      'long',
+      [
+        ['One', 'Uno'],
+        [summary, 'Noted', 'Two', 'Dos'],
+        ['Three', 'Tres'],
+      ],
+      'Chain',
+    );
+    world.faults({ version });
+    const app = await launch();
+    await app.open('Chain');
+    await expect(app.transcript).toContainText('Tres');
+    await expect(app.transcript).not.toContainText('blue');
+    await app.button('Earlier messages were summarised').click();
+    await expect(app.transcript.locator('strong')).toHaveText('blue');
+    await app.ask('Four');
+    await app.send('/restart');
+    await app.ask('Five');
+    await expect(app.bubbles).toHaveText(['One', 'Two', 'Three', 'Four', 'Five']);
+    await expect(app.sessions.getByRole('listitem')).toHaveText([/Chain/]);
+    expect(world.received('session/load').map(({ params }) => params.sessionId)).toEqual([loaded, loaded]);
+  });
+}
+
 test('up to 0.16, typing starts Hermes but only Send loads the session', async ({ world, launch }) => {
   world.seed('old', exchanges(1), { title: 'Old' });
   world.faults({ version: '0.16.0' });

@@ -68,17 +68,25 @@ test('a turn that ends out of sight notifies once, and a click opens its chat', 
   await expect(app.bubbles).toHaveText(['Long']);
 });
 
-test('a replay notifies of nothing, and is not announced', async ({ world, launch }) => {
-  world.seed('old', ['Hi', 'Ho'], { title: 'Old' });
-  const app = await launch();
-  const notifications = await catchNotifications(app);
-  await app.open('Old');
-  await app.composer.fill('x');
-  await hide(app);
-  await app.ready();
-  expect(await notifications.all()).toEqual([]);
-  await expect(app.page.getByRole('note', { name: 'Hermes replied' })).toHaveCount(0);
-});
+for (const [replay, version] of [
+  ['before', '0.18.2'],
+  ['after', '0.14.0'],
+  ['none', '0.11.0'],
+] as const) {
+  test(`the replay of ${version} notifies of nothing, and is not announced`, async ({ world, launch }) => {
+    world.faults({ replay, version, turns: { Next: [{ until: 'end' }, { say: 'Fresh' }] } });
+    world.seed('old', ['Hi', 'Ho'], { title: 'Old' });
+    const app = await launch();
+    const notifications = await catchNotifications(app);
+    await app.open('Old');
+    await hide(app);
+    await app.send('Next');
+    await expect.poll(() => world.prompts()).toEqual(['Next']);
+    await expect(app.page.getByRole('note', { name: 'Hermes replied' })).toHaveCount(0);
+    world.release('end');
+    await expect.poll(notifications.all).toEqual([{ title: 'Old', body: 'Fresh' }]);
+  });
+}
 
 for (const away of ['another chat', 'the terminal', 'a hidden window']) {
   test(`a request behind ${away} notifies, counts on the badge and is listed`, async ({ world, app }) => {

@@ -92,6 +92,23 @@ test('an edit shows its diff and points to the mode that stops the questions', a
   await expect(app.inspector.getByRole('region', { name: 'Changed files' })).toHaveText(/notes\.txt \+1 −1$/);
 });
 
+test('twenty requests at once are answered in turn, each with its own choice', async ({ world, app }) => {
+  const files = Array.from({ length: 20 }, (_, index) => `file-${index}.txt`);
+  const edit = (path: string) => {
+    const content = [{ type: 'diff', path, oldText: 'old', newText: `new in ${path}` }];
+    return { ask: { options: OPTIONS, toolCall: { toolCallId: `edit-approval-${path}`, kind: 'edit', content } } };
+  };
+  world.faults({ turns: { Go: [...files.map(edit), { until: 'never' }] } });
+  await app.send('Go');
+  for (const [index, path] of files.entries()) {
+    await expect(app.sheet.locator('[data-mark="+"]')).toHaveText(`+new in ${path}`);
+    await app.sheet.getByRole('button', { name: index % 2 ? '2 No' : '1 Yes' }).click();
+  }
+  await expect
+    .poll(() => answers(world))
+    .toEqual(files.map((_, index) => (index % 2 ? 'no selected' : 'selected yes')));
+});
+
 test('a status update removes no request, and Stop cancels all of them', async ({ world, app }) => {
   const running = { update: { sessionUpdate: 'tool_call_update', toolCallId: 'a', status: 'in_progress' } };
   world.faults({ turns: { Go: [ask('a', 'rm one'), running, ask('unknown', 'rm two'), { until: 'never' }] } });

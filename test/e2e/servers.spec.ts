@@ -31,7 +31,7 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
 }) => {
   const server = await serve();
   writeFileSync(join(server.sshd.folder, 'known_hosts'), '');
-  server.world.installHermes('wrapper', 'shift');
+  server.world.installHermes('wrapper', 'export WRAPPED="$1"; shift');
   server.world.hermesHome = join(server.world.home, 'data');
   server.world.write('data/config.yaml', '');
   world.seed('here', ['Hi', 'Ho'], { title: 'Only here' });
@@ -60,6 +60,12 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
   await expect(remote.sessions.getByRole('listitem')).toHaveText([/Only there/]);
   await expect(local.sessions.getByRole('listitem')).toHaveText([/Only here/]);
   expect([world.prompts(), server.world.prompts()]).toEqual([[], ['Only there']]);
+  await remote.page.getByRole('tab', { name: 'Terminal' }).click();
+  await expect(remote.terminal).toContainText('stand-in');
+  expect(server.world.received('start').find(({ argv }) => argv.includes('chat'))!.env).toMatchObject({
+    WRAPPED: '--in-container',
+    HERMES_HOME: server.world.hermesHome,
+  });
   await local.quit();
 
   const { electron } = await launch(server.again);
@@ -72,6 +78,13 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
       ),
     )
     .toEqual(['Petasos', 'testbox – Petasos']);
+});
+
+test('a folder that the server lacks is named before Hermes starts there', async ({ serve, launch }) => {
+  const { world, flags } = await serve();
+  const app = await launch({ ...flags, args: [...flags.args!, '--cwd', '~/nowhere'] });
+  await expect(app.main).toContainText(`The folder ${world.home}/nowhere does not exist.`);
+  expect(world.received('start')).toEqual([]);
 });
 
 test('a command prefix stands in for SSH', async ({ serve, launch }) => {
@@ -114,6 +127,13 @@ test('a banner and a directive that we go without are shown, and a passphrase is
   appendFileSync(sshConfig, 'SetEnv COLOUR=blue\n');
   const app = await launch(flags);
   await expect(app.page.locator('.banner a')).toHaveAttribute('href', 'https://login.invalid/a1b2');
+  const opened = await app.electron.evaluateHandle(({ shell }) => {
+    const urls: string[] = [];
+    shell.openExternal = async (url) => void urls.push(url);
+    return urls;
+  });
+  await app.page.locator('.banner a').dispatchEvent('click');
+  await expect.poll(() => opened.jsonValue()).toEqual(['https://login.invalid/a1b2']);
   await expect(app.page.locator('.toast')).toContainText(/SetEnv/i);
   await expect(app.dialog.getByRole('checkbox')).toHaveCount(0);
   await app.dialog.getByRole('textbox').fill('wrong');

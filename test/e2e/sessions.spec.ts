@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
@@ -94,6 +95,34 @@ test('rename and delete go through Hermes, by keyboard, and say when it refuses'
   expect(world.db.sqlite.prepare('SELECT count(*) FROM messages').pluck().get()).toBe(2);
 });
 
+test('the Enter of an input method neither renames a chat nor opens a search result', async ({ world, launch }) => {
+  world.seed('a', ['日本語', 'Ho'], { title: 'Old' });
+  const app = await launch();
+  const keys = await app.page.context().newCDPSession(app.page);
+  const enterOfInputMethod = async () => {
+    await keys.send('Input.dispatchKeyEvent', {
+      type: 'keyDown',
+      key: 'Enter',
+      windowsVirtualKeyCode: 229,
+      text: '\r',
+    });
+    await app.page.locator(':focus').dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  };
+  await app.row('Old').getByRole('button').first().press('F2');
+  await app.dialog.getByRole('textbox').fill('東');
+  await enterOfInputMethod();
+  await app.page.keyboard.type('京\n');
+  await expect(app.row('東京')).toBeVisible();
+  expect(world.received('start').filter(({ argv }) => argv.includes('rename'))).toHaveLength(1);
+
+  await app.page.getByRole('searchbox').fill('日本語');
+  await expect(app.sessions.getByRole('listitem')).toHaveText(['東京日本語']);
+  await enterOfInputMethod();
+  await expect(app.main.getByRole('heading', { level: 1 }).first()).toHaveText('New chat');
+  await app.page.keyboard.press('Enter');
+  await expect(app.bubbles).toHaveText(['日本語']);
+});
+
 test('opening chats only reads, and the last click wins', async ({ world, launch }) => {
   for (const name of 'ABCDE') world.seed(name, [`Asked ${name}`, `Told ${name}`], { title: name });
   const inodes = () => ['', '-wal', '-shm'].map((end) => statSync(join(world.hermesHome, `state.db${end}`)).ino);
@@ -123,6 +152,23 @@ test('a 10,000-message chat opens at its end with few rows mounted, and a 20 MB 
   expect(await app.transcript.locator('[data-index]').count()).toBeLessThan(40);
   await app.card('EXECUTE cat log').getByRole('button').click();
   await expect(app.card('EXECUTE cat log')).toContainText('more characters');
+});
+
+test('over a slow link, a large database costs only the rows in view', async ({ serve, launch }) => {
+  const { world, proxy, flags } = await serve();
+  world.db.sqlite.transaction(() => {
+    for (let index = 0; index < 50_000; index++) world.seed(`s${index}`, ['Hi'], { at: 1.7e9 + index });
+  })();
+  const output = randomBytes(10e6).toString('hex');
+  world.seed('big', [...exchanges(5000), ...toolTurn('Read it', output)], { title: 'Big' });
+  proxy.delay(50);
+  const app = await launch(flags);
+  await app.open('Big');
+  await expect(app.card('EXECUTE cat log')).toContainText('Done');
+  await app.composer.fill('Still typing');
+  expect(proxy.bytes()).toBeLessThan(500_000);
+  await app.card('EXECUTE cat log').getByRole('button').click();
+  await expect(app.card('EXECUTE cat log')).toContainText(output.slice(0, 100));
 });
 
 test('with the setting on, results load before their cards are opened', async ({ world, launch }) => {

@@ -66,6 +66,17 @@ test('a login shell that hangs is ended and named, and Retry asks it again', asy
   await app.ready();
 });
 
+test('a login shell that fails is named also where Hermes is found without it', async ({ world, launch }) => {
+  const app = await launch({ env: { SHELL: world.program('shell', 'exit 1') } });
+  await app.ask('Hello');
+  await expect(app.main).toContainText('the PATH that it sets is missing');
+  world.program('shell', 'PATH="/from/the/shell:$PATH" exec /bin/sh -c "$4"');
+  await app.button('Retry').click();
+  await expect.poll(() => world.received('start').at(-1)!.env.PATH).toContain('/from/the/shell');
+  await app.ask('Again');
+  await expect(app.main).not.toContainText('login shell');
+});
+
 for (const stream of ['stdout', 'stderr']) {
   test(`a missing ACP extra, told on ${stream}, shows the real output and starts no loop`, async ({
     world,
@@ -93,6 +104,17 @@ test('a slow start shows its phase, and a message sent early waits and goes once
   world.release('open');
   await app.finished('You said: An early word');
   expect(world.prompts()).toEqual(['An early word']);
+});
+
+test('past chats and the log can be read while Hermes starts', async ({ world, launch }) => {
+  world.seed('old', ['Asked', 'Told'], { title: 'Old' });
+  world.faults({ stderr: 'Still importing\n', hold: { initialize: 'never' } });
+  const app = await launch();
+  await app.button('Show log').click();
+  await expect(app.dialog).toContainText('Still importing');
+  await app.button('Close').click();
+  await app.open('Old');
+  await expect(app.transcript).toContainText('Told');
 });
 
 test('a start that never ends can be cancelled, and the message returns to the composer', async ({ world, launch }) => {
@@ -157,9 +179,9 @@ test('a data file from a newer release is refused and left as it is', async ({ w
   expect(world.read('data/petasos.db')).toBe(before);
 });
 
-test('looking creates no database', async ({ world, launch }) => {
+test('a missing database is named, and looking does not create it', async ({ world, launch }) => {
   rmSync(world.bin, { recursive: true });
   const app = await launch();
-  await expect(app.sessions).toContainText('Your chats will appear here.');
+  await expect(app.sessions).toContainText(`There is no database at ${join(world.hermesHome, 'state.db')} yet.`);
   expect(existsSync(join(world.hermesHome, 'state.db'))).toBe(false);
 });

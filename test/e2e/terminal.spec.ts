@@ -84,6 +84,19 @@ test('a chat is handed to the terminal and back, with one writer at a time', asy
   expect(world.received('session/load')).toHaveLength(1);
 });
 
+test('a chat from the CLI is resumed in the terminal, and Chat shows its new turn', async ({ world, launch }) => {
+  world.seed('from-cli', ['Hi', 'Ho'], { title: 'Shell', source: 'cli' });
+  const app = await launch();
+  await app.open('Shell');
+  await app.main.locator('.notice').getByRole('button', { name: 'Continue in Terminal' }).click();
+  await expect(app.terminal).toContainText('stand-in');
+  expect(world.received('start').at(-1)!.argv.slice(2)).toEqual(['chat', '--resume', 'from-cli']);
+  await app.page.keyboard.type('There\n');
+  await expect(app.terminal).toContainText('You said: There');
+  await tab(app, 'Chat');
+  await expect(app.bubbles).toHaveText(['Hi', 'There']);
+});
+
 test('a launcher that cannot start says why, and the chat goes on', async ({ app }) => {
   await launchInTerminal(app, 'Link Signal');
   await expect(app.main.getByRole('alert')).toContainText('signal-cli is not on the PATH');
@@ -129,7 +142,7 @@ test('keys in the terminal neither answer nor stop the chat behind it', async ({
   await app.page.keyboard.press('Control+1');
   await app.page.getByRole('tab', { name: 'Terminal' }).press('Escape');
   await tab(app, 'Chat');
-  await app.sheet.getByRole('button', { name: 'Deny' }).click();
+  await app.sheet.getByRole('button', { name: '4 Deny' }).click();
   await expect(app.transcript).toContainText('Denied');
   expect(world.received('session/cancel')).toEqual([]);
 });

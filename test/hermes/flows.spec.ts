@@ -65,6 +65,25 @@ for (const overSsh of [false, true]) {
       await expect(app.transcript).toContainText('w0 w1');
     });
 
+    test('a chat that was compacted into a child session goes on in that child', async ({ world, model, launch }) => {
+      const first = await launch();
+      await first.ask('Makes the database');
+      await first.quit();
+      world.seedChain(
+        'long',
+        [
+          ['Before', 'Noted'],
+          ['Only in the child', 'Noted too'],
+        ],
+        'Chain',
+      );
+      const app = await launch();
+      await app.open('Chain');
+      await app.ask('Go on');
+      expect(model.lastSeen()).toMatch(/Only in the child.*Go on/);
+      await expect(app.bubbles).toHaveText(['Before', 'Only in the child', 'Go on']);
+    });
+
     test('search, rename, fork and delete', async ({ app }) => {
       await app.ask('About 日本語 grammar');
       await app.page.getByRole('searchbox').fill('日本語');

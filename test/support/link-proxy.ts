@@ -13,6 +13,8 @@ export interface LinkProxy {
   abandon(): void;
   /** Closes every connection and drops what was on its way. */
   cut(): void;
+  /** How many bytes have come so far, in both directions. */
+  bytes(): number;
   stop(): Promise<void>;
 }
 
@@ -22,6 +24,7 @@ export async function startProxy(port: number): Promise<LinkProxy> {
   const flushes = new Set<() => void>();
   let delayMs = 0;
   let stalled = false;
+  let bytes = 0;
 
   function pass(from: Socket, to: Socket): void {
     const queue: { due: number; chunk: Buffer | null }[] = [];
@@ -44,6 +47,7 @@ export async function startProxy(port: number): Promise<LinkProxy> {
       }
     };
     const enqueue = (chunk: Buffer | null): void => {
+      bytes += chunk?.length ?? 0;
       queue.push({ due: Date.now() + delayMs, chunk });
       flush();
     };
@@ -78,6 +82,7 @@ export async function startProxy(port: number): Promise<LinkProxy> {
       stalled = false;
     },
     cut,
+    bytes: () => bytes,
     async stop() {
       cut();
       await new Promise((resolve) => server.close(resolve));

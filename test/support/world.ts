@@ -115,6 +115,21 @@ export class World {
     })();
   }
 
+  /** A chat that was compacted into a new session after each list of messages but the last. */
+  seedChain(id: string, links: string[][], title: string) {
+    const { sqlite } = this.db;
+    const ids = links.map((_, index) => (index === 0 ? id : `${id}-${index}`));
+    links.forEach((messages, index) => {
+      const at = Date.now() / 1000 - 600 + index * 10;
+      this.seed(ids[index]!, messages, { title: index === 0 ? title : '', at });
+      if (index === 0) return;
+      sqlite.prepare('UPDATE sessions SET parent_session_id = ? WHERE id = ?').run(ids[index - 1], ids[index]);
+      sqlite
+        .prepare("UPDATE sessions SET end_reason = 'compression', ended_at = ? WHERE id = ?")
+        .run(at, ids[index - 1]);
+    });
+  }
+
   remove() {
     this.#db?.sqlite.close();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });

@@ -3,6 +3,7 @@ import { checkFolder } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { Chat } from './chat';
+import { sessionToLoad } from './chat-reading';
 import type { Workspace } from './workspace';
 
 /** The sessions of its chain that Hermes has, oldest first. */
@@ -42,7 +43,7 @@ export async function forkChat({ context }: Workspace, chat: Chat, signal: Abort
   const { agent, initialized } = await context.pool.take(cwd, stop.signal);
   try {
     await initialized;
-    return await agent.fork(sessionId, cwd);
+    return await agent.fork(await sessionToLoad(context, agent.greeting.quirks, sessionId, signal), cwd);
   } finally {
     await agent.end();
   }

@@ -6,6 +6,7 @@ import type { Message } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { AgentMemory } from './agent-memory';
+import { sessionToLoad } from './chat-reading';
 import type { ChatContext } from './context';
 import type { ChatEvent } from './machine';
 
@@ -71,8 +72,9 @@ export class ChatAgent {
         if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
       } else {
         await this.context.relayed?.check();
+        const latest = await sessionToLoad(this.context, agent.greeting.quirks, sessionId, signal);
         signal.throwIfAborted();
-        const replay = await agent.loadSession(sessionId, this.#folder, () =>
+        const replay = await agent.loadSession(latest, this.#folder, () =>
           this.#dispatch({ type: 'phase', phase: 'history' }),
         );
         this.sessionId = sessionId;

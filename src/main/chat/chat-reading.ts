@@ -1,3 +1,4 @@
+import type { Quirks } from '#main/hermes/quirks';
 import { messageOf } from '#shared/failure';
 import type { ChatDetails } from './chat-details';
 import type { ChatContext } from './context';
@@ -8,6 +9,17 @@ export async function findStored({ hermes }: ChatContext, sessionId: string | nu
   if (sessionId === null) return null;
   const history = await hermes.history();
   return { pages: history.pages(sessionId), result: (ref, signal) => history.result(ref, signal) };
+}
+
+/** The session that gives an agent the chat's latest context. A database that cannot be read is reported by the timeline. */
+export async function sessionToLoad(
+  { hermes }: ChatContext,
+  quirks: Quirks,
+  sessionId: string,
+  signal: AbortSignal,
+): Promise<string> {
+  if (quirks.copiesChainToRoot) return sessionId;
+  return (await hermes.history()).activeSession(sessionId, signal).catch(() => sessionId);
 }
 
 /** What goes with each read of a chat. The timeline reports a read that fails, so these, which fail with it, only log. */

@@ -8,6 +8,8 @@ export interface Quirks {
   neverReplays: boolean;
   /** To 0.16, loading a session rewrites it without its timestamps or reasoning. */
   loadLosesData: boolean;
+  /** To 0.17, a compaction's child session is also copied over the first one. Later, load stops at the first. */
+  copiesChainToRoot: boolean;
 }
 
 export function quirksOf(version: string | null): Quirks {
@@ -15,6 +17,7 @@ export function quirksOf(version: string | null): Quirks {
     spinnerThoughts: isAtMost(version, 12),
     neverReplays: isAtMost(version, 11),
     loadLosesData: isAtMost(version, 16),
+    copiesChainToRoot: isAtMost(version, 17),
   };
 }
 

@@ -3,7 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { McpStatus } from '#shared/chat';
 import { knownFaults, type ModelChoice } from '#shared/diagnosis';
+import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
+import { callWindow } from '../shell/window-store';
 import { formatElapsed } from '../ui/clock';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
@@ -26,6 +28,7 @@ export function ChatDiagnosis(): ReactNode {
   return (
     <>
       {failure?.kind === 'invalid' && <FailureCard failure={failure} />}
+      <ShellTrouble />
       {mcp.map((server) => server.troubleSince !== undefined && <McpTrouble key={server.name} server={server} />)}
       {mismatch && (
         <Remark
@@ -63,6 +66,26 @@ function Remark({ id, text, children }: { id: string; text: string; children?: R
       </div>
       <IconButton label="Dismiss" icon={X} onClick={() => useDismissed.setState({ [id]: true })} />
     </div>
+  );
+}
+
+/** Hermes was found without the login shell's PATH, but its tools may need it. */
+function ShellTrouble(): ReactNode {
+  const isReady = useChat(({ agent }) => agent.type === 'ready');
+  const isWorking = useChat(({ open }) => open !== null);
+  const { value: trouble, isStale } = useAnswer(String(isReady), () => callWindow('window.shellTrouble', undefined));
+  if (!isReady || isStale || !trouble) return null;
+  return (
+    <Remark id="shell" text={trouble}>
+      <button
+        type="button"
+        className="link-button"
+        disabled={isWorking}
+        onClick={() => attempt(callChat('chat.restart', { chatId: useChat.getState().id }))}
+      >
+        Retry
+      </button>
+    </Remark>
   );
 }
 

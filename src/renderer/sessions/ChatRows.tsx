@@ -7,10 +7,11 @@ import { formatDay } from '../ui/clock';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { useAnswer } from '../ui/use-answer';
 import { askToDelete, askToRename, exportChat, forkChat, pinChat } from './chat-actions';
 import { byDate, type Listed, listing, sourceName } from './listing';
 import { openChat } from './navigation';
-import { loadMoreSessions, reloadSessions, useSessions } from './session-store';
+import { callSessions, loadMoreSessions, reloadSessions, useSessions } from './session-store';
 
 const LOAD_WITHIN_PX = 300;
 
@@ -41,7 +42,7 @@ export function ChatRows(): ReactNode {
       )}
       {!failure && groups.length === 0 && (
         <p className={chats ? 'session-note' : 'session-note late'}>
-          {!chats ? 'Loading chats…' : project ? 'No chats in this project.' : 'Your chats will appear here.'}
+          {!chats ? 'Loading chats…' : project ? 'No chats in this project.' : <NoChats />}
         </p>
       )}
       {groups.map(([name, rows]) => (
@@ -60,6 +61,19 @@ export function ChatRows(): ReactNode {
         </button>
       )}
     </div>
+  );
+}
+
+/** A wrong Hermes home looks just like a new one, so this names the place. */
+function NoChats(): ReactNode {
+  const path = useAnswer(String(useChat((chat) => chat.agent.type === 'ready')), () =>
+    callSessions('sessions.missingDatabase', undefined),
+  ).value;
+  return (
+    <>
+      Your chats will appear here.
+      {path && ` There is no database at ${path} yet. If you have past chats, check the Hermes home and the profile.`}
+    </>
   );
 }
 

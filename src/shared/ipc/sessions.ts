@@ -15,6 +15,8 @@ export const sessionCalls = {
       automated: z.boolean(),
     }),
   ).returns<ChatList>(),
+  /** Where Hermes's database was looked for, if there is none. */
+  'sessions.missingDatabase': call(z.void()).returns<string | null>(),
   'sessions.marks': call(z.void()).returns<ChatMark[]>(),
   'sessions.pinned': call(z.void()).returns<StoredChat[]>(),
   'sessions.pin': call(z.object({ sessionId: id, pinned: z.boolean() })),

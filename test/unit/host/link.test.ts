@@ -3,6 +3,7 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { LIMITS } from '#main/host/remote/options';
 import type { Sshd } from '../../support/sshd';
 import { failureOf, isAlive, routeWith, signal, statusOf, testbox, testHost, testProxy, testServer } from './rig';
 
@@ -39,6 +40,10 @@ test('a read that passes its limit is a timeout, and stops on the server', async
   const { host } = await testHost(testbox(sshd.sshConfig), { limits: { readMs: 200 } });
   expect((await failureOf(host.query(database, ENDLESS, signal))).kind).toBe('timeout');
   await expect.poll(() => isOpen(sshd, database)).toBe(false);
+});
+
+test('by default, keepalives give up on a link within 30 s', () => {
+  expect(LIMITS.pingMs + LIMITS.pongMs).toBeLessThan(30_000);
 });
 
 test('keepalives find a silent link, and the old program is gone before the new link takes a call', async () => {

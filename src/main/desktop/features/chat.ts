@@ -40,7 +40,8 @@ export function serveChat(scope: Scope): void {
   const restart = (chat: Chat): void => {
     // The user may just have installed Hermes, or changed its path or its config.
     const { hermes, pool } = workspace.context;
-    if (hermes.host instanceof LocalHost && chat.view.agent.type === 'failed') hermes.host.probeAgain();
+    const { host } = hermes;
+    if (host instanceof LocalHost && (chat.view.agent.type === 'failed' || host.shellTrouble())) host.probeAgain();
     hermes.forget();
     pool.discardSpare();
     chat.dispatch({ type: 'restart' });

@@ -46,6 +46,7 @@ export function serveSessions(scope: Scope): void {
 
   scope.serve(sessionCalls, {
     'sessions.list': (query) => listChats(workspace.context, query, signal),
+    'sessions.missingDatabase': async () => (await hermes.history()).missingPath(signal),
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => (await hermes.history()).chats(pins.get(), signal),
     'sessions.pin': ({ sessionId, pinned }) => {

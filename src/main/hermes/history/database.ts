@@ -52,7 +52,7 @@ export class StateDatabase {
     return this.probed?.schema;
   }
 
-  private async isMissing(signal: AbortSignal): Promise<boolean> {
+  async isMissing(signal: AbortSignal): Promise<boolean> {
     const [file] = await this.host.stat([this.path], signal);
     return !file;
   }

@@ -57,6 +57,16 @@ export class History {
     return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.sessionIds ?? [];
   }
 
+  /** The session of a chat's chain that holds its newest message. */
+  async activeSession(sessionId: string, signal: AbortSignal): Promise<string> {
+    return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.activeId ?? sessionId;
+  }
+
+  /** The path at which Hermes's database should be, if it is not there. */
+  async missingPath(signal: AbortSignal): Promise<string | null> {
+    return (await this.database.isMissing(signal)) ? this.database.path : null;
+  }
+
   list(query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
     return listChats(this.database, query, signal);
   }
