@@ -26,10 +26,10 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS idx_messages_session ON messages (session_id, timestamp);
   CREATE INDEX IF NOT EXISTS idx_messages_session_active ON messages (session_id, active, timestamp);
   CREATE VIRTUAL TABLE IF NOT EXISTS messages_fts USING fts5 (content);
-  CREATE TRIGGER IF NOT EXISTS indexed AFTER INSERT ON messages BEGIN
+  CREATE TRIGGER IF NOT EXISTS messages_fts_insert AFTER INSERT ON messages BEGIN
     INSERT INTO messages_fts (rowid, content) VALUES (new.id, concat_ws(' ', new.content, new.tool_calls));
   END;
-  CREATE TRIGGER IF NOT EXISTS unindexed AFTER DELETE ON messages BEGIN
+  CREATE TRIGGER IF NOT EXISTS messages_fts_delete AFTER DELETE ON messages BEGIN
     DELETE FROM messages_fts WHERE rowid = old.id;
   END;`;
 
