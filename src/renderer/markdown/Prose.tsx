@@ -1,4 +1,4 @@
-import { createElement, type ReactNode } from 'react';
+import { createElement, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { CodeBlock } from './CodeBlock';
@@ -63,7 +63,7 @@ interface Props extends Pick<Options, 'remarkPlugins' | 'rehypePlugins'> {
 }
 
 /** HTML in the text is drawn as text. Addresses are judged by the components above, so they pass untouched. */
-export function Prose({ markdown, remarkPlugins, rehypePlugins }: Props): ReactNode {
+export const Prose = memo(function Prose({ markdown, remarkPlugins, rehypePlugins }: Props): ReactNode {
   return (
     <ReactMarkdown
       components={COMPONENTS}
@@ -74,4 +74,4 @@ export function Prose({ markdown, remarkPlugins, rehypePlugins }: Props): ReactN
       {markdown}
     </ReactMarkdown>
   );
-}
+});
