@@ -11,6 +11,9 @@ const MathProse = lazy(() => import('./MathProse'));
 
 const MENDING = { katex: false, linkMode: 'text-only', htmlTags: false, comparisonOperators: false } as const;
 
+/** A path that is still being written would be read from the host at each letter, and reported missing. */
+const UNFINISHED_MEDIA = /\bMEDIA:[ \t]?(?:"[^"\n]*|[^\s"]*)$/;
+
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   const blocks = useMemo(() => createSplitter()(text), [text]);
   return blocks.map((block, index) => <MarkdownBlock key={index} block={block} open={false} />);
@@ -27,7 +30,9 @@ export const MarkdownBlock = memo(function MarkdownBlock({ block, open }: { bloc
       </div>
     );
   }
-  const { markdown, hasMath } = prepare(open ? remend(block.source, MENDING) : block.source);
+  const { markdown, hasMath } = prepare(
+    open ? remend(block.source.replace(UNFINISHED_MEDIA, ''), MENDING) : block.source,
+  );
   const prose = <Prose markdown={markdown} />;
   return (
     <div className="markdown">

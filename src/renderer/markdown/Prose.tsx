@@ -35,9 +35,9 @@ const COMPONENTS: Components = {
   },
   img({ src = '', alt = '' }) {
     const path = filePath(src);
-    if (path !== null) return <ReplyFile path={path} />;
+    if (path !== null) return <ReplyFile key={path} path={path} />;
     if (src.startsWith('data:image/')) return <img src={src} alt={alt} />;
-    return WEB.test(src) ? <WebImage url={src} alt={alt} /> : alt;
+    return WEB.test(src) ? <WebImage key={src} url={src} alt={alt} /> : alt;
   },
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />,
   table: ({ children }) => (

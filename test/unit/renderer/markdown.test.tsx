@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
 import { createSplitter } from '#renderer/markdown/blocks';
-import { Markdown } from '#renderer/markdown/Markdown';
+import { Markdown, MarkdownBlock } from '#renderer/markdown/Markdown';
 import { prepare } from '#renderer/markdown/prepare';
 import { plainText } from '#shared/plain-text';
 
@@ -127,3 +127,13 @@ test('plain text has no Markdown marks', () => {
     'Hi\nBold link a\none\nCode block.',
   );
 });
+
+test.each(['MEDIA:/tmp/chart.png', 'MEDIA: "/tmp/my chart.png"'])(
+  '%s is not opened until its path is whole',
+  (media) => {
+    const drawOpen = (text: string) => renderToStaticMarkup(<MarkdownBlock block={createSplitter()(text)[0]!} open />);
+    for (let length = 1; length < media.length; length++)
+      expect(drawOpen(`Here: ${media.slice(0, length)}`)).not.toContain('Save');
+    expect(drawOpen(`Here: ${media} and`)).toMatch(/Save (my )?chart\.png/);
+  },
+);
