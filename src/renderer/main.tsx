@@ -5,16 +5,28 @@ import { toFailure } from '#shared/failure';
 import type { WindowPushes } from '#shared/ipc/window';
 import { subscriber } from './bridge';
 import { mirrorChat } from './chat/chat-store';
+import { loadTranscript } from './chat/LateTranscript';
 import { runCommand } from './commands/actions';
 import { listenForShortcuts } from './commands/keyboard';
 import { mirrorConfig } from './diagnosis/config-store';
 import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
 import { App } from './shell/App';
-import { mirrorWindow } from './shell/window-store';
+import { callWindow, mirrorWindow } from './shell/window-store';
 import { FailureCard } from './ui/FailureCard';
+import { attempt } from './ui/toast-store';
+
+const PAINT_WITHIN_MS = 500;
 
 const root = createRoot(document.getElementById('root') ?? document.body);
+
+/** A page that is out of sight is not painted, and does not wait for it. */
+function firstPaint(): Promise<unknown> {
+  return new Promise((resolve) => {
+    new PerformanceObserver(resolve).observe({ type: 'paint', buffered: true });
+    setTimeout(resolve, PAINT_WITHIN_MS);
+  });
+}
 
 Promise.all([mirrorWindow(), mirrorChat(), mirrorLink()]).then(
   () => {
@@ -23,6 +35,7 @@ Promise.all([mirrorWindow(), mirrorChat(), mirrorLink()]).then(
     subscriber<WindowPushes>()('window.command', runCommand);
     mirrorSessions();
     mirrorConfig();
+    attempt(firstPaint().then(() => Promise.all([callWindow('window.drawn', undefined), loadTranscript()])));
   },
   (error: unknown) =>
     root.render(

@@ -34,7 +34,7 @@ const BUILT_IN: ServerLabel[] = [
 ];
 
 /** A profile that is given is remembered for that server. With none ever given, Hermes's own rules choose. */
-export function connect(desktop: Desktop, serverId: string, chosenProfile?: string): Connection {
+export function connect(desktop: Desktop, serverId: string, drawn: Promise<void>, chosenProfile?: string): Connection {
   const { store, servers } = desktop;
   const saved = servers.find(serverId);
   const server = saved
@@ -55,10 +55,13 @@ export function connect(desktop: Desktop, serverId: string, chosenProfile?: stri
   const { log } = recent;
   const questions = new Questions(store);
   const local = new LocalHost({ log });
-  const locate = async (signal: AbortSignal): Promise<Install> =>
-    server.kind === 'demo'
+  const locate = async (signal: AbortSignal): Promise<Install> => {
+    // The login shell is asked at once, as it may be slow. The agent and the database wait for the window.
+    await Promise.all([local.facts(signal), drawn]);
+    return server.kind === 'demo'
       ? demoInstall(desktop.dataFolder)
       : findInstall(local, { command: store.settings.hermesCommand, profile }, signal);
+  };
   const { hermes, remote } = saved
     ? reach(desktop, { ...saved, profile: profile ?? '' }, { local, questions, log })
     : { hermes: new Hermes({ host: local, log, profile, locate, appVersion: app.getVersion() }), remote: null };

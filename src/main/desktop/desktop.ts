@@ -14,7 +14,7 @@ import { fileLog } from './log-file';
 import { addContextMenu } from './menus';
 import { Scope } from './scope';
 import { ServerList } from './server-list';
-import { createWindow } from './window';
+import { createWindow, untilDrawn } from './window';
 import { WindowMemory } from './window-memory';
 
 /** The running app: its store, its log, and a window for each server that is open. */
@@ -98,10 +98,8 @@ export class Desktop {
       this.#unbind(window);
       if (!this.isQuitting && this.#scopes.size > 0) rememberOpen();
     });
-    window.webContents.once(
-      'did-finish-load',
-      () => void addContextMenu(window.webContents, (id) => this.#scopes.get(window)?.command(id)),
-    );
+    const page = window.webContents;
+    void untilDrawn(window).then(() => addContextMenu(page, (id) => this.#scopes.get(window)?.command(id)));
     this.#bind(window, serverId, opening);
     rememberOpen();
   }
@@ -130,7 +128,7 @@ export class Desktop {
 
   #bind(window: BrowserWindow, serverId: string, opening: Opening): void {
     try {
-      const connection = connect(this, serverId, opening.profile);
+      const connection = connect(this, serverId, untilDrawn(window), opening.profile);
       const scope = new Scope(this, window, connection, firstChat(this, connection.workspace, opening));
       for (const feature of FEATURES) feature(scope);
       this.#scopes.set(window, scope);

@@ -8,13 +8,26 @@ import type { Bounds } from './window-memory';
 /** A page that dies again this soon after a reload is left dead, so that it cannot loop. */
 const CRASH_LOOP_MS = 1000;
 
+/** A window that is hidden or covered may not be drawn at all. */
+const DRAWN_WITHIN_MS = 1000;
+
+const firstDrawn = new WeakMap<BrowserWindow, PromiseWithResolvers<void>>();
+
+/** Heavy work waits for this, so that it does not keep the composer from the first keys. */
+export async function untilDrawn(window: BrowserWindow): Promise<void> {
+  await firstDrawn.get(window)?.promise;
+}
+
+export function markDrawn(window: BrowserWindow): void {
+  firstDrawn.get(window)?.resolve();
+}
+
 export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
   const out = join(import.meta.dirname, '..');
   const window = new BrowserWindow({
     width: 1400,
     height: 860,
     ...bounds,
-    icon: process.platform === 'linux' ? iconPath : undefined,
     minWidth: 420,
     minHeight: 480,
     title: 'Petasos',
@@ -23,6 +36,11 @@ export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
     webPreferences: { preload: join(out, 'preload/index.cjs'), sandbox: true, contextIsolation: true },
   });
   if (bounds?.maximized) window.maximize();
+  firstDrawn.set(window, Promise.withResolvers());
+  setTimeout(() => markDrawn(window), DRAWN_WITHIN_MS);
+  void untilDrawn(window).then(() => {
+    if (process.platform === 'linux' && !window.isDestroyed()) window.setIcon(iconPath);
+  });
   window.on('page-title-updated', (event) => event.preventDefault());
   const page = window.webContents;
   lockDownPage(page);

@@ -7,12 +7,12 @@ import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
-import { Transcript } from '../transcript/Transcript';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { useChat } from './chat-store';
 import { Elsewhere, OtherSource } from './Elsewhere';
 import { EmptyChat } from './EmptyChat';
+import { LateTranscript } from './LateTranscript';
 import { ChatNotice, HistoryFailure } from './Notices';
 
 export function ChatPane(): ReactNode {
@@ -34,7 +34,7 @@ export function ChatPane(): ReactNode {
       }}
     >
       <div className="chat-body">
-        <Transcript key={chatId} />
+        <LateTranscript key={chatId} />
         <EmptyChat />
       </div>
       <div className="chat-foot">

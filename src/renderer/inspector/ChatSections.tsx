@@ -9,7 +9,7 @@ import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
 import { useDisclosure } from '../transcript/expanded';
 import { landOn } from '../transcript/find-store';
-import { partKey } from '../transcript/rows';
+import { partKey } from '../transcript/part-key';
 import { ToolDetails } from '../transcript/ToolDetails';
 import { ToolState } from '../transcript/ToolState';
 import { Section } from './Section';

@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolCall } from '#shared/transcript/model';
 import { inspect } from '../inspector/selection';
-import { partKey } from './rows';
+import { partKey } from './part-key';
 import { summarizeCalls } from './tool-summary';
 
 export function ToolGroup({ turnId, calls }: { turnId: string; calls: ToolCall[] }): ReactNode {

@@ -1,6 +1,7 @@
 import type { Message } from '#shared/chat';
 import type { Part, Prompt, ToolCall, Turn } from '#shared/transcript/model';
 import { type Block, createSplitter } from '../markdown/blocks';
+import { partKey } from './part-key';
 
 /** One thing in a reply's card. Its key is unique within the chat. */
 export type Item = { key: string } & (
@@ -63,10 +64,6 @@ export class RowBuilder {
 
 export function pendingRow({ id, ...prompt }: Message): Row {
   return { type: 'prompt', key: `${id}:prompt`, turnId: id, prompt, pending: true };
-}
-
-export function partKey(turnId: string, part: Part, index: number): string {
-  return `${turnId}:${part.type === 'tool' ? `call:${part.id}` : index}`;
 }
 
 function layOut(turn: Turn, watched: Watched | null): Row[] {

@@ -28,6 +28,8 @@ export interface WaitingRequest {
 
 export const windowCalls = {
   'window.snapshot': call(z.void()).returns<Snapshot>(),
+  /** The page has been painted for the first time. */
+  'window.drawn': call(z.void()),
   'window.changeSettings': call(z.record(z.string(), z.unknown())),
   'window.recentFolders': call(z.void()).returns<string[]>(),
   'window.pickFolder': call(z.void()).returns<string | null>(),

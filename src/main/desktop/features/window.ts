@@ -2,6 +2,7 @@ import { dialog, shell } from 'electron';
 import { LocalHost } from '#main/host/local/local-host';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
 import type { Scope } from '../scope';
+import { markDrawn } from '../window';
 import { waitingRequests } from './attention';
 
 const RECENT_FOLDERS = 8;
@@ -21,6 +22,7 @@ export function serveWindow(scope: Scope): void {
       settings: store.settings,
       warning: store.database.warning,
     }),
+    'window.drawn': () => markDrawn(window),
     'window.changeSettings': (change) => store.changeSettings(change),
     'window.recentFolders': () => workspace.context.index.recentFolders(RECENT_FOLDERS),
     'window.pickFolder': async () => {
