@@ -297,3 +297,18 @@ def text_to_speech_tool(text, path):
       .toBe('stt:\n  provider: groq # fast\ntts:\n  edge:\n    voice: en-GB-SoniaNeural\n');
   });
 });
+
+test('each right click opens one menu, the first included', async ({ app }) => {
+  const menus = await app.electron.evaluateHandle(({ Menu }) => {
+    const shown: string[][] = [];
+    Menu.prototype.popup = function (this: Electron.Menu) {
+      shown.push(this.items.map(({ label }) => label.replace('&', '')));
+    };
+    return shown;
+  });
+  const withPaste = expect.arrayContaining(['Paste']);
+  await app.composer.click({ button: 'right' });
+  await expect.poll(() => menus.jsonValue()).toEqual([withPaste]);
+  await app.composer.click({ button: 'right' });
+  await expect.poll(() => menus.jsonValue()).toEqual([withPaste, withPaste]);
+});

@@ -98,8 +98,7 @@ export class Desktop {
       this.#unbind(window);
       if (!this.isQuitting && this.#scopes.size > 0) rememberOpen();
     });
-    const page = window.webContents;
-    void untilDrawn(window).then(() => addContextMenu(page, (id) => this.#scopes.get(window)?.command(id)));
+    addContextMenu(window.webContents, (id) => this.#scopes.get(window)?.command(id));
     this.#bind(window, serverId, opening);
     rememberOpen();
   }

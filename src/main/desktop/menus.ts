@@ -41,8 +41,15 @@ export function setApplicationMenu(run: (id: CommandId) => void): void {
   );
 }
 
-/** Spelling suggestions, editing, and quoting. */
-export async function addContextMenu(page: WebContents, run: (id: CommandId) => void): Promise<void> {
+/** Spelling suggestions, editing, and quoting. The library is loaded by the first right click, which it is then given. */
+export function addContextMenu(page: WebContents, run: (id: CommandId) => void): void {
+  page.once(
+    'context-menu',
+    (...click) => void loadContextMenu(page, run).then(() => page.emit('context-menu', ...click)),
+  );
+}
+
+async function loadContextMenu(page: WebContents, run: (id: CommandId) => void): Promise<void> {
   const { default: contextMenu } = await import('electron-context-menu');
   if (page.isDestroyed()) return;
   contextMenu({
