@@ -13,6 +13,7 @@ import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
 import { App } from './shell/App';
 import { callWindow, mirrorWindow } from './shell/window-store';
+import { restIdleCaret } from './ui/caret';
 import { FailureCard } from './ui/FailureCard';
 import { attempt } from './ui/toast-store';
 
@@ -30,6 +31,7 @@ function firstPaint(): Promise<unknown> {
 
 Promise.all([mirrorWindow(), mirrorChat(), mirrorLink()]).then(
   () => {
+    restIdleCaret();
     root.render(<App />);
     listenForShortcuts(runCommand);
     subscriber<WindowPushes>()('window.command', runCommand);

@@ -58,3 +58,12 @@ test('while a long reply streams, few rows are mounted and nothing that has sett
   await expect(app.transcript).toContainText('Last word');
   expect(await touched.evaluate((texts) => [...texts].filter(Boolean))).toEqual(['Last word']);
 });
+
+test('the caret stops blinking when it is left alone, and a key starts it again', async ({ app }) => {
+  await app.page.clock.install();
+  await app.composer.press('a');
+  await app.page.clock.fastForward(10_000);
+  await expect(app.composer).toHaveCSS('caret-animation', 'manual');
+  await app.composer.press('b');
+  await expect(app.composer).toHaveCSS('caret-animation', 'auto');
+});
