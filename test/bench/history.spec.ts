@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, type Window } from '../support/app.ts';
 import type { World } from '../support/world.ts';
-import { medians, memoryMiB, report, seedChat, timeToOpen } from './measure.ts';
+import { medians, memoryMiB, report, REST_MS, seedChat, timeToOpen } from './measure.ts';
 
 const SETTLE_MS = 3000;
 
@@ -21,23 +21,27 @@ test('opening a long chat', async ({ world, launch }) => {
     seedChat(world, title, messages);
   const found = await medians(async () => {
     const app = await launch();
-    const settledMemory = async () => (await sleep(SETTLE_MS), memoryMiB(app.electron.process().pid!));
+    const memoryAfter = async (ms: number) => (await sleep(ms), memoryMiB(app.electron.process().pid!));
     const open = async (title: string) => (await sleep(SETTLE_MS / 3), timeToOpen(app, title));
     await app.ready();
     await open('Warm');
     const short = await open('Short');
     await open('Page');
-    const pageMemory = await settledMemory();
+    const pageSoon = await memoryAfter(SETTLE_MS);
+    const pageMemory = await memoryAfter(REST_MS);
+    await open('Warm');
     const long = await open('Long');
-    const longMemory = await settledMemory();
+    const longMemory = await memoryAfter(REST_MS);
     await scrollToTop(app);
-    const scrolledMemory = await settledMemory();
+    const scrolledSoon = await memoryAfter(SETTLE_MS);
+    const scrolledMemory = await memoryAfter(REST_MS);
     await app.quit();
-    return { short, long, pageMemory, longMemory, scrolledMemory };
+    return { short, long, pageSoon, pageMemory, longMemory, scrolledSoon, scrolledMemory };
   });
   report('Open a 10,000-message chat', found.long, 'ms', 1.5, found.short);
   report('Memory after that', found.longMemory, 'MiB', 1.15, found.pageMemory);
-  report('Memory after scrolling through it', found.scrolledMemory, 'MiB', 1.5, found.pageMemory);
+  report('Memory after scrolling through it, at rest', found.scrolledMemory, 'MiB', 1.5, found.pageMemory);
+  report('The same, 3 s after the scroll', found.scrolledSoon, 'MiB', 1.5, found.pageSoon);
 });
 
 function seedSessions({ db }: World, from: number, to: number) {

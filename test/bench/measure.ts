@@ -5,6 +5,9 @@ import { exchanges, type World } from '../support/world.ts';
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 
+/** V8 hands memory back once a page has been quiet for about ten seconds. */
+export const REST_MS = 20_000;
+
 /** The median of each figure over the runs. */
 export async function medians<Name extends string>(run: (index: number) => Promise<Record<Name, number>>) {
   const results: Record<string, number>[] = [];
