@@ -103,8 +103,7 @@ function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
     page(id, position, wording) AS (
       SELECT m.id, ${position}, CASE WHEN ${isPrompt} THEN coalesce(${wording}, x'') END FROM messages m
       WHERE ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
-        SELECT ${position} FROM messages m WHERE ${inChat} AND ${position} <= ${first} AND ${isPrompt}
-        ORDER BY 1 DESC LIMIT 1), 0)
+        SELECT position FROM ${inOrder(chat, sql`${first} + 1`, sql`DESC`)} WHERE ${isPrompt} LIMIT 1), 0)
       LIMIT -1),
     earlier(wording, count) AS (
       SELECT coalesce(${wording}, x''), count(*) FROM messages m
