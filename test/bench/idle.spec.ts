@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, launchArguments, launchEnvironment, test } from '../support/app.ts';
@@ -17,6 +19,8 @@ test('idle after a turn', async ({ world }) => {
   const address = await new Promise<string>((resolve) =>
     createInterface({ input: app.stderr }).on('line', (line) => line.match(/ws:\S+/)?.forEach((url) => resolve(url))),
   );
+  // Requiring 'electron' before Electron has set it up caches an empty module for good.
+  await expect.poll(() => existsSync(join(world.home, 'data/petasos.db'))).toBe(true);
   const inspector = new WebSocket(address);
   await once(inspector, 'open');
   const onWindow = async (code: string) => {
