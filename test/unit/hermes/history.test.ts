@@ -144,6 +144,9 @@ const QUERIES = [
   "it's",
   '[x]',
   '100%',
+  'A_B',
+  'no!',
+  '[É]',
   '=>',
   'OR',
   'caf',
@@ -156,9 +159,9 @@ test.for([true, false])(
   async (indexed, { world, hermes }) => {
     world.seed('hit', [
       'Hi',
-      `привет 日本語のテスト C++ "quoted" a*b it's [x] 100% x => y or café 🚀 '; DROP TABLE messages; --`,
+      `привет 日本語のテスト C++ "quoted" a*b it's [x] [é] 100% a_b no! x => y or café 🚀 '; DROP TABLE messages; --`,
     ]);
-    world.seed('miss', ['Hi', 'c axb x 100 its']);
+    world.seed('miss', ['Hi', 'c axb a b é x 100 its no no%']);
     if (!indexed) world.db.sqlite.exec('DROP TABLE messages_fts');
     const history = await hermes.history();
     for (const query of QUERIES) {

@@ -4,7 +4,7 @@ import { readChains } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
 import { isShown, TEXT } from './message-sql';
 import { joined, Sql, sql } from './sql';
-import { containing } from './text-pattern';
+import { holds } from './text-pattern';
 
 const MAX_HITS = 50;
 
@@ -53,7 +53,7 @@ export async function searchChats(database: StateDatabase, query: string, signal
 }
 
 function holdsAll(text: Sql, terms: string[]): Sql {
-  return joined([sql`1`, ...terms.map((term) => sql`${text} GLOB ${containing(term)}`)], ' AND ');
+  return joined([sql`1`, ...terms.map((term) => holds(text, term))], ' AND ');
 }
 
 function inTitles(terms: string[]): Sql {
