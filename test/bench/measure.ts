@@ -76,7 +76,7 @@ export async function watchThread(page: Page) {
 
 /** Polls rarely, and reads no layout, so that waiting costs the page next to nothing. */
 export function untilShown(page: Page, pattern: string) {
-  const isShown = (source: string) => new RegExp(source).test(document.querySelector('[role=log]')!.textContent);
+  const isShown = (source: string) => new RegExp(source).test(document.querySelector('[role=log]')?.textContent ?? '');
   return page.waitForFunction(isShown, pattern, { polling: 250, timeout: 0 });
 }
 
