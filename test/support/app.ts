@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { betweenTasks } from './main-process.ts';
 import { type Serve, servers } from './server.ts';
 import { ROOT, World } from './world.ts';
 
@@ -125,8 +126,10 @@ export class Window {
   }
 
   async resize(width: number, height: number) {
-    const window = await this.electron.browserWindow(this.page);
-    await window.evaluate((it, size) => it.setContentSize(size.width, size.height), { width, height });
+    await this.electron.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
+      { width, height },
+    );
     await expect.poll(() => this.page.evaluate(() => innerWidth)).toBe(width);
   }
 
@@ -181,7 +184,7 @@ export async function launchApp(world: World, { args = [], env, again }: LaunchO
     colorScheme: null,
     timeout: 120_000,
   });
-  return new Window(electron, await electron.firstWindow({ timeout: 120_000 }));
+  return new Window(betweenTasks(electron), await electron.firstWindow({ timeout: 120_000 }));
 }
 
 export const test = base.extend<
