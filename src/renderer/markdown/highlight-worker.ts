@@ -18,6 +18,9 @@ export interface HighlightAnswer {
 const THEMES = { light: 'github-light-high-contrast', dark: 'github-dark-default' };
 const GRAMMARS = new Map(Object.entries(bundledLanguages));
 
+/** The time for a line includes compiling its grammar, which on a busy machine outlasts Shiki's default of 500 ms. */
+const LINE_LIMITS = { tokenizeMaxLineLength: 2000, tokenizeTimeLimit: 10_000 };
+
 const highlighter = createHighlighterCore({
   themes: [import('shiki/themes/github-light-high-contrast.mjs'), import('shiki/themes/github-dark-default.mjs')],
   engine: createJavaScriptRegexEngine({ forgiving: true }),
@@ -29,7 +32,7 @@ async function spansOf(code: string, lang: string): Promise<Span[]> {
   const shiki = await highlighter;
   await shiki.loadLanguage(grammar);
   return shiki
-    .codeToTokensWithThemes(code, { lang, themes: THEMES, tokenizeMaxLineLength: 2000 })
+    .codeToTokensWithThemes(code, { lang, themes: THEMES, ...LINE_LIMITS })
     .flatMap((line, index): Span[] => [
       [index === 0 ? '' : '\n', null],
       ...line.map(({ content, variants: { light, dark } }): Span => [
