@@ -57,7 +57,7 @@ export async function wholeChat({ timeline }: Chat): Promise<Turn[]> {
   await timeline.loadResults(() => true);
   if (timeline.status.failure) throw new FailureError(timeline.status.failure);
   if (timeline.status.hasEarlier) throw busy('The chat was left before all of it had been read.', 'Try again.');
-  return [...timeline.turns, ...(timeline.open ? [timeline.open] : [])];
+  return timeline.shown;
 }
 
 function busy(cause: string, remedy: string): FailureError {

@@ -151,23 +151,22 @@ export class Chat {
     this.#learn({ type: 'facts', facts: choice });
   }
 
-  /** Reads what Hermes has stored since. Gives how many messages that added. */
-  async refresh(): Promise<number> {
-    const { turns: before, open } = this.timeline;
+  /** Reads what Hermes has stored since. */
+  async refresh(): Promise<void> {
+    const before = this.timeline.shown;
     const read = this.timeline.refresh();
     this.#afterRead(read);
     await read;
     const last = this.timeline.turns.at(-1);
-    const someoneElseWrote =
-      last?.prompt && last.durationMs === undefined && ![...before, open].some((turn) => turn?.id === last.id);
+    const someoneElseWrote = last?.prompt && last.durationMs === undefined && !before.some(({ id }) => id === last.id);
     // The agent read the session once. Left running, it would not know that turn, and would save over it.
     if (someoneElseWrote && this.#state.agent.type === 'ready' && this.isIdle) this.dispatch({ type: 'retire' });
-    return countNewMessages(before, this.timeline.turns);
   }
 
-  /** Like `refresh`, and says so if anything came. */
-  async resync(): Promise<void> {
-    const messages = await this.refresh();
+  /** Like `refresh`, and says so if that brings anything that `known` lacks. */
+  async resync(known = this.timeline.shown): Promise<void> {
+    await this.refresh();
+    const messages = countNewMessages(known, this.timeline.turns);
     if (messages > 0) this.notify({ type: 'resynced', messages });
   }
 
@@ -301,12 +300,14 @@ export class Chat {
 
   #endTurn(end: TurnEnd): void {
     const id = this.timeline.open?.id;
+    // Ending a cut turn completes it from the rows that are already read, and those are news too.
+    const known = this.timeline.shown;
     const salvaged = end.unheard ? [] : this.#guidance.abandon();
     this.timeline.apply({ type: 'ended', unheard: salvaged, ...end }, Date.now());
     if (salvaged.length > 0)
       this.dispatch({ type: 'salvaged', messages: salvaged.map((text) => ({ id: randomUUID(), text })) });
     // After a death, what Hermes stored meanwhile is news worth telling.
-    void (end.outcome.type === 'cut' ? this.resync() : this.refresh());
+    void (end.outcome.type === 'cut' ? this.resync(known) : this.refresh());
     const turn = this.timeline.turns.findLast((settled) => settled.id === id);
     if (turn) this.turnEnded.emit(turn);
   }

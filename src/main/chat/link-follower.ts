@@ -7,8 +7,6 @@ import type { Workspace } from './workspace';
 
 const LINK_FAILURES = new Set(['connection', 'timeout', 'login', 'host-key']);
 
-const allTurns = ({ view: { turns, open } }: Chat): Turn[] => (open ? [...turns, open] : turns);
-
 /** When the link comes back: reads what was missed, says how much that was, and starts the agents that gave up. */
 export function followLink(workspace: Workspace, remote: RemoteHost, signal: AbortSignal): void {
   const { log, relayed } = workspace.context;
@@ -17,7 +15,7 @@ export function followLink(workspace: Workspace, remote: RemoteHost, signal: Abo
   const catchUp = async (chat: Chat, known: Turn[]): Promise<void> => {
     const wasCached = chat.view.history.cachedAt !== null;
     await chat.refresh();
-    const messages = countNewMessages(known, allTurns(chat));
+    const messages = countNewMessages(known, chat.timeline.shown);
     if (messages > 0 && (known.length > 0 || wasCached)) chat.notify({ type: 'resynced', messages });
     const { agent } = chat.view;
     if (agent.type === 'waiting') chat.dispatch({ type: 'backoff-over' });
@@ -28,7 +26,7 @@ export function followLink(workspace: Workspace, remote: RemoteHost, signal: Abo
   remote.statusChanged.add(({ type }) => {
     if (type === 'connecting') return;
     if (type !== 'connected') {
-      before ??= new Map(workspace.chats.map((chat) => [chat, allTurns(chat)]));
+      before ??= new Map(workspace.chats.map((chat) => [chat, chat.timeline.shown]));
       return;
     }
     const missed = before;

@@ -41,6 +41,11 @@ export class Timeline {
     return this.live.open;
   }
 
+  /** With the running turn. */
+  get shown(): Turn[] {
+    return this.open ? [...this.turns, this.open] : this.turns;
+  }
+
   /** The first read. */
   load(): Promise<void> {
     this.live.loadUnmatched();
@@ -69,7 +74,7 @@ export class Timeline {
       for (let size = PAGE_MESSAGES; stored.hasEarlier && !isHeld(); size *= 2) await stored.loadEarlier(size, signal);
     });
     const id = this.live.records.findLast(({ match }) => match?.key === key)?.turn.id;
-    return [...this.turns, this.open].find((turn) => turn?.id === id || turn?.id === key)?.id ?? null;
+    return this.shown.find((turn) => turn.id === id || turn.id === key)?.id ?? null;
   }
 
   /** Fetches the results in these rows. After a rewrite the calls point to new rows, and the window asks again. */
