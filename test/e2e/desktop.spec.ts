@@ -286,6 +286,17 @@ def text_to_speech_tool(text, path):
     await expect(app.button('Read aloud')).toHaveAttribute('aria-pressed', 'false');
   });
 
+  test('with the setting on, a reply is read aloud with no click', async ({ app }) => {
+    await app.page.evaluate(() => void (speechSynthesis.getVoices = () => []));
+    await app.button('Settings').click();
+    await app.dialog.getByLabel('Read replies automatically').click();
+    await expect(app.dialog.getByLabel('Read replies automatically')).toBeChecked();
+    await app.page.keyboard.press('Escape');
+    await expect(app.dialog).toBeHidden();
+    await app.send('Hello');
+    await expect(app.page.getByText('This system has no voice')).toBeVisible();
+  });
+
   test("Hermes's speech preferences can be read and edited", async ({ world, app }) => {
     world.write('.hermes/config.yaml', 'stt:\n  provider: groq # fast\n');
     await app.button('Settings').click();
@@ -311,4 +322,12 @@ test('each right click opens one menu, the first included', async ({ app }) => {
   await expect.poll(() => menus.jsonValue()).toEqual([withPaste]);
   await app.composer.click({ button: 'right' });
   await expect.poll(() => menus.jsonValue()).toEqual([withPaste, withPaste]);
+});
+
+test('reduced motion stops the spinner', async ({ app }) => {
+  await app.send('#wait600');
+  const spinner = app.card('EXECUTE sleep').locator('.spinner');
+  await expect(spinner).toHaveCSS('animation-name', 'spin');
+  await app.page.emulateMedia({ reducedMotion: 'reduce' });
+  await expect(spinner).toHaveCSS('animation-name', 'none');
 });

@@ -93,3 +93,15 @@ test('where the relay is gone, the turn is called interrupted and the chat is lo
   await app.ask('Again');
   expect(world.prompts()).toEqual(['Talk #slow5000', 'Again']);
 });
+
+test("the server's settings list a running agent, and can end it", async ({ serve, launch }) => {
+  const { world, flags } = await serve();
+  const app = await launch(flags);
+  await app.send('#wait600');
+  await expect(app.card('EXECUTE sleep')).toBeVisible();
+  const { pid } = world.received('session/prompt')[0]!;
+  await app.palette('Servers');
+  const agents = app.dialog.getByRole('region', { name: 'Agents running on this server' });
+  await agents.getByRole('listitem').filter({ hasText: 'Working' }).getByRole('button', { name: 'End' }).click();
+  await expect.poll(() => world.agents().map((agent) => agent.pid)).not.toContain(pid);
+});

@@ -231,3 +231,21 @@ test('out of reach, the list and a viewed chat come from the cache, and give way
   await expect(app.bubbles).toHaveCount(3);
   await expect(app.page.getByText('Last updated')).toHaveCount(0);
 });
+
+test('once the offline cache is cleared, nothing of a chat is shown out of reach', async ({ serve, launch }) => {
+  const { world, flags, again, proxy } = await serve();
+  world.seed('old', exchanges(2), { title: 'Old' });
+  const first = await launch(flags);
+  await first.open('Old');
+  await expect(first.bubbles).toHaveCount(2);
+  await proxy.stop();
+  await first.button('Settings').click();
+  await first.button('Clear offline cache').click();
+  await expect(first.page.getByText('Cleared', { exact: true })).toBeAttached();
+  await first.quit();
+
+  const app = await launch(again);
+  await expect(app.sessions.getByRole('alert')).toBeVisible();
+  await expect(app.page.getByText('Last updated')).toHaveCount(0);
+  await expect(app.bubbles).toHaveCount(0);
+});
