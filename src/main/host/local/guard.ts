@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { withoutOurFiles } from './launcher';
 
 /** Each line is the whole list of process groups. The pipe closes when we die, however we die. */
 const SCRIPT = `
@@ -49,7 +50,7 @@ export class Guard {
 
 function start(): ChildProcess {
   const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` };
-  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
+  const shell = spawn(...withoutOurFiles(['/bin/sh', '-c', SCRIPT], env), {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     cwd: '/',

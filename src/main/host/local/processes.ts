@@ -6,6 +6,7 @@ import { closingFailure, fileFailure } from '../failures';
 import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../host';
 import type { Environment } from './environment';
 import { Guard } from './guard';
+import { withoutOurFiles } from './launcher';
 import { endTree } from './process-tree';
 
 /** Output that is still open this long after its program exited is held by a child that the program left behind. */
@@ -17,15 +18,16 @@ export class Processes {
   readonly #enders = new Set<() => Promise<void>>();
   #closed = false;
 
-  async spawn({ argv: [program = '', ...args], cwd, env }: Command, base: Environment): Promise<HostProcess> {
+  async spawn({ argv, cwd, env: added }: Command, base: Environment): Promise<HostProcess> {
     this.#check(cwd);
-    const child = spawn(program, args, {
+    const env = { ...base, ...added };
+    const child = spawn(...withoutOurFiles(argv, env, cwd), {
       cwd,
-      env: { ...base, ...env },
+      env,
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    if (child.pid === undefined) throw fileFailure(program, (await once(child, 'error'))[0]);
+    if (child.pid === undefined) throw fileFailure(argv[0] ?? '', (await once(child, 'error'))[0]);
     // A write to a program that has gone is no error of its own: `exited` tells of that.
     child.stdin.on('error', () => child.stdin.destroy());
     const [stdout, stderr] = [child.stdout.pipe(new PassThrough()), child.stderr.pipe(new PassThrough())];
@@ -49,19 +51,16 @@ export class Processes {
     };
   }
 
-  async openTerminal(
-    { argv: [program = '', ...args], cwd, env }: Command,
-    size: TerminalSize,
-    base: Environment,
-  ): Promise<HostTerminal> {
+  async openTerminal({ argv, cwd, env: added }: Command, size: TerminalSize, base: Environment): Promise<HostTerminal> {
     const pty = await import('node-pty');
     this.#check(cwd);
-    const terminal = pty.spawn(program, args, {
+    const env = { ...base, COLORTERM: 'truecolor', ...added };
+    const terminal = pty.spawn(...withoutOurFiles(argv, env, cwd), {
       name: 'xterm-256color',
       cols: size.columns,
       rows: size.rows,
       cwd,
-      env: { ...base, COLORTERM: 'truecolor', ...env },
+      env,
     });
     const output = new Readable({ read: () => terminal.resume() });
     terminal.onData((data) => output.push(data) || terminal.pause());
