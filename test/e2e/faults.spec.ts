@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import { expect, launchArguments, launchEnvironment, test } from '../support/app.ts';
+import { killDescendants } from '../support/descendants.ts';
 import { ROOT, World } from '../support/world.ts';
 
 for (const victim of ['agent', 'app'] as const) {
@@ -49,13 +50,13 @@ test('a page that is killed comes back with its draft, and the turn goes on', as
     const { processInfo } = await (await before.browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
     await before.browser.close();
 
-    for (const { id, type } of processInfo) if (type === 'renderer') process.kill(id, 'SIGKILL');
+    const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+    killDescendants(app.pid!, renderers);
     await expect.poll(() => world.read('data/logs/petasos.log')).toContain('process is gone');
     world.release('end');
-    const { page, browser } = await attach();
+    const { page } = await attach();
     await expect(page.getByRole('log')).toContainText('Begun. Ended.');
     await expect(page.getByRole('textbox')).toHaveValue('Half a thought');
-    await browser.close();
   } finally {
     if (app.kill('SIGKILL')) await once(app, 'exit');
   }

@@ -1,0 +1,20 @@
+import { execFileSync } from 'node:child_process';
+
+function descendants(root: number) {
+  const rows = execFileSync('ps', ['-Ao', 'pid=,ppid='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/).map(Number));
+  const family = new Set([root]);
+  for (const member of family) for (const [pid, parent] of rows) if (parent === member) family.add(pid!);
+  family.delete(root);
+  return family;
+}
+
+/** An id that another program reports may be stale, or 0, which would signal the whole test run. */
+export function killDescendants(root: number, pids: number[]) {
+  const family = descendants(root);
+  if (pids.length === 0 || !pids.every((pid) => family.has(pid)))
+    throw new Error(`Asked to kill [${pids.join()}], but the descendants of ${root} are [${[...family].join()}].`);
+  for (const pid of pids) process.kill(pid, 'SIGKILL');
+}
