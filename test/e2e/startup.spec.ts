@@ -117,6 +117,31 @@ test('past chats and the log can be read while Hermes starts', async ({ world, l
   await expect(app.transcript).toContainText('Told');
 });
 
+test('an open log follows new lines, but not while it is scrolled up or selected', async ({ world, launch }) => {
+  world.faults({ stderr: `${'Importing\n'.repeat(200)}Imported\n`, hold: { initialize: 'greet' } });
+  const app = await launch();
+  await app.page.clock.install();
+  await app.button('Show log').click();
+  const lines = app.page.getByRole('region', { name: 'Log lines' });
+  await expect(lines).toContainText('Imported');
+  const expectStill = async () => {
+    await app.page.clock.runFor(3000);
+    await app.page.evaluate(() => Reflect.get(window, 'petasos').call('window.snapshot'));
+    await expect(lines).not.toContainText('session was over');
+  };
+
+  await lines.evaluate((element) => element.scrollTo(0, 0));
+  await app.page.clock.runFor(10);
+  world.release('greet');
+  await app.ready();
+  await expectStill();
+  await lines.selectText();
+  await lines.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+  await expectStill();
+  await app.page.evaluate(() => getSelection()!.empty());
+  await expect(lines).toContainText('session was over');
+});
+
 test('a start that never ends can be cancelled, and the message returns to the composer', async ({ world, launch }) => {
   world.faults({ hold: { 'session/new': 'never' } });
   const app = await launch();

@@ -6,6 +6,7 @@ import { FailureCard } from '../ui/FailureCard';
 import { attempt, toast } from '../ui/toast-store';
 import { useAnswer } from '../ui/use-answer';
 import { callDiagnosis } from './config-store';
+import { LogLines } from './LogLines';
 
 const VIEWS: Record<string, LogSource[]> = {
   'Hermes and Petasos': ['hermes', 'app'],
@@ -42,17 +43,12 @@ export default function LogsDialog(): ReactNode {
         </select>
       </div>
       {failure && <FailureCard failure={failure} />}
-      <pre
-        className="well log-lines"
-        role="region"
-        aria-label="Log lines"
-        tabIndex={0}
-        ref={(element) => element?.scrollTo(0, element.scrollHeight)}
-      >
-        {shown
+      <LogLines
+        text={shown
           .map(({ at, source, text }) => `${new Date(at).toLocaleTimeString('en-GB')} ${source.padEnd(8)} ${text}`)
-          .join('\n') || 'No lines.'}
-      </pre>
+          .join('\n')}
+        refresh={retry}
+      />
       <div className="actions ending">
         <button type="button" className="button" onClick={retry}>
           Refresh
