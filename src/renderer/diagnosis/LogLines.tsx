@@ -1,9 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { isAtEnd, placeOf } from '../transcript/following';
 
 const FOLLOW_EVERY_MS = 1000;
-
-/** Scroll positions are fractional when the page is zoomed. */
-const END_SLACK_PX = 4;
 
 /** Shows the end of a log and asks for more, except while someone reads further up or has selected some of it. */
 export function LogLines({ text, refresh }: { text: string; refresh: () => void }): ReactNode {
@@ -14,10 +12,9 @@ export function LogLines({ text, refresh }: { text: string; refresh: () => void 
 
   const follow = useEffectEvent(() => {
     if (!well.current) return;
-    const { scrollHeight, scrollTop, clientHeight } = well.current;
     const selection = getSelection();
     const isSelected = selection?.type === 'Range' && selection.containsNode(well.current, true);
-    if (!isSelected && scrollHeight - scrollTop - clientHeight <= END_SLACK_PX) refresh();
+    if (!isSelected && isAtEnd(placeOf(well.current))) refresh();
   });
   useEffect(() => {
     const timer = setInterval(() => follow(), FOLLOW_EVERY_MS);

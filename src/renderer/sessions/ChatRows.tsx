@@ -3,6 +3,7 @@ import { type KeyboardEvent, memo, type ReactNode, useMemo } from 'react';
 import { folderName } from '#shared/folder-name';
 import { useChat } from '../chat/chat-store';
 import { LastUpdated } from '../servers/LinkBanner';
+import { placeOf } from '../transcript/following';
 import { formatDay } from '../ui/clock';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
@@ -24,8 +25,8 @@ export function ChatRows(): ReactNode {
   return (
     <div
       className="session-list"
-      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        if (cursor !== null && scrollHeight - scrollTop - clientHeight < LOAD_WITHIN_PX) loadMoreSessions();
+      onScroll={({ currentTarget }) => {
+        if (cursor !== null && placeOf(currentTarget).below < LOAD_WITHIN_PX) loadMoreSessions();
       }}
     >
       {failure && (

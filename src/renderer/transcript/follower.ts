@@ -1,4 +1,4 @@
-import { isAtEnd, keepsFollowing, type ScrollPlace } from './following';
+import { isAtEnd, keepsFollowing, placeOf } from './following';
 
 /** A key or a swipe scrolls for about this long. */
 const TOUCH_MS = 500;
@@ -63,14 +63,13 @@ export class Follower {
 
   #noticeReader(): void {
     if (!this.#view) return;
-    const { scrollTop, scrollHeight, clientHeight } = this.#view;
-    const place: ScrollPlace = { top: scrollTop, below: scrollHeight - clientHeight - scrollTop };
+    const place = placeOf(this.#view);
     // When the content shrinks or the view grows, the browser itself moves the top.
-    const sizes = `${scrollHeight} ${clientHeight}`;
+    const sizes = `${this.#view.scrollHeight} ${this.#view.clientHeight}`;
     const isReaders = sizes === this.#sizes || this.#isDragged || performance.now() - this.#touchedAt < TOUCH_MS;
     if (isReaders || !this.#following) this.#following = keepsFollowing(this.#following, this.#expectedTop, place);
     this.#sizes = sizes;
-    this.#expectedTop = scrollTop;
+    this.#expectedTop = place.top;
     this.onAway(!this.#following && !isAtEnd(place));
   }
 }

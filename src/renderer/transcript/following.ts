@@ -1,6 +1,6 @@
 export interface ScrollPlace {
   top: number;
-  /** How far the end of the transcript is below the bottom of the view. */
+  /** How far the end of the content is below the bottom of the view. */
   below: number;
 }
 
@@ -9,6 +9,10 @@ const AT_END_PX = 4;
 
 /** Coming down this close to the end counts as reaching it, since a streaming reply moves it while the reader scrolls. */
 const NEAR_END_PX = 60;
+
+export function placeOf({ scrollTop, scrollHeight, clientHeight }: Element): ScrollPlace {
+  return { top: scrollTop, below: scrollHeight - clientHeight - scrollTop };
+}
 
 export function isAtEnd({ below }: ScrollPlace): boolean {
   return below <= AT_END_PX;
