@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import type { Window } from '../support/app.ts';
+import { descendants } from '../support/processes.ts';
 import { exchanges, type World } from '../support/world.ts';
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
@@ -41,15 +42,7 @@ const statOf = (pid: number | string) =>
 
 /** Electron's own processes: not Hermes, and not the shell that guards it. */
 function family(root: number) {
-  const all = readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map(Number);
-  const found = new Set([root]);
-  for (const parent of found) {
-    for (const pid of all)
-      if (Number(statOf(pid)[1]) === parent && proc(pid, 'cmdline').includes('--type=')) found.add(pid);
-  }
-  return [...found];
+  return [root, ...[...descendants(root)].filter((pid) => proc(pid, 'cmdline').includes('--type='))];
 }
 
 export function memoryMiB(root: number) {

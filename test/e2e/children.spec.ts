@@ -1,18 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readlinkSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
+import { openFiles } from '../support/processes.ts';
 
 test.skip(process.platform !== 'linux', "Only on Linux does a child inherit Chromium's files.");
-
-const openFiles = (pid: number) =>
-  readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
-    try {
-      return [readlinkSync(`/proc/${pid}/fd/${fd}`)];
-    } catch {
-      // Closed since the listing.
-      return [];
-    }
-  });
 
 test("the agent and its guard hold none of the app's sockets, which would hide a page's crash", async ({
   world,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import { expect, launchArguments, launchEnvironment, test } from '../support/app.ts';
-import { killDescendants } from '../support/descendants.ts';
+import { killDescendants } from '../support/processes.ts';
 import { ROOT, World } from '../support/world.ts';
 
 for (const victim of ['agent', 'app'] as const) {

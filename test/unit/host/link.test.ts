@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#main/host/remote/options';
+import { openFiles } from '../../support/processes';
 import type { Sshd } from '../../support/sshd';
 import { failureOf, isAlive, routeWith, signal, statusOf, testbox, testHost, testProxy, testServer } from './rig';
 
@@ -16,9 +16,7 @@ function emptyDatabase(home: string): string {
 
 async function isOpen(sshd: Sshd, path: string): Promise<boolean> {
   const helper = (await sshd.processes()).find(({ command }) => command.endsWith('petasos-helper'));
-  const folder = `/proc/${helper?.pid}/fd`;
-  const links = await Promise.allSettled((await readdir(folder)).map((fd) => readlink(join(folder, fd))));
-  return links.some((link) => link.status === 'fulfilled' && link.value === path);
+  return openFiles(helper!.pid).includes(path);
 }
 
 test('an endless scan holds up no page read, and stops on the server when it is aborted', async () => {

@@ -1,6 +1,17 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync, readlinkSync } from 'node:fs';
 
-function descendants(root: number) {
+export const openFiles = (pid: number) =>
+  readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
+    try {
+      return [readlinkSync(`/proc/${pid}/fd/${fd}`)];
+    } catch {
+      // Closed since the listing.
+      return [];
+    }
+  });
+
+export function descendants(root: number) {
   const rows = execFileSync('ps', ['-Ao', 'pid=,ppid='], { encoding: 'utf8' })
     .trim()
     .split('\n')
