@@ -223,8 +223,8 @@ test('out of reach, the list and a viewed chat come from the cache, and give way
   await proxy.stop();
   const app = await launch(again);
   await expect(app.bubbles).toHaveCount(2);
-  await expect(app.main).toContainText(/Last updated (\d+m )?\d+s ago/);
-  await expect(app.sessions).toContainText(/Last updated (\d+m )?\d+s ago.*Old/);
+  await expect(app.main).toContainText(/Last updated \d+s ago/);
+  await expect(app.sessions).toContainText(/Last updated \d+s ago.*Old/);
   world.db.append('old', { role: 'user', content: 'Meanwhile' });
   writeFileSync(sshConfig, config.replace(/Port \d+/, `Port ${sshd.port}`));
   await app.page.evaluate(() => document.querySelector<HTMLElement>('main [role=alert] button')?.click());
