@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test, type Window } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
+import { ROOT, type World } from '../support/world.ts';
 
 const chips = (app: Window) => app.page.getByRole('list', { name: 'Attachments' }).getByRole('button');
 
@@ -29,6 +31,42 @@ test('a 9 MB screenshot is shrunk and sent alone, and is still there after a res
   await first.quit();
   const sent = (await launch({ again: true })).transcript.getByRole('img', { name: 'image.png' });
   await expect.poll(() => sent.evaluate((element: HTMLImageElement) => element.naturalWidth)).toBe(1568);
+});
+
+/** Sends images of `test/fixtures/images`, and gives what Hermes got, with the colours near two opposite corners. */
+async function sendImages(app: Window, world: World, names: string[]) {
+  await app.attach(...names.map((name) => join(ROOT, 'test/fixtures/images', name)));
+  await expect(chips(app)).toHaveCount(names.length);
+  await app.button('Send').click();
+  await app.finished('You said');
+  const sent = world.received('session/prompt')[0]!.params.prompt.map(({ data }) => data!);
+  const seen = await app.electron.evaluate(
+    ({ nativeImage }, all) =>
+      all.map((data) => {
+        const image = nativeImage.createFromDataURL(`data:image/jpeg;base64,${data}`);
+        const { width, height } = image.getSize();
+        const colourAt = (x: number, y: number) => {
+          const [blue, green, red] = image.crop({ x, y, width: 1, height: 1 }).toBitmap();
+          return [red!, green!, blue!].map((value) => (value > 200 ? 'f' : value < 50 ? '0' : '?')).join('');
+        };
+        return { width, height, topRight: colourAt(width - 4, 4), bottomLeft: colourAt(4, height - 4) };
+      }),
+    sent,
+  );
+  return { sent, seen };
+}
+
+test('PNG, WebP, GIF, AVIF and TIFF each go as a JPEG, white where they were transparent', async ({ world, app }) => {
+  const names = ['png', 'webp', 'gif', 'avif', 'tiff'].map((ending) => `half.${ending}`);
+  const { sent, seen } = await sendImages(app, world, names);
+  expect(sent.map((data) => Buffer.from(data, 'base64').toString('hex', 0, 2))).toEqual(names.map(() => 'ffd8'));
+  expect(seen).toEqual(names.map(() => ({ width: 64, height: 32, topRight: 'fff', bottomLeft: 'f00' })));
+});
+
+test('a photo is turned upright, and its metadata stays behind', async ({ world, app }) => {
+  const { sent, seen } = await sendImages(app, world, ['turned.jpg']);
+  expect(seen).toEqual([{ width: 32, height: 64, topRight: 'f00', bottomLeft: 'fff' }]);
+  expect(Buffer.from(sent[0]!, 'base64').toString('latin1')).not.toMatch(/Exif|Taken at home/);
 });
 
 test('each bad image gets its own message and the draft stays, and five together fit one message', async ({

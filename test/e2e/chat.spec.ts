@@ -85,6 +85,15 @@ test('"Hermes is thinking" gives way to the reply without moving anything', asyn
   await expect(app.button('Copy reply')).toBeVisible();
 });
 
+test('a copy that the system refuses says so', async ({ app }) => {
+  await app.ask('Hello');
+  await app.page.evaluate(() => {
+    navigator.clipboard.writeText = () => Promise.reject(new DOMException('Refused', 'NotAllowedError'));
+  });
+  await app.button('Copy reply').click();
+  await expect(app.transcript.locator('.reply-footer')).toContainText("Couldn't copy");
+});
+
 test('Esc stops a reply and keeps what came, and sends no cancel while idle', async ({ world, app }) => {
   await app.ready();
   await app.composer.press('Escape');

@@ -68,6 +68,22 @@ test('a turn that ends out of sight notifies once, and a click opens its chat', 
   await expect(app.bubbles).toHaveText(['Long']);
 });
 
+test('with "Notify when Hermes finishes" off, a turn ends in silence', async ({ app }) => {
+  const notifications = await catchNotifications(app);
+  const finishHidden = async (isOn: boolean, prompt: string) => {
+    await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.show());
+    await app.button('Settings').click();
+    await app.dialog.getByLabel('Notify when Hermes finishes').setChecked(isOn);
+    await app.button('Close').click();
+    await hide(app);
+    await app.send(prompt);
+    await expect(app.page.getByRole('note', { name: `Hermes replied: You said: ${prompt}` })).toBeAttached();
+  };
+  await finishHidden(false, 'Quiet');
+  await finishHidden(true, 'Loud');
+  await expect.poll(notifications.all).toEqual([{ title: 'Quiet', body: expect.stringContaining('Loud') }]);
+});
+
 for (const [replay, version] of [
   ['before', '0.18.2'],
   ['after', '0.14.0'],
@@ -322,6 +338,24 @@ test('each right click opens one menu, the first included', async ({ app }) => {
   await expect.poll(() => menus.jsonValue()).toEqual([withPaste]);
   await app.composer.click({ button: 'right' });
   await expect.poll(() => menus.jsonValue()).toEqual([withPaste, withPaste]);
+});
+
+test("the spell checker's suggestion is offered, and can be chosen", async ({ app }) => {
+  await expect(app.composer).toHaveJSProperty('spellcheck', true);
+  // Chromium downloads its dictionaries, so the click and the replacement are caught where they cross into it.
+  const replaced = await app.electron.evaluate(
+    ({ BrowserWindow, Menu }) =>
+      new Promise((resolve) => {
+        const { webContents } = BrowserWindow.getAllWindows()[0]!;
+        webContents.replaceMisspelling = resolve;
+        Menu.prototype.popup = function (this: Electron.Menu) {
+          this.items.find(({ label }) => label === 'word')!.click();
+        };
+        const word = { selectionText: 'wrod', misspelledWord: 'wrod', dictionarySuggestions: ['word'] };
+        webContents.emit('context-menu', {}, { ...word, isEditable: true, editFlags: {}, linkURL: '' });
+      }),
+  );
+  expect(replaced).toBe('word');
 });
 
 test('reduced motion stops the spinner', async ({ app }) => {

@@ -146,6 +146,39 @@ test('a banner and a directive that we go without are shown, and a passphrase is
   expect(world.read('data/logs/petasos.log') + world.read('data/petasos.db')).not.toMatch(/sesame|a1b2/);
 });
 
+test('where there is a keychain, a passphrase can be kept, sealed, and is not asked for again', async ({
+  world,
+  serve,
+  launch,
+}) => {
+  const { sshd, proxy, flags } = await serve();
+  execFileSync('ssh-keygen', ['-q', '-p', '-P', '', '-N', 'open sesame', '-f', join(sshd.folder, 'id')]);
+  const app = await launch(flags);
+  await expect(app.dialog.getByRole('textbox')).toBeVisible();
+  // With no desktop session there is no keychain, so one stands in.
+  const unsealed = await app.electron.evaluateHandle(({ safeStorage }) => {
+    const secrets: string[] = [];
+    safeStorage.isEncryptionAvailable = () => true;
+    safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
+    safeStorage.encryptString = (secret) => Buffer.from(Buffer.from(secret).toReversed());
+    safeStorage.decryptString = (sealed) => secrets[secrets.push(Buffer.from(sealed.toReversed()).toString()) - 1]!;
+    return secrets;
+  });
+  await app.dialog.getByRole('textbox').fill('wrong');
+  await app.button('Continue').click();
+  await app.dialog.getByRole('checkbox').check();
+  await app.dialog.getByRole('textbox').fill('open sesame');
+  await app.button('Continue').click();
+  await app.ask('Before');
+  proxy.cut();
+  await app.ask('After');
+  expect(await unsealed.jsonValue()).toEqual(['open sesame']);
+  await app.quit();
+  const stored = world.read('data/petasos.db');
+  expect(stored).toContain(Buffer.from('emases nepo').toString('base64'));
+  expect(stored).not.toContain('sesame');
+});
+
 test('with no network it says so, and reconnects when the network returns', async ({ serve, launch }) => {
   const { proxy, flags } = await serve();
   const app = await launch(flags);

@@ -171,6 +171,26 @@ test('over a slow link, a large database costs only the rows in view', async ({ 
   await expect(app.card('EXECUTE cat log')).toContainText(output.slice(0, 100));
 });
 
+test('tool calls fill in behind the text, and the status says so meanwhile', async ({ serve, launch }) => {
+  const { world, proxy, flags } = await serve();
+  world.seed('a', Array.from({ length: 40 }, (_, index) => toolTurn(`Read ${index}`, 'log')).flat(), {
+    title: 'Tools',
+  });
+  const app = await launch(flags);
+  await app.ready();
+  const statuses = await app.main.evaluateHandle((main) => {
+    const seen = new Set<string>();
+    const note = () => seen.add(main.querySelector('.status-aside')?.textContent ?? '');
+    new MutationObserver(note).observe(main, { childList: true, subtree: true });
+    return seen;
+  });
+  proxy.delay(200);
+  await app.open('Tools');
+  await expect(app.card('EXECUTE cat log').last()).toContainText('Done');
+  await expect(app.main).not.toContainText('Loading tool details');
+  expect(await statuses.evaluate((seen) => [...seen])).toContain('Loading tool details…');
+});
+
 test('with the setting on, results load before their cards are opened', async ({ world, launch }) => {
   world.seed('a', toolTurn('Read it', 'the output'), { title: 'Tools' });
   const app = await launch();

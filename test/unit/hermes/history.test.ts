@@ -1,7 +1,8 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import type { Hermes } from '#main/hermes/hermes';
+import { FailureError } from '#shared/failure';
 import { replyText, toolCalls, type Turn } from '#shared/transcript/model';
 import { FIXTURES, readRecording, replay } from '../../support/recording';
 import { signal, test } from '../../support/unit';
@@ -189,4 +190,33 @@ test('search goes past one talkative chat, finds titles, and skips what was rewo
 test("search uses the trigram index of Hermes's own database", async ({ world, hermes }) => {
   useFixture(world, '0.18.2');
   expect((await (await hermes.history()).search('日本語', signal))[0]?.excerpt).toContain('日本語');
+});
+
+test('a batch of tool calls that times out is read row by row, and only the slow row is lost', async ({
+  world,
+  host,
+  hermes,
+}) => {
+  const calls = ['one', 'slow', 'three'].flatMap((id) => [
+    { role: 'user', content: id },
+    { role: 'assistant', content: '', tool_calls: JSON.stringify([{ id, function: { name: id, arguments: '{}' } }]) },
+    { role: 'tool', content: 'ok', tool_call_id: id },
+  ]);
+  world.seed('a', calls);
+  const pages = (await hermes.history()).pages('a');
+  const { turns } = await pages.latest(1000, signal);
+  const query = host.query.bind(host);
+  vi.spyOn(host, 'query').mockImplementation(async (...args) => {
+    const rows = await query(...args);
+    if (rows.flat().some(({ name }) => name === 'slow'))
+      throw new FailureError({ kind: 'timeout', cause: 'The read took too long.', remedy: 'Try again.' });
+    return rows;
+  });
+  const names: unknown[] = [];
+  const readAll = async () => {
+    for await (const batch of pages.toolDetails(turns, signal))
+      names.push(...batch.flatMap(({ turn }) => toolCalls(turn).map(({ name }) => name)));
+  };
+  await expect(readAll()).rejects.toThrow('The read took too long.');
+  expect(names).toEqual(['three', 'one']);
 });
