@@ -17,6 +17,7 @@ export const TO_TEST = {
   'openssh-server': hasProgram('sshd'),
   'openssh-client': hasProgram('ssh'),
   python3: () => existsSync('/usr/bin/python3'),
+  'python3-yaml': () => output(['/usr/bin/python3', '-c', 'import yaml']) !== null,
   procps: hasProgram('ps'),
   git: hasProgram('git'),
   fish: hasProgram('fish'),

@@ -42,7 +42,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends xvfb openssh-server fish zsh tcsh fonts-dejavu-core \
+          sudo apt-get install --yes --no-install-recommends xvfb openssh-server fish zsh tcsh python3-yaml fonts-dejavu-core \
             libgtk-3-0t64 libnss3 libasound2t64 libgbm1
           sudo mkdir -p /run/sshd
       - name: Run all tests

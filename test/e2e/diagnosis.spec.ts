@@ -69,7 +69,7 @@ test('with no model, a picker saves one and the message then goes, intact', asyn
   await app.main.getByRole('combobox', { name: 'Model' }).fill('hermes-4');
   await app.button('Save and continue').click();
   await app.finished('You said: My first words');
-  expect(JSON.parse(world.read(CONFIG))).toEqual({ model: { provider: 'nous', default: 'hermes-4' } });
+  expect(world.read(CONFIG)).toBe('model:\n  provider: nous\n  default: hermes-4\n');
 });
 
 test('a mismatch, approvals that are off and an old release are each told', async ({ world, launch }) => {
@@ -79,7 +79,7 @@ test('a mismatch, approvals that are off and an old release are each told', asyn
   await expect(app.main).toContainText(/Approvals are turned off.*never asks for permission/);
   await app.button('Use provider anthropic').click();
   await expect(app.main).not.toContainText('but your provider is');
-  expect(world.read(CONFIG)).toContain('"provider":"anthropic"');
+  expect(world.read(CONFIG)).toBe('model: {default: anthropic/claude, provider: anthropic}\napprovals:\n  mode: off\n');
 });
 
 test('an edit of .env discards the spare agent', async ({ world, app }) => {

@@ -173,7 +173,7 @@ for (const overSsh of [false, true]) {
       await expect(app.main).not.toContainText('MCP server');
     });
 
-    test('with no model, the picker saves one through Hermes', async ({ world, model, launch }) => {
+    test('with no model, the picker saves one that Hermes then uses', async ({ world, model, launch }) => {
       world.write('.hermes/config.yaml', world.read('.hermes/config.yaml').replace('default: scripted, ', ''));
       // Hermes would take a model from the list of a local endpoint.
       model.listed.length = 0;

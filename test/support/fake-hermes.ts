@@ -1,8 +1,7 @@
 // The demo's stand-in as a `hermes` program, with the faults that a test asks for in faults.json in its home.
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseDocument } from 'yaml';
 import { runCli } from '../../src/main/demo/cli.ts';
 import { Peer } from '../../src/main/demo/peer.ts';
 import { scriptFor, type ScriptedReply } from '../../src/main/demo/scripts.ts';
@@ -128,16 +127,6 @@ function serveAcp() {
   });
 }
 
-/** With Hermes's traps: comments go, and a `model` that is a string is discarded. */
-function setConfig(key: string, value: string) {
-  const values = parseDocument(configText()).toJS() ?? {};
-  const [section, name] = key.split('.') as [string, string];
-  values[section] = { ...(typeof values[section] === 'object' && values[section]), [name]: value };
-  writeFileSync(configPath, JSON.stringify(values));
-  console.log(`✓ Set ${key} = ${value}`);
-}
-
 record({ method: 'start', argv: process.argv.slice(2), cwd: process.cwd(), env: process.env });
 if (args[0] === 'acp') serveAcp();
-else if (args[0] === 'config') setConfig(args[2]!, args.at(-1)!);
 else await runCli(args, home);

@@ -3,8 +3,7 @@ import { pathsOf } from '#main/host/paths';
 import { readText } from '#main/host/read-text';
 import type { ModelChoice, ModelMismatch } from '#shared/diagnosis';
 import { FailureError } from '#shared/failure';
-import { runCli } from './cli';
-import { changeConfig, readConfig, valueAt } from './config';
+import { readConfig, setInConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
 import { asObject, asText, type JsonObject, parseJson } from './json-text';
 
@@ -53,18 +52,15 @@ export function findMismatch(values: JsonObject): ModelMismatch | null {
   return { model, provider, switchProvider: { model, provider: wanted[0] }, dropPrefix: { model: bare, provider } };
 }
 
-/** The provider goes first: setting it discards a `model` that is a plain string. */
 export function saveModel(hermes: Hermes, { model, provider }: ModelChoice, signal: AbortSignal): Promise<void> {
-  const set = async (): Promise<void> => {
-    for (const [key, value] of Object.entries({ 'model.provider': provider, 'model.default': model })) {
-      await runCli(hermes, ['config', 'set', key, '--', value], /✓ Set/, 'save the model', signal);
-    }
-  };
-  const isSaved = (values: JsonObject): boolean => {
-    const saved = configuredModel(values);
-    return saved.model === model && saved.provider === provider.toLowerCase();
-  };
-  return changeConfig(hermes, set, isSaved, signal);
+  return setInConfig(
+    hermes,
+    [
+      [['model', 'provider'], provider],
+      [['model', 'default'], model],
+    ],
+    signal,
+  );
 }
 
 const catalog = z

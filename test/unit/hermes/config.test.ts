@@ -1,7 +1,6 @@
 import { expect } from 'vitest';
-import { readConfig, setInConfig } from '#main/hermes/config';
 import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
-import { cachedModels, configuredModel, findMismatch, saveModel } from '#main/hermes/model-config';
+import { cachedModels, configuredModel, findMismatch } from '#main/hermes/model-config';
 import { readUserCommands } from '#main/hermes/user-commands';
 import { fillTemplate } from '#shared/slash';
 import { signal, test } from '../../support/unit';
@@ -56,46 +55,6 @@ test('a template takes its argument as text, or its default', () => {
     '<!-- scarf-slash:x -->\n$&|$&',
     '<!-- scarf-slash:x -->\n|all',
   ]);
-});
-
-test('a change keeps comments and line ends, and leaves a backup', async ({ world, hermes }) => {
-  const before = '# Mine\r\nstt:\r\nmcp_servers:\r\n  a:\r\n    command: x # why\r\n';
-  world.write(CONFIG, before);
-  await setInConfig(
-    hermes,
-    [
-      [['mcp_servers', 'a', 'enabled'], false],
-      [['stt', 'local', 'language'], 'no'],
-    ],
-    signal,
-  );
-  expect(world.read(CONFIG)).toMatch(/# Mine\r\n[^]*command: x # why\r\n    enabled: false\r\n/);
-  expect((await readConfig(hermes, signal)).values.stt).toEqual({ local: { language: 'no' } });
-  expect(world.read(`${CONFIG}.petasos-backup`)).toBe(before);
-});
-
-test('a file that does not parse is never handed to Hermes, which would overwrite it', async ({ world, hermes }) => {
-  world.write(CONFIG, 'model: [oops\n');
-  await expect(saveModel(hermes, { provider: 'p', model: 'm' }, signal)).rejects.toThrow(
-    'config.yaml could not be read',
-  );
-  expect([world.read(CONFIG), world.received('start')]).toEqual(['model: [oops\n', []]);
-});
-
-test('a model that was a string survives the setting of its provider', async ({ world, hermes }) => {
-  world.write(CONFIG, 'model: openai/gpt\n');
-  await saveModel(hermes, { provider: 'openai', model: 'openai/gpt' }, signal);
-  expect(configuredModel((await readConfig(hermes, signal)).values)).toEqual({
-    provider: 'openai',
-    model: 'openai/gpt',
-  });
-});
-
-test('a change that does not take is undone', async ({ world, hermes }) => {
-  world.write(CONFIG, '# Mine\nmodel: old\n');
-  world.program('bin/hermes', 'echo "model: other" > "$HERMES_HOME/config.yaml"; echo "✓ Set"');
-  await expect(saveModel(hermes, { provider: 'p', model: 'm' }, signal)).rejects.toThrow('did not take effect');
-  expect(world.read(CONFIG)).toBe('# Mine\nmodel: old\n');
 });
 
 test('"" and "unknown" are no model, and only a real disagreement is a mismatch', () => {

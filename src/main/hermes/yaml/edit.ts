@@ -1,0 +1,175 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Document, isAlias, isCollection, isMap, isScalar, type ParsedNode, visit, type YAMLMap } from 'yaml';
+import { asObject } from '../json-text';
+import { readYaml } from './read';
+
+type Section = YAMLMap.Parsed;
+type Entry = Section['items'][number];
+
+/** Text that replaces the range from `start` to `end`. */
+interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const INDENT = '  ';
+const BOM = '\ufeff';
+
+/**
+ * Sets one value by changing its own characters, or by adding lines, and leaves the rest of the text as it is.
+ * Throws with the reason if the result would not read as the old settings with just that one change.
+ */
+export function setInYaml(text: string, keys: string[], value: string | boolean): string {
+  if (text.startsWith(BOM)) return BOM + setInYaml(text.slice(1), keys, value);
+  const { document, values } = readYaml(text);
+  const edited = new Editor(text, document)
+    .splices(keys, scalar(value))
+    .sort((a, b) => b.start - a.start)
+    .reduce((whole, splice) => whole.slice(0, splice.start) + splice.text + whole.slice(splice.end), text);
+  const [changed] = differences(withValue(values, keys, value), readYaml(edited).values);
+  if (changed) throw new Error(`${changed.join('.')} would change too`);
+  return edited;
+}
+
+class Editor {
+  readonly #lineEnd: string;
+
+  constructor(
+    private readonly text: string,
+    private readonly document: Document.Parsed,
+  ) {
+    this.#lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  }
+
+  splices(keys: string[], value: string): Splice[] {
+    const root = this.document.contents;
+    if (isMap(root)) return this.#set(root, keys, value);
+    return [this.#linesAfter(this.text.length, blockLines(keys, value, ''))];
+  }
+
+  #set(section: Section, keys: string[], value: string): Splice[] {
+    const [name, ...inner] = keys;
+    const entry = section.items.findLast(({ key }) => isScalar(key) && String(key.value) === name);
+    if (!entry) return [this.#add(section, keys, value)];
+    if (isMap(entry.value) && inner.length > 0) return this.#set(entry.value, inner, value);
+    if (isCollection(entry.value)) throw new Error(`${name} holds a list or a section, which would be lost`);
+    return [...this.#replace(section, entry, inner, value), ...this.#keepForAliases(section, entry)];
+  }
+
+  #add(section: Section, keys: string[], value: string): Splice {
+    if (!section.flow) return this.#linesAfter(this.#endOf(section), blockLines(keys, value, indentOf(section)));
+    const afterBrace = section.range[0] + 1;
+    return {
+      start: afterBrace,
+      end: afterBrace,
+      text: flowEntry(keys, value) + (section.items.length > 0 ? ', ' : ''),
+    };
+  }
+
+  /** Replaces a scalar or an alias, with its anchor and tag. With `inner` keys, it becomes a section that has them. */
+  #replace(section: Section, entry: Entry, inner: string[], value: string): Splice[] {
+    const [start, end] = [entry.key.range[1], this.#endOfEntry(entry)];
+    if (inner.length === 0) {
+      const colon = /^[ \t]*:[ \t]+/.exec(this.text.slice(start, end))?.[0] ?? ': ';
+      return [{ start, end, text: colon + value }];
+    }
+    const old = entry.value;
+    const merged = isAlias(old) && isMap(old.resolve(this.document)) ? [`<<: *${old.source}`] : [];
+    if (section.flow) return [{ start, end, text: `: {${[...merged, flowEntry(inner, value)].join(', ')}}` }];
+    const indent = indentOf(section) + INDENT;
+    const lines = [...merged.map((line) => indent + line), ...blockLines(inner, value, indent)];
+    return [{ start, end, text: ':' }, this.#linesAfter(end, lines)];
+  }
+
+  /**
+   * Aliases of the old value must go on reading it, and their lines must not change. So the old entry stays, with its
+   * anchor, under a merge key, where the new entry overrides it:
+   *
+   *     provider: &p edge   →   <<: # Keeps the old value for its aliases.
+   *                               provider: &p edge
+   *                             provider: openai
+   */
+  #keepForAliases(section: Section, entry: Entry): Splice[] {
+    if (!entry.value?.anchor || !this.#hasAlias(entry.value)) return [];
+    // Hermes also reads the file with ruamel.yaml, which refuses a second merge key.
+    if (section.items.some(({ key }) => this.text.slice(key.range[0], key.range[1]) === '<<'))
+      throw new Error(`other settings share its value as *${entry.value.anchor}`);
+    const [start] = entry.key.range;
+    const old = this.text.slice(start, this.#endOfEntry(entry));
+    const newLine = this.#lineEnd + indentOf(section);
+    const text = section.flow
+      ? `<<: {${old}}, `
+      : `<<: # Keeps the old value for its aliases.${newLine}${old.replace(/^|\r\n?|\n/g, `$&${INDENT}`)}${newLine}`;
+    return [{ start, end: start, text }];
+  }
+
+  #hasAlias(node: ParsedNode): boolean {
+    let found = false;
+    visit(this.document, { Alias: (_key, alias) => void (found ||= alias.resolve(this.document) === node) });
+    return found;
+  }
+
+  /** Where a node's own characters end: before any comment or line end that follows. */
+  #endOf(node: ParsedNode): number {
+    if (isCollection(node) && !node.flow) {
+      const last = node.items.at(-1);
+      if (last) return 'key' in last ? this.#endOfEntry(last) : this.#endOf(last);
+    }
+    const [start, end] = node.range;
+    return start + this.text.slice(start, end).replace(/(?:\r\n?|\n)$/, '').length;
+  }
+
+  #endOfEntry({ key, value, srcToken }: Entry): number {
+    if (value && value.range[1] > value.range[0]) return this.#endOf(value);
+    const lastMark = srcToken?.sep?.findLast(({ type }) => ['map-value-ind', 'anchor', 'tag'].includes(type));
+    return lastMark ? lastMark.offset + lastMark.source.length : key.range[1];
+  }
+
+  /** Adds lines after the one that `position` is on. */
+  #linesAfter(position: number, lines: string[]): Splice {
+    const rest = this.text.slice(position);
+    const start = position + (/^.*?(?:\r\n?|\n)/s.exec(rest)?.[0] ?? rest).length;
+    const opening = /[^\r\n]$/.test(this.text.slice(0, start).slice(-1)) ? this.#lineEnd : '';
+    return { start, end: start, text: opening + lines.map((line) => line + this.#lineEnd).join('') };
+  }
+}
+
+function indentOf({ srcToken }: Section): string {
+  return ' '.repeat(srcToken?.indent ?? 0);
+}
+
+function blockLines(keys: string[], value: string, indent: string): string[] {
+  return keys.map(
+    (key, depth) => `${indent}${INDENT.repeat(depth)}${scalar(key)}:${depth === keys.length - 1 ? ` ${value}` : ''}`,
+  );
+}
+
+function flowEntry([key = '', ...inner]: string[], value: string): string {
+  return `${scalar(key)}: ${inner.length > 0 ? `{${flowEntry(inner, value)}}` : value}`;
+}
+
+/** Only a word that no YAML reader takes for anything but text goes without quotes. */
+function scalar(value: string | boolean): string {
+  if (typeof value === 'boolean') return String(value);
+  if (/^(?!(?:y|n|yes|no|true|false|on|off|null)$)[a-z][\w./-]*$/i.test(value)) return value;
+  // JSON leaves these bare, and to PyYAML they are line ends or forbidden.
+  const unsafe = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+  return JSON.stringify(value).replace(unsafe, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function withValue(values: unknown, [key, ...inner]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const section = asObject(values) ?? {};
+  return { ...section, [key]: withValue(section[key], inner, value) };
+}
+
+/** The keys that lead to each value that differs. */
+function differences(a: unknown, b: unknown): string[][] {
+  if (isDeepStrictEqual(a, b)) return [];
+  const [left, right] = [asObject(a), asObject(b)];
+  if (!left || !right) return [[]];
+  return Object.keys({ ...left, ...right }).flatMap((key) =>
+    differences(left[key], right[key]).map((inner) => [key, ...inner]),
+  );
+}
