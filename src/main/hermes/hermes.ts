@@ -14,6 +14,12 @@ export interface HermesOptions {
   locate(signal: AbortSignal): Promise<Install>;
 }
 
+/**
+ * Without this, Hermes takes a subagent for an unattended script and runs its risky commands unasked. With it, they
+ * are denied unless config.yaml allows them, as in Hermes's CLI. The chat's own commands are asked for either way.
+ */
+const AGENT_ENV = { HERMES_INTERACTIVE: '1' };
+
 /** One profile of Hermes on one host. */
 export class Hermes {
   readonly host: Host;
@@ -42,7 +48,8 @@ export class Hermes {
 
   /** The signal ends the process, at any time. */
   async startAgent(folder: string, signal: AbortSignal): Promise<{ agent: Agent; initialized: Promise<void> }> {
-    const command = { ...hermesCommand(await this.install(), ['acp'], folder), lasting: true };
+    const { env, ...acp } = hermesCommand(await this.install(), ['acp'], folder);
+    const command = { ...acp, env: { ...env, ...AGENT_ENV }, lasting: true };
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);
     const agent = new Agent(process, this.options.log);
