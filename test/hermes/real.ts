@@ -13,13 +13,22 @@ interface Request {
   messages: { role: string; content: string | { text?: string }[] | null }[];
 }
 
+/** For tools that the demo's stand-in does not act out. */
+const REAL_ONLY: Record<string, ScriptedReply[]> = {
+  '#delegaterisky': [
+    { calls: [{ name: 'delegate_task', args: { goal: 'Clear the build folder #risky' } }] },
+    { text: 'A subagent has it.' },
+  ],
+};
+
 /** Hermes joins a prompt that got no reply to the next, so only the last paragraph counts. */
 function replyTo({ messages, tools }: Request): ScriptedReply {
   if (!tools?.length) return { text: 'A side answer' };
   const asked = messages.findLastIndex(({ role }) => role === 'user');
   const { content } = messages[asked]!;
   const text = Array.isArray(content) ? content.map((part) => part.text ?? '').join(' ') : (content ?? '');
-  const script = scriptFor(text.trim().split('\n\n').at(-1)!);
+  const prompt = text.trim().split('\n\n').at(-1)!;
+  const script = REAL_ONLY[prompt] ?? scriptFor(prompt);
   return script[messages.slice(asked).filter(({ role }) => role === 'assistant').length] ?? script.at(-1)!;
 }
 
@@ -27,7 +36,9 @@ function replyTo({ messages, tools }: Request): ScriptedReply {
 export async function startModel() {
   const requests: Request[] = [];
   const listed = ['scripted', 'scripted-large'];
+  const keys = new Set<string>();
   const server = createServer(async (incoming, response) => {
+    if (incoming.headers.authorization) keys.add(incoming.headers.authorization.replace('Bearer ', ''));
     const sendJson = (status: number, body: object) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (incoming.url?.endsWith('/v1/models'))
@@ -72,6 +83,8 @@ export async function startModel() {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests,
     listed,
+    /** The keys of all requests, also those that only ask what the server is. */
+    keys,
     /** All that the model was last shown. */
     lastSeen: () => JSON.stringify(requests.at(-1)?.messages.slice(1)),
     stop: () => server.close().closeAllConnections(),
@@ -81,6 +94,8 @@ export async function startModel() {
 /** Puts the real Hermes on the world's PATH, pointed at the model, with all that would reach the network turned off. */
 export function useRealHermes(world: World, modelUrl: string) {
   world.program('bin/hermes', `[ "$3" = acp ] && echo $$ >> "$HOME/agents"\nexec '${process.env.HERMES_BIN}' "$@"`);
+  // No setting stops Hermes from fetching public model lists. As a proxy, the model refuses them on loopback.
+  world.write('.hermes/.env', `HTTPS_PROXY=${new URL(modelUrl).origin}\nNO_PROXY=127.0.0.1\n`);
   world.write(
     '.hermes/config.yaml',
     `model: {default: scripted, provider: custom, base_url: '${modelUrl}', api_key: none, context_length: 128000}

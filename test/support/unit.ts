@@ -1,17 +1,25 @@
 import { join } from 'node:path';
 import { test as base } from 'vitest';
+import { Workspace } from '#main/chat/workspace';
 import { Hermes } from '#main/hermes/hermes';
 import { findInstall } from '#main/hermes/install';
 import { LocalHost } from '#main/host/local/local-host';
 import { Database } from '#main/store/database';
+import { settingsSchema } from '#shared/settings';
 import { World } from './world.ts';
 
 export const signal = new AbortController().signal;
 
 const log = () => undefined;
 
-/** A home of its own, this computer as its host, the stand-in as its Hermes, and our store. */
-export const test = base.extend<{ world: World; host: LocalHost; hermes: Hermes; database: Database }>({
+/** A home of its own, this computer as its host, the stand-in as its Hermes, our store, and their chats. */
+export const test = base.extend<{
+  world: World;
+  host: LocalHost;
+  hermes: Hermes;
+  database: Database;
+  workspace: Workspace;
+}>({
   world: async ({}, use) => {
     const world = new World();
     await use(world);
@@ -31,5 +39,12 @@ export const test = base.extend<{ world: World; host: LocalHost; hermes: Hermes;
     const database = new Database(join(world.home, 'petasos.db'));
     await use(database);
     database.close();
+  },
+  workspace: async ({ hermes, database }, use) => {
+    const server = { id: 'local', name: '', kind: 'local' } as const;
+    const settings = () => settingsSchema.parse({});
+    const workspace = new Workspace({ server, hermes, remote: null, database, log, settings });
+    await use(workspace);
+    await workspace.close();
   },
 });

@@ -1,13 +1,7 @@
-import type { Agent } from '#main/hermes/acp/agent';
-import type { Hermes } from '#main/hermes/hermes';
+import type { Hermes, StartingAgent } from '#main/hermes/hermes';
+import { type AgentForChat, startWithOwnKeys } from '#main/hermes/own-keys';
 import { messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
-
-export interface StartingAgent {
-  agent: Agent;
-  /** Settles when it has answered `initialize`. */
-  initialized: Promise<void>;
-}
 
 /** Hands out Hermes processes, and keeps one spare, since each takes seconds to start and is bound to its folder. */
 export class AgentPool {
@@ -24,6 +18,13 @@ export class AgentPool {
     this.#spare = null;
     signal.addEventListener('abort', () => spare.stop.abort());
     return spare.starting;
+  }
+
+  /** An agent that is about to open this stored session, or a new one. */
+  async takeFor(sessionId: string | null, folder: string, signal: AbortSignal): Promise<AgentForChat> {
+    const special = sessionId === null ? null : await startWithOwnKeys(this.hermes, sessionId, folder, signal);
+    signal.throwIfAborted();
+    return special ?? this.take(folder, signal);
   }
 
   warm(folder: string): void {

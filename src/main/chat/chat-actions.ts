@@ -34,16 +34,20 @@ export async function deleteChat(workspace: Workspace, chat: Chat, signal: Abort
 }
 
 /** Gives the copy's session id. The copy is made by a process of its own, so that it too has one writer. */
-export async function forkChat({ context }: Workspace, chat: Chat, signal: AbortSignal): Promise<string> {
+export async function forkChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<string> {
+  const { context } = workspace;
   const { sessionId, folder } = await chat.details.complete(signal);
   if (sessionId === null || chat.view.open)
     throw busy('This chat cannot be forked yet.', 'Wait for a reply to finish.');
   const cwd = await checkFolder(context.hermes.host, folder ?? '~', signal);
   const stop = new AbortController();
-  const { agent, initialized } = await context.pool.take(cwd, stop.signal);
+  const { agent, initialized, restoreEndpoint } = await context.pool.takeFor(sessionId, cwd, stop.signal);
   try {
     await initialized;
-    return await agent.fork(await sessionToLoad(context, agent.greeting.quirks, sessionId, signal), cwd);
+    const copyId = await agent.fork(await sessionToLoad(context, agent.greeting.quirks, sessionId, signal), cwd);
+    const warning = await restoreEndpoint?.();
+    if (warning) workspace.open(copyId).notify({ type: 'trouble', failure: warning });
+    return copyId;
   } finally {
     await agent.end();
   }

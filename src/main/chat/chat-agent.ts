@@ -1,6 +1,7 @@
 import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
 import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
+import { type AgentForChat, switchModel } from '#main/hermes/own-keys';
 import { checkFolder } from '#main/host/paths';
 import type { Message } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
@@ -32,6 +33,9 @@ export class ChatAgent {
   readonly memory = new AgentMemory();
   agent: Agent | null = null;
   sessionId: string | null = null;
+  /** Settles when no switch of the model is under way. A prompt waits for it, so that it goes to the chosen model. */
+  modelSwitched: Promise<unknown> = Promise.resolve();
+  #restoreEndpoint: AgentForChat['restoreEndpoint'];
   #folder = '';
   #prompting = false;
   readonly #life = new AbortController();
@@ -44,18 +48,18 @@ export class ChatAgent {
   /** `after` is the end of the process before this one: a session has one writer at a time. */
   spawn(after: Promise<void>): void {
     this.#startStep(async (signal) => {
-      const { folder } = await this.owner.describe();
+      const { folder, sessionId } = await this.owner.describe();
       this.#folder = await checkFolder(this.context.hermes.host, folder ?? '~', signal);
       signal.throwIfAborted();
       this.owner.onFolder(this.#folder);
-      const { agent, initialized } = await this.context.pool.take(this.#folder, signal);
+      const { agent, initialized, restoreEndpoint } = await this.context.pool.takeFor(sessionId, this.#folder, signal);
       this.agent = agent;
+      this.#restoreEndpoint = restoreEndpoint;
       if (!signal.aborted) this.#listenTo(agent);
       await Promise.all([initialized, after]);
       const { version, takesImages, quirks } = agent.greeting;
       signal.throwIfAborted();
       this.owner.onAgentEvent({ type: 'facts', facts: { version, takesImages } });
-      const { sessionId } = await this.owner.describe();
       this.#dispatch({ type: 'spawned', loadLosesData: quirks.loadLosesData && sessionId !== null });
     });
   }
@@ -67,6 +71,7 @@ export class ChatAgent {
       await agent.authenticate();
       this.#dispatch({ type: 'phase', phase: 'session' });
       const { sessionId } = await this.owner.describe();
+      let loadedModelId: string | null | undefined;
       if (sessionId === null) {
         this.sessionId = await agent.newSession(this.#folder);
         if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
@@ -78,11 +83,14 @@ export class ChatAgent {
           this.#dispatch({ type: 'phase', phase: 'history' }),
         );
         this.sessionId = sessionId;
+        loadedModelId = agent.facts.modelId;
+        const warning = await this.#restoreEndpoint?.();
         signal.throwIfAborted();
+        if (warning) this.owner.onTrouble(warning);
         await this.owner.onLoaded(replay);
       }
       agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
-      await this.#restoreChoices(agent);
+      await this.#restoreChoices(agent, loadedModelId);
       this.#dispatch({ type: 'ready' });
     });
   }
@@ -101,6 +109,17 @@ export class ChatAgent {
     } finally {
       this.#prompting = false;
     }
+  }
+
+  /** Gives the id that the model has after the switch, which may name its endpoint. */
+  async setModel(modelId: string): Promise<string> {
+    const { agent, sessionId } = this;
+    if (!agent || sessionId === null) return modelId;
+    const switching = this.modelSwitched.then(() =>
+      switchModel(this.context.hermes, agent, sessionId, modelId, this.#life.signal),
+    );
+    this.modelSwitched = Promise.allSettled([switching]);
+    return switching;
   }
 
   cancel(): void {
@@ -122,10 +141,11 @@ export class ChatAgent {
   }
 
   /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
-  async #restoreChoices(agent: Agent): Promise<void> {
+  async #restoreChoices(agent: Agent, loadedModelId?: string | null): Promise<void> {
     const { modelId, modeId } = await this.owner.describe();
     try {
-      if (modelId !== null && modelId !== agent.facts.modelId) await agent.setModel(modelId);
+      if (modelId !== null && modelId !== agent.facts.modelId && modelId !== loadedModelId)
+        await this.setModel(modelId);
       if (modeId !== null && modeId !== agent.facts.modeId) await agent.setMode(modeId);
     } catch (error) {
       if (isFailure(error, 'agent-died')) throw error;

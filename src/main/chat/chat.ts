@@ -145,10 +145,11 @@ export class Chat {
 
   /** With no agent, the choice is applied when one starts. */
   async choose(choice: { modelId: string } | { modeId: string }): Promise<void> {
-    const agent = this.#state.agent.type === 'ready' ? this.#current?.agent : null;
-    await ('modelId' in choice ? agent?.setModel(choice.modelId) : agent?.setMode(choice.modeId));
-    this.details.change(choice);
-    this.#learn({ type: 'facts', facts: choice });
+    const current = this.#state.agent.type === 'ready' ? this.#current : null;
+    if ('modeId' in choice) await current?.agent?.setMode(choice.modeId);
+    const made = 'modelId' in choice && current ? { modelId: await current.setModel(choice.modelId) } : choice;
+    this.details.change(made);
+    this.#learn({ type: 'facts', facts: made });
   }
 
   /** Reads what Hermes has stored since. */
@@ -281,6 +282,7 @@ export class Chat {
   async #prompt(message: Message): Promise<void> {
     const agent = this.#current;
     this.timeline.begin(message, Date.now());
+    await agent?.modelSwitched;
     await this.timeline.anchor();
     if (!agent || agent !== this.#current) return;
     if (this.#state.turn?.stoppingSince) {

@@ -14,6 +14,12 @@ export interface HermesOptions {
   locate(signal: AbortSignal): Promise<Install>;
 }
 
+export interface StartingAgent {
+  agent: Agent;
+  /** Settles when it has answered `initialize`. */
+  initialized: Promise<void>;
+}
+
 /**
  * Without this, Hermes takes a subagent for an unattended script and runs its risky commands unasked. With it, they
  * are denied unless config.yaml allows them, as in Hermes's CLI. The chat's own commands are asked for either way.
@@ -46,9 +52,10 @@ export class Hermes {
     this.#found = null;
   }
 
-  /** The signal ends the process, at any time. */
-  async startAgent(folder: string, signal: AbortSignal): Promise<{ agent: Agent; initialized: Promise<void> }> {
-    const { env, ...acp } = hermesCommand(await this.install(), ['acp'], folder);
+  /** The signal ends the process, at any time. `program` stands in for the Hermes command. */
+  async startAgent(folder: string, signal: AbortSignal, program?: string[]): Promise<StartingAgent> {
+    const install = await this.install();
+    const { env, ...acp } = hermesCommand(program ? { ...install, program } : install, ['acp'], folder);
     const command = { ...acp, env: { ...env, ...AGENT_ENV }, lasting: true };
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);

@@ -5,8 +5,9 @@ import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import { readConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
-import { firstExecutable, hermesCommand, placesOnPath } from './install';
+import { firstExecutable, hermesCommand } from './install';
 import { asText, parseJson } from './json-text';
+import { pythonOf } from './python';
 
 /** The first use may download a speech model. */
 const LIMIT_MS = 5 * 60_000;
@@ -87,23 +88,16 @@ async function callPython(
   });
 }
 
-/** Named on the program's first line, else beside it in a virtual environment, else where the installer puts it. */
+/** Speech needs no wrapper's keys, so any Python beside the program or where the installer puts it will also do. */
 async function findPython(hermes: Hermes, signal: AbortSignal): Promise<string> {
+  const own = await pythonOf(hermes, signal);
+  if (own) return own;
   const [install, facts] = await Promise.all([hermes.install(), hermes.host.facts(signal)]);
   const paths = pathsOf(facts);
   const [program = ''] = hermesCommand(install, []).argv;
-  const [[file], start] = await Promise.all([
-    hermes.host.stat([program], signal),
-    hermes.host.readFile(program, 500, signal),
-  ]);
-  const named = /^#!(?:\S*env )?\s*(\S*python[\d.]*)/.exec(new TextDecoder().decode(start))?.[1];
+  const [file] = await hermes.host.stat([program], signal);
   const folders = [paths.dirname(file?.realPath ?? program), paths.join(install.root, 'hermes-agent/venv/bin')];
-  const places = [
-    ...(named ? placesOnPath(facts, named) : []),
-    ...folders.flatMap((folder) =>
-      placesOnPath(facts, paths.join(folder, facts.platform === 'win32' ? 'python.exe' : 'python')),
-    ),
-  ];
+  const places = folders.map((folder) => paths.join(folder, facts.platform === 'win32' ? 'python.exe' : 'python'));
   const found = await firstExecutable(hermes.host, places, signal);
   if (found) return found;
   throw new FailureError({

@@ -1,6 +1,4 @@
-import { expect, onTestFinished } from 'vitest';
-import { Workspace } from '#main/chat/workspace';
-import { settingsSchema } from '#shared/settings';
+import { expect } from 'vitest';
 import { replyText } from '#shared/transcript/model';
 import { test } from '../../support/unit';
 
@@ -12,17 +10,8 @@ test.for([
   { stored: 'Half', readEarly: true, notice: null },
 ])(
   'an agent dies after saying "Half" and storing $stored (read before its death: $readEarly)',
-  async ({ stored, readEarly, notice }, { world, hermes, database }) => {
+  async ({ stored, readEarly, notice }, { world, workspace }) => {
     world.faults({ turns: { Go: [{ say: 'Half' }, { until: 'die' }, { exit: 3 }] } });
-    const workspace = new Workspace({
-      server: { id: 'local', name: '', kind: 'local' },
-      hermes,
-      remote: null,
-      database,
-      log: () => undefined,
-      settings: () => settingsSchema.parse({}),
-    });
-    onTestFinished(() => workspace.close());
     const chat = workspace.create('chat', world.project);
     workspace.bringToFront(chat);
     chat.send({ id: 'go', text: 'Go' });

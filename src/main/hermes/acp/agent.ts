@@ -13,7 +13,7 @@ import type { PermissionRequest, SessionFacts } from '#shared/chat';
 import { FailureError } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
-import { imagesOf, type Prompt, type Turn } from '#shared/transcript/model';
+import { imagesOf, type Prompt, replyText, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { wordingOf } from '#shared/wording';
 import { explainError, notRestored } from '../failures';
@@ -174,8 +174,30 @@ export class Agent {
     this.#asking.delete(requestId);
   }
 
-  async setModel(modelId: string): Promise<void> {
+  /** `listedAs` is another id under which the list of models has this one. */
+  async setModel(modelId: string, listedAs?: string | null): Promise<void> {
     await this.#ask('session/set_model', { sessionId: this.#sessionId, modelId });
+    this.#tokensSoFar = 0;
+    const renamed = (this.facts.models ?? []).map((model) =>
+      model.id === listedAs ? { ...model, id: modelId } : model,
+    );
+    this.#learn({ modelId, models: [...new Map(renamed.map((model) => [model.id, model])).values()] });
+  }
+
+  /** Switches by Hermes's `/model`, whose reply is kept out of the transcript. */
+  async setModelByCommand(modelId: string): Promise<void> {
+    if (this.#steers) {
+      const cause = 'The model cannot be switched while Hermes works.';
+      throw new FailureError({ kind: 'refused', cause, remedy: 'Wait for the reply to finish.' });
+    }
+    const reply = (this.#replay = new Replay());
+    const prompt = [{ type: 'text', text: `/model ${modelId}` }];
+    await this.#ask('session/prompt', { sessionId: this.#sessionId, prompt }).finally(() => (this.#replay = null));
+    const said = reply
+      .turns(new TurnReader(quirksOf(null), this.log), Date.now())
+      .map(replyText)
+      .join('');
+    if (!said.startsWith('Model switched to')) throw new FailureError(explainError(said));
     this.#tokensSoFar = 0;
     this.#learn({ modelId });
   }
@@ -185,10 +207,11 @@ export class Agent {
     this.#learn({ modeId });
   }
 
-  /** Copies a stored session, loaded or not, and gives the copy's id. */
+  /** Copies a stored session, loaded or not, and gives the id of the copy, which becomes this agent's session. */
   async fork(sessionId: string, cwd: string): Promise<string> {
     const answer = sessionAnswer.parse(await this.#ask('session/fork', { sessionId, cwd, mcpServers: [] }));
     if (!answer.sessionId) throw new FailureError(notRestored(sessionId, 'session/fork made no copy.'));
+    this.#sessionId = answer.sessionId;
     return answer.sessionId;
   }
 

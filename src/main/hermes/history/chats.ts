@@ -6,9 +6,17 @@ import { parseRows, type Schema, type StateDatabase } from './database';
 import { isShown, SUMMARY_FORM, TEXT } from './message-sql';
 import { anyOf, optional, sql, validJson, type Sql } from './sql';
 
+/** Where Hermes will send a chat when it loads it. */
+export interface StoredRoute {
+  provider: string | null;
+  url: string | null;
+  model: string | null;
+}
+
 export interface Chain {
   chat: StoredChat;
   figures: ChatFigures;
+  route: StoredRoute;
   /** Oldest first. */
   sessionIds: string[];
   /** The session with its newest message. Null where it has none. */
@@ -34,6 +42,7 @@ const sessionRow = z.object({
   isPutAway: z.number(),
   model: z.string().nullable(),
   provider: z.string().nullable().catch(null),
+  url: z.string().nullable().catch(null),
   inputTokens: figure,
   outputTokens: figure,
   reasoningTokens: figure,
@@ -87,6 +96,7 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
             AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0)))) AS isOffshoot,
       ${column('s.archived', '0')} IS 1 OR ${column('s.hidden', '0')} IS 1 AS isPutAway,
       s.model, coalesce(${setting('$.provider')}, ${column('s.billing_provider')}) AS provider,
+      coalesce(${setting('$.base_url')}, ${column('s.billing_base_url')}) AS url,
       ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
       ${column('s.reasoning_tokens')} AS reasoningTokens, ${column('s.api_call_count')} AS apiCalls,
       ${column('s.tool_call_count')} AS toolCalls,
@@ -102,6 +112,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
     .filter(({ activeAt }) => activeAt !== null)
     .sort((a, b) => Number(b.activeAt) - Number(a.activeAt) || (a.id < b.id ? 1 : -1));
   const opening = sessions.find((session) => session.opening)?.opening ?? '';
+  const { provider, url, model } = active ?? tip;
   return {
     chat: {
       sessionId: root.id,
@@ -115,6 +126,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
       activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),
     },
     figures: figuresOf(sessions, active ?? tip),
+    route: { provider, url, model },
     sessionIds: sessions.map(({ id }) => id),
     activeId: active?.id ?? null,
     isHidden: root.isOffshoot === 1 || tip.isPutAway === 1,

@@ -3,7 +3,7 @@ import type { ResultRef } from '#shared/transcript/model';
 import type { Host } from '../../host/host';
 import type { ToolResult } from '../tool-result';
 import { listChats, listFolders } from './chat-list';
-import { readChains } from './chats';
+import { readChains, type StoredRoute } from './chats';
 import { StateDatabase } from './database';
 import { findRows } from './find';
 import { ChatReader } from './layout';
@@ -60,6 +60,10 @@ export class History {
   /** The session of a chat's chain that holds its newest message. */
   async activeSession(sessionId: string, signal: AbortSignal): Promise<string> {
     return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.activeId ?? sessionId;
+  }
+
+  async route(sessionId: string, signal: AbortSignal): Promise<StoredRoute | null> {
+    return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.route ?? null;
   }
 
   /** The path at which Hermes's database should be, if it is not there. */

@@ -1,0 +1,119 @@
+// Hermes stores a chat's address and provider, and the provider of every custom endpoint is just `custom`. When it
+// rebuilds the agent, it pairs that address with the key of the main endpoint, the one under `model:` in config.yaml.
+// These rules say when that is the wrong key, and how to name a model so that Hermes takes the right one.
+import { FailureError } from '#shared/failure';
+import { valueAt } from './config';
+import type { StoredRoute } from './history/chats';
+import { asObject, asText, type JsonObject } from './json-text';
+import { configuredModel } from './model-config';
+
+/** An endpoint for which Hermes would take another one's key. */
+export interface Endpoint {
+  url: string;
+  /** Its name in config.yaml, if it has one. */
+  name: string | null;
+  /** What Hermes calls it. A `model.base_url` with no provider passes for OpenRouter. */
+  provider: 'custom' | 'openrouter';
+}
+
+export interface ModelSwitch {
+  modelId: string;
+  /** `session/set_model` keeps the chat's address. The `/model` command looks up address and key together. */
+  by: 'request' | 'command';
+}
+
+const CUSTOM_ALIASES = new Set(['custom', 'ollama', 'vllm', 'llamacpp', 'llama.cpp', 'llama-cpp']);
+
+const slug = (name: string): string => name.trim().toLowerCase().replaceAll(' ', '-');
+
+/** For messages too, since a whole address may hold a password. */
+export const hostOf = (url: string): string => URL.parse(url)?.host ?? url;
+
+export function modelIdAt(endpointName: string, model: string): string {
+  return `custom:${endpointName}:${model}`;
+}
+
+/** False where the stored provider alone shows that Hermes finds the right key, so that config.yaml need not be read. */
+export function mayGetWrongKey({ provider, url }: Partial<StoredRoute>): boolean {
+  return !provider || provider === 'custom' || (provider === 'openrouter' && hostOf(url ?? '') !== 'openrouter.ai');
+}
+
+/** The chat's endpoint, or null if Hermes finds its key. With no stored address, the chat is on the configured one. */
+export function endpointAtRisk(config: JsonObject, stored: Partial<StoredRoute>): Endpoint | null {
+  const { provider: configured } = configuredModel(config);
+  const mainUrl = asText(valueAt(config, 'model', 'base_url'));
+  const preferred = defaultNamed(config);
+  const url = stored.url ?? preferred?.url ?? mainUrl;
+  const provider = stored.url ? stored.provider : providerOfNewChats(config);
+  if (!url || !provider || !mayGetWrongKey({ provider, url })) return null;
+  if (provider === 'openrouter' && (configured === 'openrouter' || hostOf(url) !== hostOf(mainUrl))) return null;
+
+  const main = provider === 'custom' && hasMain(config) ? { url: mainUrl, name: null } : undefined;
+  const known = [main, preferred, ...namedEndpoints(config)].filter((endpoint) => endpoint !== undefined);
+  // Hermes trims some addresses before it stores them, so the host decides where no whole address is equal.
+  const owner =
+    known.find((endpoint) => endpoint.url.replace(/\/+$/, '') === url.replace(/\/+$/, '')) ??
+    known.find((endpoint) => hostOf(endpoint.url) === hostOf(url));
+  if (main && owner === main) return null;
+  return { url, name: owner?.name ?? null, provider: provider === 'custom' ? 'custom' : 'openrouter' };
+}
+
+/**
+ * How a chat on `current` gets to the model that the user chose. With a main endpoint, and a chat on one named `work`:
+ *
+ *     custom:work:big, work:big   →  custom:work:big, by request
+ *     big                         →  custom:work:big, by request: the chat stays where it is
+ *     custom:big, anthropic:opus  →  unchanged, by command: the chat moves
+ */
+export function planSwitch(config: JsonObject, current: Endpoint | null, modelId: string): ModelSwitch {
+  if (!current) return { modelId, by: 'request' };
+  const model = modelId.replace(new RegExp(`^(?:custom|${current.provider}):`, 'i'), '');
+  const named = namedEndpoints(config).find(({ name }) => model.toLowerCase().startsWith(`${name}:`));
+  if (named) return { modelId: modelIdAt(named.name, model.slice(named.name.length + 1)), by: 'request' };
+
+  const isBare = model === modelId;
+  if (isBare && model.includes(':')) return { modelId, by: 'command' };
+  if (current.name && (isBare || !hasMain(config))) return { modelId: modelIdAt(current.name, model), by: 'request' };
+  if (hasMain(config)) return { modelId: `custom:${model}`, by: 'command' };
+  throw new FailureError({
+    kind: 'refused',
+    cause: `This chat runs on ${hostOf(current.url)}, which is no custom endpoint in config.yaml, so Hermes would send it another provider's key.`,
+    remedy: 'Add it as a custom endpoint with `hermes model`, or go on in a new chat.',
+  });
+}
+
+/** Whether the bare provider `custom` stands for an endpoint. Where it does not, Hermes takes OpenRouter's key for it. */
+function hasMain(config: JsonObject): boolean {
+  return CUSTOM_ALIASES.has(configuredModel(config).provider) && !defaultNamed(config);
+}
+
+function providerOfNewChats(config: JsonObject): string {
+  const { provider } = configuredModel(config);
+  if (provider === '' || provider === 'auto') return 'openrouter';
+  return hasMain(config) || defaultNamed(config) ? 'custom' : provider;
+}
+
+interface NamedEndpoint {
+  url: string;
+  name: string;
+  displayName: string;
+}
+
+/** The named endpoint that `model.provider` picks, if it picks one. */
+function defaultNamed(config: JsonObject): NamedEndpoint | undefined {
+  const provider = slug(configuredModel(config).provider).replace(/^custom:/, '');
+  return namedEndpoints(config).find(({ name, displayName }) => provider === name || provider === displayName);
+}
+
+/** Those of the `providers` section and of the older `custom_providers` list. */
+function namedEndpoints(config: JsonObject): NamedEndpoint[] {
+  const older: unknown[] = Array.isArray(config.custom_providers) ? config.custom_providers : [];
+  return [
+    ...Object.entries(asObject(config.providers) ?? {}),
+    ...older.map((entry): [string, unknown] => [asText(valueAt(entry, 'name')), entry]),
+  ].flatMap(([name, entry]) => {
+    const url = ['api', 'url', 'base_url'].map((key) => asText(valueAt(entry, key))).find(Boolean);
+    if (!name || !url || valueAt(entry, 'enabled') === false) return [];
+    return [{ url, name: slug(name), displayName: slug(asText(valueAt(entry, 'name')) || name) }];
+  });
+}

@@ -1,0 +1,98 @@
+// Opens a chat and switches its model so that each endpoint gets only its own key. `endpoints.ts` has the rules.
+import { type Failure, messageOf } from '#shared/failure';
+import type { Agent } from './acp/agent';
+import { readConfig } from './config';
+import { endpointAtRisk, hostOf, mayGetWrongKey, modelIdAt, type ModelSwitch, planSwitch } from './endpoints';
+import script from './extension/own_keys.py?raw';
+import type { Hermes, StartingAgent } from './hermes';
+import type { StoredRoute } from './history/chats';
+import { pythonOf } from './python';
+
+export interface AgentForChat extends StartingAgent {
+  /**
+   * To be awaited after the chat is loaded or forked, and before any prompt. It names the chat's endpoint to Hermes,
+   * and gives a warning for the user if a key may have gone astray during the load.
+   */
+  restoreEndpoint?: () => Promise<Failure | null>;
+}
+
+/**
+ * Starts an agent for a stored chat that plain `hermes acp` would open with another endpoint's key. Null for any
+ * other chat. The agent runs with `own_keys.py` where it can, and is plain Hermes where it cannot.
+ */
+export async function startWithOwnKeys(
+  hermes: Hermes,
+  sessionId: string,
+  folder: string,
+  signal: AbortSignal,
+): Promise<AgentForChat | null> {
+  const route = await storedRoute(hermes, sessionId, signal);
+  const { url, model } = route;
+  if (!url || !model || !mayGetWrongKey(route)) return null;
+  // A file that we cannot read vouches for no address.
+  const { values } = await readConfig(hermes, signal).catch(() => ({ values: {} }));
+  const endpoint = endpointAtRisk(values, route);
+  if (!endpoint) return null;
+
+  const extended = await startExtended(hermes, folder, signal);
+  const named: ModelSwitch | null = endpoint.name ? { modelId: modelIdAt(endpoint.name, model), by: 'request' } : null;
+  // Plain Hermes cannot be told the key of an endpoint that has no name, so there the chat moves to the main one.
+  const plan = named ?? ('agent' in extended ? null : planSwitch(values, endpoint, `custom:${model}`));
+  const { agent, initialized } = 'agent' in extended ? extended : await hermes.startAgent(folder, signal);
+  const restoreEndpoint = async (): Promise<Failure | null> => {
+    if (plan) await apply(plan, agent, agent.facts.modelId);
+    if ('agent' in extended) return null;
+    const moved = named ? '' : ' That endpoint has no name in config.yaml, so the chat goes on at the main one.';
+    return {
+      kind: 'provider',
+      cause: `While it opened this chat, Hermes may have sent your main provider's key to ${hostOf(url)}.${moved}`,
+      remedy: 'Petasos prevents this when the Hermes command is the `hermes` inside its virtual environment.',
+      details: extended.whyNot,
+    };
+  };
+  return { agent, initialized, restoreEndpoint };
+}
+
+/** Gives the id that the model has after the switch. */
+export async function switchModel(
+  hermes: Hermes,
+  agent: Agent,
+  sessionId: string,
+  chosenId: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const route = await storedRoute(hermes, sessionId, signal);
+  const config = mayGetWrongKey(route) ? (await readConfig(hermes, signal)).values : {};
+  const plan = planSwitch(config, endpointAtRisk(config, route), chosenId);
+  await apply(plan, agent, chosenId);
+  return plan.modelId;
+}
+
+function apply({ modelId, by }: ModelSwitch, agent: Agent, listedAs?: string | null): Promise<void> {
+  return by === 'command' ? agent.setModelByCommand(modelId) : agent.setModel(modelId, listedAs);
+}
+
+async function startExtended(
+  hermes: Hermes,
+  folder: string,
+  signal: AbortSignal,
+): Promise<StartingAgent | { whyNot: string }> {
+  const python = await pythonOf(hermes, signal);
+  if (!python) return { whyNot: 'The Hermes command is a wrapper, or its Python was not found.' };
+  // With -P, no module is imported from the chat's folder. With -E, as with the installer's launcher, none from PYTHONPATH.
+  const starting = await hermes.startAgent(folder, signal, [python, '-P', '-E', '-c', script]);
+  try {
+    await starting.initialized;
+    return starting;
+  } catch (error) {
+    await starting.agent.end();
+    signal.throwIfAborted();
+    return { whyNot: messageOf(error) };
+  }
+}
+
+/** A database that cannot be read is reported by the chat's timeline, and must not keep the chat from opening. */
+async function storedRoute(hermes: Hermes, sessionId: string, signal: AbortSignal): Promise<Partial<StoredRoute>> {
+  const history = await hermes.history();
+  return (await history.route(sessionId, signal).catch(() => null)) ?? {};
+}

@@ -1,0 +1,109 @@
+import { expect } from 'vitest';
+import type { Workspace } from '#main/chat/workspace';
+import { pythonOf } from '#main/hermes/python';
+import { replyText } from '#shared/transcript/model';
+import { signal, test } from '../../support/unit';
+import type { World } from '../../support/world';
+
+const WORK = 'https://work.test/v1';
+
+function seedChatAt(world: World, url: string) {
+  world.write(
+    '.hermes/config.yaml',
+    `model: {default: scripted, provider: custom, base_url: 'https://main.test/v1'}\nproviders: {work: {base_url: '${WORK}'}}\n`,
+  );
+  world.seed('stored', ['Hi', 'Ho']);
+  const route = JSON.stringify({ cwd: world.project, provider: 'custom', base_url: url });
+  world.db.sqlite.prepare('UPDATE sessions SET model_config = ?').run(route);
+}
+
+/** Hermes as its installer leaves it. Its "Python" runs `script` and then the stand-in, in place of our code. */
+function install(world: World, script: string) {
+  world.write('venv/pyvenv.cfg', '');
+  world.installHermes('venv/bin/python', `${script}\nshift 4`);
+  const program = world.installHermes('venv/bin/hermes');
+  world.program('bin/hermes', `unset PYTHONPATH\nunset PYTHONHOME\nexec "${program}" "$@"`);
+}
+
+async function goOn(workspace: Workspace) {
+  const chat = workspace.open('stored');
+  workspace.bringToFront(chat);
+  chat.send({ id: 'go', text: 'Go' });
+  await expect.poll(() => chat.view.turns.map(replyText)).toEqual(['Ho', 'You said: Go']);
+  return chat;
+}
+
+const switches = (world: World) => world.received('session/set_model').map(({ params }) => params.modelId);
+
+test("a chat on a named endpoint opens in Hermes's Python, and gets its name back", async ({ world, workspace }) => {
+  seedChatAt(world, WORK);
+  install(world, 'printf %s "$*" > "$HOME/python-args"');
+  const { view } = await goOn(workspace);
+  expect(world.read('python-args')).toMatch(/^-P -E -c .*use_own_keys.* -p default acp$/s);
+  expect([switches(world), view.notice]).toEqual([['custom:work:scripted'], null]);
+  expect(view.session.models.find(({ id }) => id === view.session.modelId)?.name).toBe('scripted');
+});
+
+test('a chat on the main endpoint opens in plain Hermes', async ({ world, workspace }) => {
+  seedChatAt(world, 'https://main.test/v1');
+  install(world, 'exit 1');
+  const { view } = await goOn(workspace);
+  expect([switches(world), view.notice]).toEqual([[], null]);
+});
+
+test('where our code cannot run, plain Hermes does, once, and the user is warned', async ({ world, workspace }) => {
+  seedChatAt(world, WORK);
+  install(world, 'echo "ImportError: no such name" >&2; exit 1');
+  const { view } = await goOn(workspace);
+  expect([switches(world), world.prompts()]).toEqual([['custom:work:scripted'], ['Go']]);
+  expect(view.notice).toMatchObject({ failure: { cause: expect.stringContaining('key to work.test') } });
+});
+
+test('no prompt goes out if the endpoint cannot be named', async ({ world, workspace }) => {
+  seedChatAt(world, WORK);
+  world.faults({ refuse: { 'session/set_model': 'Unknown provider' } });
+  const chat = workspace.open('stored');
+  chat.send({ id: 'go', text: 'Go' });
+  await expect.poll(() => chat.view.agent.type).toBe('failed');
+  expect([world.prompts(), chat.view.outbox.map(({ message }) => message.text)]).toEqual([[], ['Go']]);
+});
+
+test('a move to the main endpoint goes by /model, unseen, and ahead of the next prompt', async ({
+  world,
+  workspace,
+}) => {
+  seedChatAt(world, WORK);
+  world.faults({ turns: { '/model': [{ say: 'Model switched to: big' }] } });
+  const chat = await goOn(workspace);
+  const chosen = chat.choose({ modelId: 'custom:big' });
+  chat.send({ id: 'next', text: 'Next' });
+  await chosen;
+  await expect.poll(() => chat.view.turns.map(replyText)).toEqual(['Ho', 'You said: Go', 'You said: Next']);
+  expect([world.prompts(), chat.view.session.modelId]).toEqual([['Go', '/model custom:big', 'Next'], 'custom:big']);
+
+  world.faults({ turns: { '/model': [{ say: 'Error executing /model: no such provider' }] } });
+  await expect(chat.choose({ modelId: 'nope:big' })).rejects.toThrow('no such provider');
+  expect(chat.view.session.modelId).toBe('custom:big');
+});
+
+test.for([
+  ['the launcher of 0.20', 'unset PYTHONPATH\nexec "VENV/bin/python" "/code/hermes" "$@"', true],
+  ['a wrapper that sets a key', 'export KEY=1\nexec "VENV/bin/hermes" "$@"', false],
+  ['a wrapper with flags', 'exec "VENV/bin/hermes" "--yolo" "$@"', false],
+] as const)(
+  "Hermes's Python is used only where it is as good as the command: %s",
+  async ([, script, isFound], { world, hermes }) => {
+    install(world, '');
+    world.program('bin/hermes', script.replace('VENV', `${world.home}/venv`));
+    expect(await pythonOf(hermes, signal)).toBe(isFound ? `${world.home}/venv/bin/python` : undefined);
+  },
+);
+
+test("Hermes is told that a person is there, so that it denies a subagent's risky command", async ({
+  world,
+  hermes,
+}) => {
+  const { agent, initialized } = await hermes.startAgent(world.project, signal);
+  await initialized.finally(() => agent.end());
+  expect(world.received('start').map(({ env }) => env.HERMES_INTERACTIVE)).toEqual(['1']);
+});
