@@ -1,17 +1,27 @@
 import { z } from 'zod';
+import { unreadableValue } from '#main/store/database';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
+import type { Failure } from '#shared/failure';
 import { blankServer, type Server, serverSchema } from '#shared/ipc/servers';
 
+/** The saved servers. Each entry is parsed by itself: one that does not parse is left out, and stays stored as it is. */
 export class ServerList {
-  readonly #kept: Kept<Server[]>;
+  readonly #kept: Kept<unknown[]>;
 
   constructor(store: Store) {
-    this.#kept = store.kept('servers', z.array(serverSchema), []);
+    this.#kept = store.kept('servers', z.array(z.unknown()), []);
   }
 
   all(): Server[] {
-    return this.#kept.get();
+    return this.#kept.get().flatMap((entry) => serverSchema.safeParse(entry).data ?? []);
+  }
+
+  /** Says so if `all` leaves any out. */
+  get failure(): Failure | null {
+    const errors = this.#kept.get().flatMap((entry) => serverSchema.safeParse(entry).error ?? []);
+    if (errors.length === 0) return this.#kept.failure;
+    return unreadableValue(`${errors.length} of the saved servers`, errors.map(z.prettifyError).join('\n'));
   }
 
   find(id: string): Server | undefined {
@@ -26,12 +36,20 @@ export class ServerList {
     return server;
   }
 
+  /** Fields that this release does not know are kept. */
   save(server: Server): void {
-    const all = this.all();
-    this.#kept.set(this.find(server.id) ? all.map((old) => (old.id === server.id ? server : old)) : [...all, server]);
+    const entries = this.#kept.get();
+    const index = entries.findIndex((entry) => idOf(entry) === server.id);
+    this.#kept.set(
+      index === -1 ? [...entries, server] : entries.with(index, Object.assign({}, entries[index], server)),
+    );
   }
 
   remove(id: string): void {
-    this.#kept.set(this.all().filter((server) => server.id !== id));
+    this.#kept.set(this.#kept.get().filter((entry) => idOf(entry) !== id));
   }
+}
+
+function idOf(entry: unknown): string | undefined {
+  return serverSchema.safeParse(entry).data?.id;
 }

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { type Failure, FailureError, messageOf } from '#shared/failure';
 import { MIGRATIONS } from './migrations';
 
@@ -132,8 +132,20 @@ function newerFile(path: string, version: number, known: number): FailureError {
   });
 }
 
+/** For something stored that is not in the form that this release knows. */
+export function unreadableValue(what: string, details: string): Failure {
+  return {
+    kind: 'store',
+    cause: `Petasos cannot read ${what} in its data file, and will not overwrite what is there.`,
+    remedy: 'Update Petasos, or start it with another --user-data-dir.',
+    details,
+  };
+}
+
 function storeFailure(path: string, error: unknown): FailureError {
   if (error instanceof FailureError) return error;
+  if (error instanceof z.ZodError || error instanceof SyntaxError)
+    return new FailureError(unreadableValue('part of a chat', `${path}\n${error.message}`));
   return new FailureError({
     kind: 'store',
     cause: `Petasos could not use its data file: ${messageOf(error)}.`,

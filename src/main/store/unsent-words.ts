@@ -26,9 +26,8 @@ export class UnsentWords {
   }
 
   draft(): Draft {
-    const sql = 'SELECT json FROM drafts WHERE server = ? AND chat_id = ? AND part = ?';
-    const [text = ''] = this.database.all(jsonRow(z.string()), sql, ...this.#chat, 'text');
-    const [attachments = []] = this.database.all(jsonRow(attachmentsSchema), sql, ...this.#chat, 'attachments');
+    const [text = ''] = this.#draftPart('text', z.string());
+    const [attachments = []] = this.#draftPart('attachments', attachmentsSchema);
     return { text, attachments };
   }
 
@@ -36,6 +35,8 @@ export class UnsentWords {
   saveDraft(draft: Partial<Draft>, now: number): void {
     this.database.together(() => {
       for (const [part, value] of Object.entries(draft)) {
+        // Reading throws if what is there does not parse, and so keeps it from being overwritten.
+        this.#draftPart<unknown>(part, part === 'text' ? z.string() : attachmentsSchema);
         this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ? AND part = ?', ...this.#chat, part);
         if (value.length === 0) continue;
         this.database.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?)', ...this.#chat, part, JSON.stringify(value), now);
@@ -55,5 +56,10 @@ export class UnsentWords {
         this.database.run('INSERT INTO outbox VALUES (?, ?, ?, ?)', ...this.#chat, position, JSON.stringify(message));
       });
     });
+  }
+
+  #draftPart<Part>(part: string, schema: z.ZodType<Part>): Part[] {
+    const sql = 'SELECT json FROM drafts WHERE server = ? AND chat_id = ? AND part = ?';
+    return this.database.all(jsonRow(schema), sql, ...this.#chat, part);
   }
 }

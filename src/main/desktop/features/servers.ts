@@ -43,6 +43,6 @@ export function serveServers(scope: Scope): void {
       return failure;
     },
     'servers.clearCache': () => clearCache(store.database, null),
-    'servers.forgetSecrets': () => keptSecrets(store).set({}),
+    'servers.forgetSecrets': () => keptSecrets(store).remove(),
   });
 }

@@ -20,7 +20,7 @@ export function serveWindow(scope: Scope): void {
       server: workspace.server,
       platform: process.platform,
       settings: store.settings,
-      warning: store.database.warning,
+      warning: store.warning ?? desktop.servers.failure,
     }),
     'window.drawn': () => markDrawn(window),
     'window.changeSettings': (change) => store.changeSettings(change),
