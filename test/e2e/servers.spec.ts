@@ -179,6 +179,40 @@ test('where there is a keychain, a passphrase can be kept, sealed, and is not as
   expect(stored).not.toContain('sesame');
 });
 
+test('removing a working server asks first, and then leaves none of its words in the data file', async ({
+  world,
+  serve,
+  launch,
+}) => {
+  const { proxy, flags } = await serve();
+  const app = await launch(flags);
+  await app.send('Quince #slow3000');
+  await expect(app.transcript).toContainText('w9');
+  await app.composer.fill('Medlar');
+  proxy.cut();
+  proxy.stall();
+  await expect(app.main).toContainText('Reconnecting');
+  const remove = async (response: number) => {
+    await app.electron.evaluate(({ dialog }, answer) => {
+      dialog.showMessageBox = async () => ({ response: answer, checkboxChecked: false });
+    }, response);
+    await app.button('Remove testbox').click();
+    await app.button('Remove').click({ noWaitAfter: true });
+  };
+  await app.palette('Servers');
+  await remove(1);
+  await expect(app.button('Open testbox')).toBeVisible();
+  expect(
+    new Set((world.read('data/petasos.db') + world.read('data/petasos.db-wal')).match(/Quince|Medlar/g)).size,
+  ).toBe(2);
+
+  const opened = app.electron.waitForEvent('window');
+  await remove(0);
+  await new Window(app.electron, await opened).main.waitFor();
+  await app.quit();
+  expect(world.read('data/petasos.db').match(/Quince|Medlar|w8 w9|testbox/g)).toBeNull();
+});
+
 test('with no network it says so, and reconnects when the network returns', async ({ serve, launch }) => {
   const { proxy, flags } = await serve();
   const app = await launch(flags);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Window } from '../support/app.ts';
+import { noisePng } from '../support/images.ts';
 import type { World } from '../support/world.ts';
 import { startModel, test as base } from './real.ts';
 
@@ -47,6 +48,19 @@ for (const overSsh of [false, true]) {
       await expect.poll(resultForSubagent).toBeDefined();
       expect(resultForSubagent()!.content).toContain('BLOCKED');
       expect(['project/build', 'build'].map((path) => existsSync(join(world.home, path)))).toEqual([true, true]);
+    });
+
+    test("a deleted chat is gone from Petasos's data file and log", async ({ world, app }) => {
+      await app.attach(world.write('shot.png', noisePng(64, 64)));
+      await expect(app.button('Remove shot.png')).toBeVisible();
+      await app.ask('Quince\nMedlar', 'You said');
+      await app.composer.fill('Damson');
+      await app.palette('Delete');
+      await app.dialog.getByRole('button', { name: 'Delete' }).click();
+      await expect(app.dialog).toBeHidden();
+      await app.quit();
+      const files = world.read('data/petasos.db') + world.read('data/logs/petasos.log');
+      expect(files.match(/Quince|Medlar|Damson|image\/jpeg/g)).toBeNull();
     });
 
     test('each endpoint gets only its own key, through a restart, switches and a fork', async ({

@@ -4,6 +4,7 @@ import { FailureError } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { Chat } from './chat';
 import { sessionToLoad } from './chat-reading';
+import { uncacheChat } from './offline';
 import type { Workspace } from './workspace';
 
 /** The sessions of its chain that Hermes has, oldest first. */
@@ -21,16 +22,20 @@ export async function renameChat(workspace: Workspace, chat: Chat, title: string
 export async function deleteChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<void> {
   await chat.reclaim();
   await chat.yieldTo('cli', async () => undefined);
+  const { hermes, database, index, cache } = workspace.context;
+  let sessionIds: string[];
   try {
-    for (const id of (await chainOf(workspace, chat, signal)).reverse())
-      await deleteSession(workspace.context.hermes, id, signal);
+    sessionIds = await chainOf(workspace, chat, signal);
+    for (const id of sessionIds.toReversed()) await deleteSession(hermes, id, signal);
   } catch (error) {
     await chat.regain();
     throw error;
   }
   await workspace.release(chat);
-  workspace.context.index.remove(chat.id);
-  workspace.context.cache?.remove(chat.view.sessionId ?? '');
+  database.erase(() => {
+    index.remove(chat.id);
+    if (cache) uncacheChat(cache, [chat.view.sessionId ?? '', ...sessionIds]);
+  });
 }
 
 /** Gives the copy's session id. The copy is made by a process of its own, so that it too has one writer. */

@@ -9,6 +9,9 @@ import type { ChatContext } from './context';
 
 const CACHED_TURNS = 100;
 
+/** Starts the name of each profile's cached list of chats. */
+const LIST = 'list:';
+
 const listSchema = z.array(
   z.object({
     sessionId: z.string(),
@@ -33,7 +36,7 @@ export async function listChats(
   query: ChatListQuery,
   signal: AbortSignal,
 ): Promise<ChatList> {
-  const name = `list:${hermes.profile ?? ''}`;
+  const name = `${LIST}${hermes.profile ?? ''}`;
   try {
     const stored = await (await hermes.history()).list(query, signal);
     const list = {
@@ -57,6 +60,12 @@ export function cacheChat(
   chat: { title: string | null; source: string; turns: Turn[] },
 ): void {
   cache.set(sessionId, { ...chat, turns: chat.turns.slice(-CACHED_TURNS) });
+}
+
+/** The lists go too, since a chat's title there may be its first prompt. The next listing saves one again. */
+export function uncacheChat(cache: Cache, sessionIds: string[]): void {
+  for (const id of sessionIds) cache.remove(id);
+  cache.removeStartingWith(LIST);
 }
 
 export function cachedChat(

@@ -110,10 +110,22 @@ export class Desktop {
     window.webContents.reload();
   }
 
+  /** Closes it without asking. When this returns, its chats have saved themselves for the last time. */
+  closeWindow({ window }: Scope): void {
+    this.#unbind(window);
+    window.destroy();
+  }
+
   async close(): Promise<void> {
     for (const window of this.#scopes.keys()) this.#unbind(window);
     await Promise.all(this.#closing);
-    if (this.#store instanceof Store) this.#store.database.close();
+    if (this.#store instanceof FailureError) return;
+    try {
+      this.#store.database.rebuildIfErased();
+    } catch (error) {
+      this.log('app', `Could not rebuild the data file, and will try again at the next quit: ${messageOf(error)}`);
+    }
+    this.#store.database.close();
   }
 
   #mayClose(window: BrowserWindow): boolean {

@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { safeStorage } from 'electron';
-import { z } from 'zod';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
 import type { LinkView } from '#shared/ipc/servers';
 import type { LinkQuestion } from '#shared/link';
 import { Listeners } from '#shared/listeners';
-
-export function keptSecrets(store: Store): Kept<Record<string, string>> {
-  return store.kept('secrets', z.record(z.string(), z.string()), {});
-}
+import { keptSecrets } from './kept-secrets';
 
 /** With no keyring, Linux "encrypts" with a key that everyone knows. */
 function reallyEncrypts(): boolean {

@@ -40,6 +40,10 @@ export class Cache {
     });
   }
 
+  removeStartingWith(start: string): void {
+    this.database.run('DELETE FROM cache WHERE server = ? AND instr(name, ?) = 1', this.server, start);
+  }
+
   remove(name: string): void {
     this.database.run('DELETE FROM cache WHERE server = ? AND name = ?', this.server, name);
   }

@@ -10,6 +10,9 @@ type Value = string | number | null;
 /** Checked at every launch. The turns are not: they grow without bound, and a launch does not need them. */
 const VITAL_TABLES = ['kept_values', 'chats', 'drafts', 'outbox'];
 
+/** This name is among the kept values for as long as nothing has been erased since the file was last rebuilt. */
+const REBUILT = 'rebuilt';
+
 /** Our own SQLite file. Every error comes out as a `store` failure. */
 export class Database {
   /** Says so if a damaged file was set aside to make way for this one. */
@@ -56,6 +59,26 @@ export class Database {
     }
   }
 
+  /**
+   * A transaction for what the user deletes, which must also leave the disk. SQLite zeroes the rows at once, and the
+   * journal with their older versions is emptied. It can still miss a copy in a page's spare room, so the file is also
+   * marked for `rebuildIfErased`.
+   */
+  erase(work: () => void): void {
+    this.durably(() => {
+      work();
+      this.run('DELETE FROM kept_values WHERE name = ?', REBUILT);
+    });
+    this.#guard(() => this.#sqlite.pragma('wal_checkpoint(TRUNCATE)'));
+  }
+
+  /** Writes the file anew from its live rows alone. That takes as long as the file is large, so it is left for quitting. */
+  rebuildIfErased(): void {
+    if (this.all(z.unknown(), 'SELECT 1 FROM kept_values WHERE name = ?', REBUILT).length > 0) return;
+    this.run('VACUUM');
+    this.run("INSERT INTO kept_values VALUES (?, 'true')", REBUILT);
+  }
+
   close(): void {
     this.#sqlite.close();
   }
@@ -86,6 +109,7 @@ function open(path: string, migrations: readonly string[]): Sqlite.Database {
     if (version > 0) checkVitalTables(sqlite);
     sqlite.pragma('journal_mode = WAL');
     sqlite.pragma('synchronous = NORMAL');
+    sqlite.pragma('secure_delete = ON');
     if (version < migrations.length) {
       sqlite.transaction(() => {
         for (const step of migrations.slice(version)) sqlite.exec(step);

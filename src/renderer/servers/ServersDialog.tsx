@@ -26,7 +26,10 @@ export default function ServersDialog(): ReactNode {
         onSubmit={() => callServers('servers.remove', step.remove.id)}
         onClose={back}
       >
-        <p>Its chats stay on the server. Drafts and unsent messages for it can no longer be opened.</p>
+        <p>
+          Its chats stay on the server. All that Petasos keeps for it here is erased: drafts, unsent messages, images,
+          interrupted replies, and any saved password that no other server uses.
+        </p>
       </FormDialog>
     );
   }

@@ -4,7 +4,8 @@ import { type Failure, toFailure } from '#shared/failure';
 import { serverCalls, type ServerPushes, type TestStage } from '#shared/ipc/servers';
 import { reach } from '../connection';
 import { mayInterrupt } from '../interrupting';
-import { keptSecrets } from '../questions';
+import { keptSecrets } from '../kept-secrets';
+import { prepareRemoval } from '../remove-server';
 import type { Scope } from '../scope';
 
 export function serveServers(scope: Scope): void {
@@ -22,12 +23,14 @@ export function serveServers(scope: Scope): void {
       servers.save(server);
       if (open && (await mayInterrupt([open], 'Reconnect'))) desktop.rebind(open, {});
     },
-    'servers.remove': (id) => {
+    'servers.remove': async (id) => {
+      if (!servers.find(id)) return;
+      const erase = await prepareRemoval(store, id, { local, sshConfig: desktop.sshConfig }, signal);
       const open = desktop.scopeOf(id);
+      if (open && !(await mayInterrupt([open], 'Remove'))) return;
       if (open && desktop.scopes.length === 1) desktop.open('local');
-      open?.window.close();
-      servers.remove(id);
-      clearCache(store.database, id);
+      if (open) desktop.closeWindow(open);
+      erase();
     },
     'servers.open': (id) => desktop.open(id),
     'servers.test': async (server): Promise<Failure | null> => {
@@ -42,7 +45,7 @@ export function serveServers(scope: Scope): void {
       await remote.close();
       return failure;
     },
-    'servers.clearCache': () => clearCache(store.database, null),
-    'servers.forgetSecrets': () => keptSecrets(store).remove(),
+    'servers.clearCache': () => store.database.erase(() => clearCache(store.database, null)),
+    'servers.forgetSecrets': () => store.database.erase(() => keptSecrets(store).remove()),
   });
 }

@@ -4,6 +4,9 @@ import type { Host, HostFacts } from '../../host';
 import { expandHome } from '../../paths';
 import { type Finished, run } from '../../run';
 
+/** More than anyone chains, and an end to a config whose jump host jumps through itself. */
+const MAX_JUMPS = 8;
+
 /** What `ssh -G` says of one destination. Keywords are in lower case. */
 export class SshTarget {
   readonly #values = new Map<string, string[]>();
@@ -102,6 +105,28 @@ export async function resolveTarget(
   const { code, stdout, stderr } = await runSsh(local, argv, signal);
   if (code !== 0) throw invalid('ssh could not read its configuration.', 'Mend what it reports.', stderr.trim());
   return new SshTarget(stdout, facts);
+}
+
+/** Jump hosts come in the order in which they are reached. Of a list, only the first uses its own proxy. */
+export async function resolveChain(
+  local: Host,
+  destination: string,
+  sshConfig: string | undefined,
+  signal: AbortSignal,
+): Promise<{ jumps: SshTarget[]; server: SshTarget }> {
+  const resolve = (name: string): Promise<SshTarget> => resolveTarget(local, name, sshConfig, signal);
+  const server = await resolve(destination);
+  const chain = [server];
+  for (let first = chain[0]; first?.on('proxyjump'); first = chain[0]) {
+    if (chain.length > MAX_JUMPS)
+      throw invalid(
+        `The ProxyJump of ${destination} goes round in a circle.`,
+        'Set `ProxyJump none` for the jump host.',
+      );
+    const jumps = first.expand(first.get('proxyjump') ?? '').split(',');
+    chain.unshift(...(await Promise.all(jumps.map(resolve))));
+  }
+  return { jumps: chain.slice(0, -1), server };
 }
 
 async function runSsh(local: Host, argv: string[], signal: AbortSignal): Promise<Finished> {

@@ -5,46 +5,28 @@ import type { Connection, Shell } from '../connection';
 import { linkFailure, USE_SYSTEM_SSH } from '../link-failures';
 import type { Route } from '../options';
 import { allowedAlgorithms } from './algorithms';
-import { resolveTarget, type SshTarget } from './config';
+import { resolveChain, type SshTarget } from './config';
 import { unhonouredDirectives } from './directives';
 import { prepareHostKeyCheck } from './host-key';
 import { agentSocket } from './identities';
 import { Login } from './login';
 import { reach } from './transport';
 
-/** More than anyone chains, and an end to a config whose jump host jumps through itself. */
-const MAX_JUMPS = 8;
-
 type SshRoute = Extract<Route, { type: 'ssh' }>;
 
 /** Logs in, through any jump hosts, and opens the one session that the connection needs. */
 export async function openSsh(route: SshRoute, connection: Connection): Promise<Shell> {
-  const { jumps, server } = await resolveChain(route, connection);
+  connection.step('Reading the SSH config');
+  const { jumps, server } = await resolveChain(
+    connection.options.local,
+    route.destination,
+    route.sshConfig,
+    connection.signal,
+  );
   let jump: Client | null = null;
   for (const target of jumps) jump = await logIn(target, jump, connection);
   const client = await logIn(server, jump, connection, (stage) => connection.options.onStagePassed?.(stage));
   return openShell(client, server, connection);
-}
-
-/** Jump hosts come in the order in which they are reached. Of a list, only the first uses its own proxy. */
-async function resolveChain(
-  { destination, sshConfig }: SshRoute,
-  connection: Connection,
-): Promise<{ jumps: SshTarget[]; server: SshTarget }> {
-  const resolve = (name: string): Promise<SshTarget> =>
-    resolveTarget(connection.options.local, name, sshConfig, connection.signal);
-  connection.step('Reading the SSH config');
-  const server = await resolve(destination);
-  const chain = [server];
-  for (let first = chain[0]; first?.on('proxyjump'); first = chain[0]) {
-    if (chain.length > MAX_JUMPS) {
-      const cause = `The ProxyJump of ${destination} goes round in a circle.`;
-      throw new FailureError({ kind: 'invalid', cause, remedy: 'Set `ProxyJump none` for the jump host.' });
-    }
-    const jumps = first.expand(first.get('proxyjump') ?? '').split(',');
-    chain.unshift(...(await Promise.all(jumps.map(resolve))));
-  }
-  return { jumps: chain.slice(0, -1), server };
 }
 
 async function logIn(

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import ssh2, { type ParsedKey, type SigningRequestOptions } from 'ssh2';
 import type { Connection } from '../connection';
 import type { SshTarget } from './config';
+import { passphraseId } from './secret-ids';
 
 const PASSPHRASE_TRIES = 3;
 
@@ -91,7 +92,7 @@ async function unlock(path: string, text: string, connection: Connection): Promi
   for (let tries = 0; tries < PASSPHRASE_TRIES; tries++) {
     const passphrase = await connection.ask({
       type: 'secret',
-      id: `passphrase:${path}`,
+      id: passphraseId(path),
       prompt: `Passphrase for ${path}`,
       echo: false,
       again: tries > 0,

@@ -11,6 +11,7 @@ import type { Connection } from '../connection';
 import { USE_SYSTEM_SSH } from '../link-failures';
 import type { SshTarget } from './config';
 import { identities, type Identity } from './identities';
+import { accountOf, passwordId } from './secret-ids';
 
 /** The methods that we have, in OpenSSH's order, each with the directive that turns it off. */
 const METHODS = new Map([
@@ -56,11 +57,7 @@ export class Login {
         if (!done) return { type: 'agent', username, agent: (this.#lastKey = new OneKey(value)) };
       } else if (method === 'password') {
         if (!this.#mayTry(method)) continue;
-        const password = await this.#ask(
-          `password:${this.#account}`,
-          `Password for ${username}@${target.place}`,
-          false,
-        );
+        const password = await this.#ask(passwordId(target), `Password for ${username}@${target.place}`, false);
         return { type: 'password', username, password };
       } else if (!this.#promptless && this.#mayTry(method)) {
         return this.#interactive();
@@ -79,10 +76,6 @@ export class Login {
       remedy: unusable.length > 0 ? USE_SYSTEM_SSH : usual,
       details: `The server takes: ${this.#offered.join(', ')}`,
     });
-  }
-
-  get #account(): string {
-    return `${this.target.user}@${this.target.host}:${this.target.port}`;
   }
 
   #mayTry(method: string): boolean {
@@ -110,7 +103,7 @@ export class Login {
     const answers: string[] = [];
     for (const { prompt, echo = false } of prompts) {
       const isPassword = !echo && /^(password|password for \S+|\S+'s password):?$/i.test(prompt.trim());
-      const id = isPassword ? `password:${this.#account}` : `prompt:${this.#account}:${prompt.trim()}`;
+      const id = isPassword ? passwordId(this.target) : `prompt:${accountOf(this.target)}:${prompt.trim()}`;
       const text = [...heading, prompt].map((line) => line.trim()).filter(Boolean);
       answers.push(await this.#ask(id, text.join('\n'), echo));
     }
