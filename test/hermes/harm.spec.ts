@@ -103,12 +103,12 @@ for (const overSsh of [false, true]) {
       );
       const first = await launch();
       await first.ready();
-      await switchModel(first, 'custom:scripted-large');
+      await switchModel(first, 'scripted:8b');
       await first.ask('One');
       await first.quit();
       await (await launch({ again: true })).ask('Two');
       expect([work.requests.map(({ model }) => model), [...work.keys]]).toEqual([
-        ['scripted-large', 'scripted-large'],
+        ['scripted:8b', 'scripted:8b'],
         ['work-key'],
       ]);
     });

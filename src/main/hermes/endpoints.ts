@@ -6,6 +6,7 @@ import { valueAt } from './config';
 import type { StoredRoute } from './history/chats';
 import { asObject, asText, type JsonObject } from './json-text';
 import { configuredModel } from './model-config';
+import type { ProviderSetup } from './provider-setup';
 
 /** An endpoint for which Hermes would take another one's key. */
 export interface Endpoint {
@@ -23,6 +24,14 @@ export interface ModelSwitch {
 }
 
 const CUSTOM_ALIASES = new Set(['custom', 'ollama', 'vllm', 'llamacpp', 'llama.cpp', 'llama-cpp']);
+
+/** What Hermes takes for a provider in `provider:model`. Any other colon is part of the model's name, as in `qwen3:8b`. */
+const PROVIDERS = new Set(
+  `ai-gateway alibaba alibaba-coding-plan anthropic arcee azure-foundry bedrock copilot copilot-acp deepinfra deepseek
+  fireworks gemini gmi huggingface kilocode kimi-coding kimi-coding-cn lmstudio minimax minimax-cn minimax-oauth moa
+  nous novita nvidia ollama-cloud openai-api openai-codex opencode-go opencode-zen openrouter qwen-oauth stepfun
+  tencent-tokenhub upstage vertex xai xai-oauth xiaomi zai`.split(/\s+/),
+);
 
 const slug = (name: string): string => name.trim().toLowerCase().replaceAll(' ', '-');
 
@@ -58,27 +67,38 @@ export function endpointAtRisk(config: JsonObject, stored: Partial<StoredRoute>)
   return { url, name: owner?.name ?? null, provider: provider === 'custom' ? 'custom' : 'openrouter' };
 }
 
+/** Whether Hermes has any key that it could send to an endpoint at risk. Many local set-ups have none. */
+export function hasOtherKey({ config, hasFallbackKey }: ProviderSetup): boolean {
+  return hasFallbackKey || hasMain(config);
+}
+
 /**
  * How a chat on `current` gets to the model that the user chose. With a main endpoint, and a chat on one named `work`:
  *
  *     custom:work:big, work:big   →  custom:work:big, by request
- *     big                         →  custom:work:big, by request: the chat stays where it is
+ *     big, qwen3:8b               →  custom:work:big, custom:work:qwen3:8b, by request: the chat stays where it is
  *     custom:big, anthropic:opus  →  unchanged, by command: the chat moves
  */
-export function planSwitch(config: JsonObject, current: Endpoint | null, modelId: string): ModelSwitch {
+export function planSwitch(setup: ProviderSetup, current: Endpoint | null, modelId: string): ModelSwitch {
   if (!current) return { modelId, by: 'request' };
+  const { config } = setup;
   const model = modelId.replace(new RegExp(`^(?:custom|${current.provider}):`, 'i'), '');
   const named = namedEndpoints(config).find(({ name }) => model.toLowerCase().startsWith(`${name}:`));
   if (named) return { modelId: modelIdAt(named.name, model.slice(named.name.length + 1)), by: 'request' };
 
   const isBare = model === modelId;
-  if (isBare && model.includes(':')) return { modelId, by: 'command' };
+  if (isBare && PROVIDERS.has(/^[^:]*(?=:)/.exec(model.toLowerCase())?.[0] ?? '')) return { modelId, by: 'command' };
   if (current.name && (isBare || !hasMain(config))) return { modelId: modelIdAt(current.name, model), by: 'request' };
-  if (hasMain(config)) return { modelId: `custom:${model}`, by: 'command' };
+  // In `custom:qwen3:8b`, Hermes would take `qwen3` for an endpoint's name.
+  if (hasMain(config)) return { modelId: model.includes(':') ? model : `custom:${model}`, by: 'command' };
+  if (!hasOtherKey(setup)) return { modelId, by: 'request' };
   throw new FailureError({
     kind: 'refused',
-    cause: `This chat runs on ${hostOf(current.url)}, which is no custom endpoint in config.yaml, so Hermes would send it another provider's key.`,
-    remedy: 'Add it as a custom endpoint with `hermes model`, or go on in a new chat.',
+    cause: `This chat runs on ${hostOf(current.url)}, which is no custom endpoint in config.yaml, so Hermes would send it your OpenRouter or OpenAI key.`,
+    remedy:
+      current.provider === 'openrouter'
+        ? 'Set `model.provider` to `custom` in config.yaml, and restart the agent.'
+        : 'Add it as a custom endpoint with `hermes model`, or go on in a new chat.',
   });
 }
 

@@ -1,11 +1,19 @@
 // Opens a chat and switches its model so that each endpoint gets only its own key. `endpoints.ts` has the rules.
 import { type Failure, messageOf } from '#shared/failure';
 import type { Agent } from './acp/agent';
-import { readConfig } from './config';
-import { endpointAtRisk, hostOf, mayGetWrongKey, modelIdAt, type ModelSwitch, planSwitch } from './endpoints';
+import {
+  endpointAtRisk,
+  hasOtherKey,
+  hostOf,
+  mayGetWrongKey,
+  modelIdAt,
+  type ModelSwitch,
+  planSwitch,
+} from './endpoints';
 import script from './extension/own_keys.py?raw';
 import type { Hermes, StartingAgent } from './hermes';
 import type { StoredRoute } from './history/chats';
+import { readProviderSetup } from './provider-setup';
 import { pythonOf } from './python';
 
 export interface AgentForChat extends StartingAgent {
@@ -29,19 +37,20 @@ export async function startWithOwnKeys(
   const route = await storedRoute(hermes, sessionId, signal);
   const { url, model } = route;
   if (!url || !model || !mayGetWrongKey(route)) return null;
-  // A file that we cannot read vouches for no address.
-  const { values } = await readConfig(hermes, signal).catch(() => ({ values: {} }));
-  const endpoint = endpointAtRisk(values, route);
+  // Like the database, a config.yaml that we cannot read is reported elsewhere, and must not keep the chat from opening.
+  const setup = await readProviderSetup(hermes, signal).catch(() => null);
+  const endpoint = setup && endpointAtRisk(setup.config, route);
   if (!endpoint) return null;
 
   const extended = await startExtended(hermes, folder, signal);
   const named: ModelSwitch | null = endpoint.name ? { modelId: modelIdAt(endpoint.name, model), by: 'request' } : null;
+  const isExposed = 'whyNot' in extended && hasOtherKey(setup);
   // Plain Hermes cannot be told the key of an endpoint that has no name, so there the chat moves to the main one.
-  const plan = named ?? ('agent' in extended ? null : planSwitch(values, endpoint, `custom:${model}`));
+  const plan = named ?? (isExposed ? planSwitch(setup, endpoint, `custom:${model}`) : null);
   const { agent, initialized } = 'agent' in extended ? extended : await hermes.startAgent(folder, signal);
   const restoreEndpoint = async (): Promise<Failure | null> => {
     if (plan) await apply(plan, agent, agent.facts.modelId);
-    if ('agent' in extended) return null;
+    if (!isExposed) return null;
     const moved = named ? '' : ' That endpoint has no name in config.yaml, so the chat goes on at the main one.';
     return {
       kind: 'provider',
@@ -62,8 +71,10 @@ export async function switchModel(
   signal: AbortSignal,
 ): Promise<string> {
   const route = await storedRoute(hermes, sessionId, signal);
-  const config = mayGetWrongKey(route) ? (await readConfig(hermes, signal)).values : {};
-  const plan = planSwitch(config, endpointAtRisk(config, route), chosenId);
+  const setup = mayGetWrongKey(route) ? await readProviderSetup(hermes, signal) : null;
+  const plan: ModelSwitch = setup
+    ? planSwitch(setup, endpointAtRisk(setup.config, route), chosenId)
+    : { modelId: chosenId, by: 'request' };
   await apply(plan, agent, chosenId);
   return plan.modelId;
 }

@@ -51,6 +51,25 @@ test('a chat on the main endpoint opens in plain Hermes', async ({ world, worksp
   expect([switches(world), view.notice]).toEqual([[], null]);
 });
 
+test.for([
+  ['its address comes from .env', "model: {default: m, provider: custom, base_url: '${URL}'}", []],
+  [
+    'there is no other key',
+    `model: {default: m, provider: work}\nproviders: {work: {api: '${WORK}'}}`,
+    ['custom:work:scripted'],
+  ],
+  ['it has no name and there is no other key', 'model: {default: m, provider: anthropic}', []],
+] as const)(
+  'behind a wrapper, a chat opens with no warning where %s',
+  async ([, config, named], { world, workspace }) => {
+    seedChatAt(world, WORK);
+    world.write('.hermes/config.yaml', config);
+    world.write('.hermes/.env', `\ufeffexport URL="${WORK}"\r\n`);
+    const { view } = await goOn(workspace);
+    expect([switches(world), world.prompts(), view.notice]).toEqual([named, ['Go'], null]);
+  },
+);
+
 test('where our code cannot run, plain Hermes does, once, and the user is warned', async ({ world, workspace }) => {
   seedChatAt(world, WORK);
   install(world, 'echo "ImportError: no such name" >&2; exit 1');
@@ -82,7 +101,7 @@ test('a move to the main endpoint goes by /model, unseen, and ahead of the next 
   expect([world.prompts(), chat.view.session.modelId]).toEqual([['Go', '/model custom:big', 'Next'], 'custom:big']);
 
   world.faults({ turns: { '/model': [{ say: 'Error executing /model: no such provider' }] } });
-  await expect(chat.choose({ modelId: 'nope:big' })).rejects.toThrow('no such provider');
+  await expect(chat.choose({ modelId: 'nous:big' })).rejects.toThrow('no such provider');
   expect(chat.view.session.modelId).toBe('custom:big');
 });
 

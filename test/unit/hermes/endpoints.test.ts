@@ -43,16 +43,30 @@ test.for([
   ['a main endpoint', WORK, 'custom:big', 'custom:big', 'command'],
   ['a main endpoint', WORK, 'anthropic:opus', 'anthropic:opus', 'command'],
   ['a main endpoint', GONE, 'big', 'custom:big', 'command'],
+  ['a main endpoint', GONE, 'custom:qwen3:8b', 'qwen3:8b', 'command'],
+  ['a named default', WORK, 'qwen3:8b', 'custom:work:qwen3:8b', 'request'],
   ['a named default', WORK, 'custom:big', 'custom:work:big', 'request'],
 ] as const)('with %s, a chat at %s reaches %s as %s, by %s', ([name, url, chosen, modelId, by]) => {
   const config = CONFIGS[name];
-  expect(planSwitch(config, endpointAtRisk(config, at(url)), chosen)).toEqual({ modelId, by });
+  expect(planSwitch({ config, hasFallbackKey: true }, endpointAtRisk(config, at(url)), chosen)).toEqual({
+    modelId,
+    by,
+  });
 });
 
 test.for([
   ['the older list', at(GONE), 'custom:big', 'gone.test'],
   ['no provider', at(MAIN, 'openrouter'), 'openrouter:big', 'main.test'],
-] as const)('with %s, a switch that can only take a wrong key is refused', ([name, stored, chosen, host]) => {
-  const config = CONFIGS[name];
-  expect(() => planSwitch(config, endpointAtRisk(config, stored), chosen)).toThrow(`runs on ${host}`);
-});
+] as const)(
+  'with %s, a switch that can only take a wrong key is refused, if there is one',
+  ([name, stored, chosen, host]) => {
+    const config = CONFIGS[name];
+    expect(() => planSwitch({ config, hasFallbackKey: true }, endpointAtRisk(config, stored), chosen)).toThrow(
+      `runs on ${host}`,
+    );
+    expect(planSwitch({ config, hasFallbackKey: false }, endpointAtRisk(config, stored), chosen)).toEqual({
+      modelId: chosen,
+      by: 'request',
+    });
+  },
+);
