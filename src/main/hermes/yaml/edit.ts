@@ -70,11 +70,11 @@ class Editor {
   /** Replaces a scalar or an alias, with its anchor and tag. With `inner` keys, it becomes a section that has them. */
   #replace(section: Section, entry: Entry, inner: string[], value: string): Splice[] {
     const [start, end] = [entry.key.range[1], this.#endOfEntry(entry)];
-    if (inner.length === 0) {
-      const colon = /^[ \t]*:[ \t]+/.exec(this.text.slice(start, end))?.[0] ?? ': ';
-      return [{ start, end, text: colon + value }];
-    }
     const old = entry.value;
+    if (inner.length === 0) {
+      const isPlain = old && !old.anchor && !old.tag && old.range[1] > old.range[0];
+      return [isPlain ? { start: old.range[0], end, text: value } : { start, end, text: `: ${value}` }];
+    }
     const merged = isAlias(old) && isMap(old.resolve(this.document)) ? [`<<: *${old.source}`] : [];
     if (section.flow) return [{ start, end, text: `: {${[...merged, flowEntry(inner, value)].join(', ')}}` }];
     const indent = indentOf(section) + INDENT;
@@ -110,6 +110,19 @@ class Editor {
     return found;
   }
 
+  /** PyYAML counts a block's last line end as part of its text. The library reads the same with and without it. */
+  #endsInTextBlock(): boolean {
+    let found = false;
+    visit(this.document, {
+      Scalar: (_key, { type, range }) =>
+        void (found ||=
+          type?.startsWith('BLOCK') === true &&
+          /^.(?!\d?-)/.test(this.text.slice(range?.[0])) &&
+          range?.[1] === this.text.length),
+    });
+    return found;
+  }
+
   /** Where a node's own characters end: before any comment or line end that follows. */
   #endOf(node: ParsedNode): number {
     if (isCollection(node) && !node.flow) {
@@ -131,6 +144,8 @@ class Editor {
     const rest = this.text.slice(position);
     const start = position + (/^.*?(?:\r\n?|\n)/s.exec(rest)?.[0] ?? rest).length;
     const opening = /[^\r\n]$/.test(this.text.slice(0, start).slice(-1)) ? this.#lineEnd : '';
+    if (opening && this.#endsInTextBlock())
+      throw new Error('its last line needs a line end, which would change that text');
     return { start, end: start, text: opening + lines.map((line) => line + this.#lineEnd).join('') };
   }
 }
