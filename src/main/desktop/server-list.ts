@@ -21,7 +21,8 @@ export class ServerList {
   get failure(): Failure | null {
     const errors = this.#kept.get().flatMap((entry) => serverSchema.safeParse(entry).error ?? []);
     if (errors.length === 0) return this.#kept.failure;
-    return unreadableValue(`${errors.length} of the saved servers`, errors.map(z.prettifyError).join('\n'));
+    const fields = new Set(errors.flatMap(({ issues }) => issues.map(({ path }) => path.join('.'))));
+    return unreadableValue(`${errors.length} of the saved servers`, `Missing or unknown: ${[...fields].join(', ')}.`);
   }
 
   find(id: string): Server | undefined {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Failure, FailureError, messageOf } from '#shared/failure';
+import { type Failure, FailureError } from '#shared/failure';
 import { type Database, unreadableValue } from './database';
 
 const row = z.object({ json: z.string() });
@@ -43,9 +43,9 @@ export class Kept<Value> {
     const [stored] = this.database.all(row, 'SELECT json FROM kept_values WHERE name = ?', this.name);
     try {
       return { value: stored ? this.schema.parse(JSON.parse(stored.json)) : this.initial, failure: null };
-    } catch (error) {
+    } catch {
       const what = `the saved value “${this.name.split(':', 1).join('')}”`;
-      return { value: this.initial, failure: unreadableValue(what, `${this.database.path}\n${messageOf(error)}`) };
+      return { value: this.initial, failure: unreadableValue(what, this.database.path) };
     }
   }
 }
