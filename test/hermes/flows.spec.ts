@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { minorOf } from '../../src/shared/diagnosis.ts';
 import { expect } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
-import { test } from './real.ts';
+import { releaseIn, test } from './real.ts';
 
 for (const overSsh of [false, true]) {
   test.describe(overSsh ? 'over SSH' : 'on this computer', () => {
@@ -125,7 +126,7 @@ for (const overSsh of [false, true]) {
       await app.ask('Two');
       await expect(app.bubbles).toHaveText(['What is this?', 'Two']);
 
-      await app.button('Model: scripted').click();
+      await app.button(/^Model: (?:Custom endpoint · )?scripted$/).click();
       await app.page.getByRole('menuitem', { name: 'Another model…' }).click();
       await app.dialog.getByRole('textbox').fill('custom:scripted-large');
       await app.page.keyboard.press('Enter');
@@ -165,7 +166,8 @@ for (const overSsh of [false, true]) {
         `${world.read('.hermes/config.yaml')}mcp_servers:\n  gone:\n    command: no-such-program\n`,
       );
       const app = await launch();
-      await expect(app.main).toContainText('retrying the MCP server gone');
+      // From 0.20, Hermes gives up on a missing program at once.
+      if (minorOf(releaseIn(world)) < 20) await expect(app.main).toContainText('retrying the MCP server gone');
       await expect(app.main).toContainText(/gone failed, and added \d+s to startup. no-such-program is not installed/);
       await app.button('Disable gone').click();
       await expect(app.main).not.toContainText('MCP server');

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
@@ -104,6 +105,11 @@ security: {tirith_enabled: false, allow_lazy_installs: false}
 model_catalog: {enabled: false}
 `,
   );
+}
+
+/** The version of the Hermes under test. */
+export function releaseIn({ home }: World) {
+  return execFileSync(process.env.HERMES_BIN!, ['acp', '--version'], { env: { HOME: home }, encoding: 'utf8' }).trim();
 }
 
 export const test = base.extend<{ model: Awaited<ReturnType<typeof startModel>>; overSsh: boolean }>({
