@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { pathsOf } from '#main/host/paths';
 import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import type { Hermes } from './hermes';
@@ -44,6 +43,6 @@ export function deleteSession(hermes: Hermes, id: string, signal: AbortSignal): 
 export async function cliMayHarmGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean> {
   const facts = await hermes.host.facts(signal);
   if (facts.platform !== 'linux' || isAtMost(hermes.version, 20)) return false;
-  const [pidFile] = await hermes.host.stat([pathsOf(facts).join((await hermes.install()).home, 'gateway.pid')], signal);
+  const [pidFile] = await hermes.host.stat([await hermes.pathInHome('gateway.pid', signal)], signal);
   return Boolean(pidFile);
 }

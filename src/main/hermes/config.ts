@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { pathsOf } from '#main/host/paths';
 import { FailureError, isFailure, messageOf } from '#shared/failure';
 import type { Hermes } from './hermes';
 import { asObject, type JsonObject } from './json-text';
@@ -32,7 +31,7 @@ export async function parseYaml(text: string, path: string): Promise<{ values: J
 }
 
 export async function readConfig(hermes: Hermes, signal: AbortSignal): Promise<Config> {
-  const path = await inHome(hermes, 'config.yaml', signal);
+  const path = await hermes.pathInHome('config.yaml', signal);
   const bytes = await hermes.host.readFile(path, MAX_BYTES + 1, signal).catch((error: unknown) => {
     if (isFailure(error, 'not-found')) return new Uint8Array();
     throw error;
@@ -76,24 +75,20 @@ export function setInConfig(
 
 /** Changes whenever config.yaml or .env does. */
 export async function configStamp(hermes: Hermes, signal: AbortSignal): Promise<string> {
-  const paths = await Promise.all(['config.yaml', '.env'].map((name) => inHome(hermes, name, signal)));
+  const paths = await Promise.all(['config.yaml', '.env'].map((name) => hermes.pathInHome(name, signal)));
   const files = await hermes.host.stat(paths, signal);
   return files.map((file) => `${file?.size}@${file?.modifiedMs}`).join(' ');
 }
 
 /** Hermes's NixOS module writes the file itself and leaves this marker, on which Hermes too refuses changes. */
 async function checkNotManaged(hermes: Hermes, path: string, signal: AbortSignal): Promise<void> {
-  const [marker] = await hermes.host.stat([await inHome(hermes, '.managed', signal)], signal);
+  const [marker] = await hermes.host.stat([await hermes.pathInHome('.managed', signal)], signal);
   if (!marker) return;
   throw new FailureError({
     kind: 'refused',
     cause: `${path} is written by the package manager that installed Hermes.`,
     remedy: "Change the setting in that manager's configuration.",
   });
-}
-
-async function inHome(hermes: Hermes, name: string, signal: AbortSignal): Promise<string> {
-  return pathsOf(await hermes.host.facts(signal)).join((await hermes.install()).home, name);
 }
 
 function unreadable(path: string, reason: string): FailureError {

@@ -1,4 +1,5 @@
 import type { Host } from '#main/host/host';
+import { pathsOf } from '#main/host/paths';
 import type { Log } from '#shared/log';
 import type { Agent } from './acp/agent';
 import { History } from './history/history';
@@ -45,6 +46,11 @@ export class Hermes {
 
   async history(): Promise<History> {
     return (await this.#find()).history;
+  }
+
+  /** A path in the profile's folder on its host. `name` may have folders, with `/` on every platform. */
+  async pathInHome(name: string, signal: AbortSignal): Promise<string> {
+    return pathsOf(await this.host.facts(signal)).join((await this.install()).home, name);
   }
 
   /** Makes the next use search afresh, as after the user has installed Hermes or set its path. */

@@ -86,7 +86,7 @@ async function likelyCause(
         };
   }
 
-  const log = pathsOf(facts).join((await hermes.install()).home, 'logs', 'mcp-stderr.log');
+  const log = await hermes.pathInHome('logs/mcp-stderr.log', signal);
   const said =
     (await readText(host, log, signal))?.split(/^(?======)/m).findLast((part) => part.includes(`'${name}'`)) ?? '';
   const wanted =

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { pathsOf } from '#main/host/paths';
 import { readText } from '#main/host/read-text';
 import type { ModelChoice, ModelMismatch } from '#shared/diagnosis';
 import { FailureError } from '#shared/failure';
@@ -79,10 +78,9 @@ const catalog = z
 
 /** Models by provider, from whichever of its optional caches Hermes has. */
 export async function cachedModels(hermes: Hermes, signal: AbortSignal): Promise<Record<string, string[]>> {
-  const [paths, { home }] = [pathsOf(await hermes.host.facts(signal)), await hermes.install()];
   const models = new Map<string, string[]>();
   for (const name of ['provider_models_cache.json', 'cache/model_catalog.json', 'models_dev_cache.json']) {
-    const json = parseJson((await readText(hermes.host, paths.join(home, name), signal)) ?? '');
+    const json = parseJson((await readText(hermes.host, await hermes.pathInHome(name, signal), signal)) ?? '');
     for (const [provider, entry] of Object.entries(catalog.parse(valueAt(json, 'providers') ?? json))) {
       if (entry.models.length > 0)
         models.set(provider, [...new Set([...(models.get(provider) ?? []), ...entry.models])]);

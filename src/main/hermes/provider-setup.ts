@@ -1,5 +1,4 @@
 import { parseEnv } from 'node:util';
-import { pathsOf } from '#main/host/paths';
 import { readText } from '#main/host/read-text';
 import { readConfig } from './config';
 import type { Hermes } from './hermes';
@@ -14,10 +13,10 @@ export interface ProviderSetup {
 }
 
 export async function readProviderSetup(hermes: Hermes, signal: AbortSignal): Promise<ProviderSetup> {
-  const [facts, { home }] = await Promise.all([hermes.host.facts(signal), hermes.install()]);
+  const [facts, dotEnvPath] = await Promise.all([hermes.host.facts(signal), hermes.pathInHome('.env', signal)]);
   const [{ values }, dotEnv] = await Promise.all([
     readConfig(hermes, signal),
-    readText(hermes.host, pathsOf(facts).join(home, '.env'), signal),
+    readText(hermes.host, dotEnvPath, signal),
   ]);
   const env = { ...facts.env, ...parseEnv(dotEnv ?? '') };
   const filledIn: unknown = JSON.parse(JSON.stringify(values), (_key, value: unknown) =>
