@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { minorOf } from '../../src/shared/diagnosis.ts';
 import { expect } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
+import { processesWith } from '../support/processes.ts';
 import { releaseIn, test } from './real.ts';
 
 for (const overSsh of [false, true]) {
@@ -59,7 +60,10 @@ for (const overSsh of [false, true]) {
       await app.send('Count #slow3000');
       await expect(app.transcript).toContainText('w9');
       expect(model.lastSeen()).toContain('Remember blue');
-      process.kill(Number(world.read('agents').trim().split('\n').at(-1)), 'SIGKILL');
+      const agent = Number(world.read('agents').trim().split('\n').at(-1));
+      const ours = (await processesWith(`HOME=${world.home}`)).map(({ pid }) => pid);
+      expect(ours, 'the id to kill belongs to this test').toContain(agent);
+      process.kill(agent, 'SIGKILL');
       await expect(app.transcript).toContainText('Interrupted');
       await app.ask('Go on');
       await expect(app.bubbles).toHaveText(['Remember blue', 'Count #slow3000', 'Go on']);

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readlinkSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 
 export const openFiles = (pid: number) =>
   readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
@@ -28,4 +29,18 @@ export function killDescendants(root: number, pids: number[]) {
   if (pids.length === 0 || !pids.every((pid) => family.has(pid)))
     throw new Error(`Asked to kill [${pids.join()}], but the descendants of ${root} are [${[...family].join()}].`);
   for (const pid of pids) process.kill(pid, 'SIGKILL');
+}
+
+/** The living processes whose environment has this `NAME=value`. Needs Linux. */
+export async function processesWith(variable: string) {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const read = await Promise.allSettled(
+    pids.map(async (pid) => {
+      if (!(await readFile(`/proc/${pid}/environ`, 'utf8')).split('\0').includes(variable)) return [];
+      return [
+        { pid: Number(pid), command: (await readFile(`/proc/${pid}/cmdline`, 'utf8')).replaceAll('\0', ' ').trim() },
+      ];
+    }),
+  );
+  return read.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
 }

@@ -1,11 +1,12 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { listen } from './link-proxy';
+import { processesWith } from './processes';
 
 export interface SshdOptions {
   /** HOME on the server's side. */
@@ -134,17 +135,4 @@ async function launch(config: string, tries = 5): Promise<{ port: number; daemon
   if (listening) return { port, daemon, log: () => log };
   if (tries > 1 && log.includes('Address already in use')) return launch(config, tries - 1);
   throw new Error(`sshd did not start: ${log}`);
-}
-
-async function processesWith(variable: string): ReturnType<Sshd['processes']> {
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  const read = await Promise.allSettled(
-    pids.map(async (pid) => {
-      if (!(await readFile(`/proc/${pid}/environ`, 'utf8')).split('\0').includes(variable)) return [];
-      return [
-        { pid: Number(pid), command: (await readFile(`/proc/${pid}/cmdline`, 'utf8')).replaceAll('\0', ' ').trim() },
-      ];
-    }),
-  );
-  return read.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
 }
