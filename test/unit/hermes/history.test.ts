@@ -220,3 +220,12 @@ test('a batch of tool calls that times out is read row by row, and only the slow
   await expect(readAll()).rejects.toThrow('The read took too long.');
   expect(names).toEqual(['three', 'one']);
 });
+
+test('a database that Hermes creates just after a read missed it is read', async ({ world, hermes, host }) => {
+  await hermes.history();
+  const query = host.query.bind(host);
+  vi.spyOn(host, 'query').mockImplementationOnce((...args) =>
+    query(...args).finally(() => world.seed('a', [{ role: 'user', content: 'The first words' }])),
+  );
+  expect(await titles(hermes)).toEqual(['The first words']);
+});

@@ -40,8 +40,11 @@ export class StateDatabase {
         const [revision, ...rows] = await this.host.query(this.path, [REVISION, ...build(probed.schema)], signal, lane);
         if (revision?.[0]?.revision === probed.revision || pass === MAX_PROBES) return rows;
       } catch (error) {
-        if (isFailure(error, 'not-found') && (await this.isMissing(signal))) return [];
-        if (!known || !isFailure(error, 'database') || pass === MAX_PROBES) throw error;
+        const missed = isFailure(error, 'not-found');
+        if (missed && (await this.isMissing(signal))) return [];
+        // Hermes may have created the file since the read missed it, or migrated it since the probe.
+        const mayHaveChanged = missed || (known && isFailure(error, 'database'));
+        if (!mayHaveChanged || pass === MAX_PROBES) throw error;
       }
       this.probed = undefined;
     }
