@@ -18,7 +18,7 @@ const PROBE: Statement[] = [
 /** SQLite counts every change of the schema. */
 const REVISION: Statement = { sql: 'SELECT schema_version AS revision FROM pragma_schema_version' };
 
-/** Each pass needs another migration to land between two reads. */
+/** Each further pass needs Hermes to create or migrate the file between two reads. */
 const MAX_PROBES = 3;
 
 /** Hermes's `state.db`, whose schema may change while it is read. */
