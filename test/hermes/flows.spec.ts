@@ -98,6 +98,7 @@ for (const overSsh of [false, true]) {
       await app.dialog.getByRole('textbox').fill('-my title');
       await app.page.keyboard.press('Enter');
       await app.rowMenu('-my title', 'Fork');
+      await expect(app.page.getByText('This is the fork')).toBeVisible();
       await expect(app.sessions.getByRole('listitem')).toHaveCount(2);
       await app.ask('In the fork');
       await expect(app.bubbles).toHaveText(['About 日本語 grammar', 'In the fork']);

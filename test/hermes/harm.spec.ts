@@ -84,6 +84,7 @@ for (const overSsh of [false, true]) {
       expect([work.requests.length, work.requests.at(-1)!.model]).toEqual([3, 'scripted-large']);
 
       await app.palette('Fork');
+      await expect(app.page.getByText('This is the fork')).toBeVisible();
       await expect(app.sessions.getByRole('listitem')).toHaveCount(2);
       await app.ask('In the fork');
       expect(work.lastSeen()).toContain('In the fork');
