@@ -12,7 +12,6 @@ import type { Workspace } from './workspace';
 export class ChatMarks {
   readonly changed = new Listeners<ChatMark[]>();
   readonly #unread: Kept<string[]>;
-  #front: Chat | null = null;
   #home: string | null = null;
   #told: ChatMark[] = [];
 
@@ -22,6 +21,8 @@ export class ChatMarks {
   ) {
     this.#unread = store.kept(`unread:${workspace.server.id}`, z.array(z.string()), []);
     workspace.eachChat((chat) => this.#follow(chat));
+    workspace.watchBegan.add((chat) => this.#markRead(chat));
+    for (const chat of workspace.chats) if (workspace.isWatched(chat)) this.#markRead(chat);
   }
 
   async all(): Promise<ChatMark[]> {
@@ -32,8 +33,7 @@ export class ChatMarks {
     return (this.#told = this.#gather());
   }
 
-  show(chat: Chat): void {
-    this.#front = chat;
+  #markRead(chat: Chat): void {
     const unread = this.#unread.get();
     if (unread.includes(chat.id)) this.#unread.set(unread.filter((id) => id !== chat.id));
     this.update();
@@ -54,7 +54,7 @@ export class ChatMarks {
       last = now;
     });
     chat.turnEnded.add(() => {
-      if (chat !== this.#front) this.#unread.set([...new Set([...this.#unread.get(), chat.id])]);
+      if (!this.workspace.isWatched(chat)) this.#unread.set([...new Set([...this.#unread.get(), chat.id])]);
       this.update();
     });
   }

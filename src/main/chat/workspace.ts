@@ -36,13 +36,14 @@ export class Workspace {
   readonly historyChanged = new Listeners();
   /** Hermes's config.yaml or .env has changed. */
   readonly configChanged = new Listeners();
+  readonly watchBegan = new Listeners<Chat>();
   readonly #opened = new Listeners<Chat>();
   /** Least recently shown first. */
   readonly #chats = new Map<string, Chat>();
   /** New chats that were left with nothing saved. A late attachment or a terminal may still name one. */
   readonly #leftBlank = new Map<string, ChatEntry>();
   readonly #life = new AbortController();
-  #front: Chat | null = null;
+  readonly #watchers = new Map<AbortSignal, Chat>();
   #stamp: string | null = null;
   #configStamp: string | null = null;
   #checking = false;
@@ -90,17 +91,26 @@ export class Workspace {
     return this.#chats.get(id) ?? this.#hold({ ...blankEntry(id), folder: folder ?? recent });
   }
 
-  bringToFront(chat: Chat): void {
-    const left = this.#front;
-    if (left === chat) return;
+  /** Keeps the chat held and up to date until the signal is aborted. A chat may have several watchers. */
+  watch(chat: Chat, until: AbortSignal): void {
+    const wasWatched = this.isWatched(chat);
+    this.#watchers.set(until, chat);
+    until.addEventListener('abort', () => {
+      this.#watchers.delete(until);
+      if (!this.isWatched(chat) && !chat.view.open) chat.timeline.leave();
+      this.#tidy();
+    });
+    if (wasWatched) return;
     const wasHeld = this.#chats.delete(chat.id) && chat.view.history.loading === null;
     this.#chats.set(chat.id, chat);
-    this.#front = chat;
-    if (left && !left.view.open) left.timeline.leave();
     // A chat with no session has nothing to rewrite, and starting now shows at once whether Hermes works.
     if (chat.view.sessionId === null) chat.dispatch({ type: 'wanted' });
     else if (wasHeld) void chat.refresh();
-    this.#tidy();
+    this.watchBegan.emit(chat);
+  }
+
+  isWatched(chat: Chat): boolean {
+    return [...this.#watchers.values()].includes(chat);
   }
 
   /** Cheap enough to call every few seconds. */
@@ -116,7 +126,7 @@ export class Workspace {
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       this.historyChanged.emit();
-      await this.#front?.refresh();
+      await Promise.all(this.chats.filter((chat) => this.isWatched(chat)).map((chat) => chat.refresh()));
     } catch (error) {
       if (this.#stamp !== null) this.context.log('app', `Could not check Hermes's database: ${messageOf(error)}`);
       this.#stamp = null;
@@ -129,7 +139,6 @@ export class Workspace {
   release(chat: Chat): Promise<void> {
     this.#chats.delete(chat.id);
     if (chat.view.sessionId === null) this.#leftBlank.set(chat.id, chat.details.entry);
-    if (this.#front === chat) this.#front = null;
     return chat.close();
   }
 
@@ -144,7 +153,7 @@ export class Workspace {
     this.#chats.set(chat.id, chat);
     chat.turnEnded.add(({ outcome }) => {
       const { folder } = chat.view;
-      if (outcome.type === 'done' && chat === this.#front && folder !== null) this.context.pool.warm(folder);
+      if (outcome.type === 'done' && this.isWatched(chat) && folder !== null) this.context.pool.warm(folder);
       setImmediate(() => this.#tidy());
     });
     this.#opened.emit(chat);
@@ -152,7 +161,7 @@ export class Workspace {
   }
 
   #tidy(): void {
-    const idle = this.chats.filter((chat) => chat !== this.#front && chat.isIdle);
+    const idle = this.chats.filter((chat) => !this.isWatched(chat) && chat.isIdle);
     const worthKeeping = idle
       .filter(({ view }) => view.agent.type !== 'none' && view.sessionId !== null)
       .slice(-MAX_IDLE_AGENTS);

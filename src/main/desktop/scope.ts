@@ -23,6 +23,7 @@ export class Scope {
   readonly #life = new AbortController();
   readonly #answers = new Map<string, (args: unknown) => unknown>();
   #chat: Chat;
+  #watching = new AbortController();
 
   constructor(
     readonly desktop: Desktop,
@@ -31,7 +32,7 @@ export class Scope {
     first: Chat,
   ) {
     this.#chat = first;
-    this.workspace.bringToFront(first);
+    this.workspace.watch(first, this.#watching.signal);
   }
 
   get workspace(): Workspace {
@@ -64,7 +65,10 @@ export class Scope {
 
   show(chat: Chat, asked = false): void {
     this.#chat = chat;
-    this.workspace.bringToFront(chat);
+    const left = this.#watching;
+    this.#watching = new AbortController();
+    this.workspace.watch(chat, this.#watching.signal);
+    left.abort();
     this.shown.emit({ chat, asked });
   }
 

@@ -64,7 +64,7 @@ async function converse(world: World, host: Host, database: Database, inflict: (
       request &&
       chat.dispatch({ type: 'answered', requestId: request.id, optionId: step.allows ? 'allow_once' : 'deny' }),
   );
-  workspace.bringToFront(chat);
+  workspace.watch(chat, new AbortController().signal);
 
   for (step of PLAN) {
     passed = 0;

@@ -27,7 +27,7 @@ function install(world: World, script: string) {
 
 async function goOn(workspace: Workspace) {
   const chat = workspace.open('stored');
-  workspace.bringToFront(chat);
+  workspace.watch(chat, new AbortController().signal);
   chat.send({ id: 'go', text: 'Go' });
   await expect.poll(() => chat.view.turns.map(replyText)).toEqual(['Ho', 'You said: Go']);
   return chat;

@@ -13,7 +13,7 @@ test.for([
   async ({ stored, readEarly, notice }, { world, workspace }) => {
     world.faults({ turns: { Go: [{ say: 'Half' }, { until: 'die' }, { exit: 3 }] } });
     const chat = workspace.create('chat', world.project);
-    workspace.bringToFront(chat);
+    workspace.watch(chat, new AbortController().signal);
     chat.send({ id: 'go', text: 'Go' });
     await expect.poll(() => chat.view.open?.parts).toEqual([{ type: 'text', text: 'Half' }]);
 

@@ -28,7 +28,7 @@ test("a deleted chat's words and images leave the disk at once", async ({ world,
   const image = `data:image/jpeg;base64,${'PIXELS'.repeat(20_000)}`;
   const ask = async (text: string) => {
     const chat = workspace.create(crypto.randomUUID(), world.project);
-    workspace.bringToFront(chat);
+    workspace.watch(chat, new AbortController().signal);
     const attachments = text === 'Plum' ? [{ type: 'image' as const, id: 'i', name: 'a.jpg', url: image }] : [];
     chat.send({ id: crypto.randomUUID(), text, attachments });
     await expect.poll(() => chat.view.turns.at(-1)?.outcome.type).toBe('done');

@@ -21,9 +21,7 @@ export function serveSessions(scope: Scope): void {
   const push = scope.pusher<SessionPushes>();
   const pins = desktop.store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
   const marks = new ChatMarks(workspace, desktop.store);
-  marks.show(scope.chat);
   marks.changed.add((all) => push('sessions.marked', all));
-  scope.shown.add(({ chat }) => marks.show(chat));
   const changed = (): void => {
     marks.update();
     push('sessions.changed', null);
