@@ -113,7 +113,7 @@ export class Chat {
   /** The message is on disk when this returns. If it throws, the composer still has it. */
   send(message: Message, fromDraft = false): void {
     if (this.details.source !== 'acp') throw cannotContinue(this.details.source);
-    this.context.database.durably(() => {
+    this.context.database.syncedTransaction(() => {
       this.details.keep();
       this.details.change({ activeAt: Date.now() });
       this.details.titleFromPrompt(message.text);
@@ -319,7 +319,7 @@ export class Chat {
   }
 
   #saveOutbox(): void {
-    this.context.database.together(() => {
+    this.context.database.transaction(() => {
       this.#unsent.saveOutbox(this.#state.outbox.map(({ message }) => message));
       this.timeline.save();
     });

@@ -25,7 +25,7 @@ export class Cache {
   set(name: string, value: unknown): void {
     const savedAt = Date.now();
     const json = JSON.stringify({ value, savedAt });
-    this.database.together(() => {
+    this.database.transaction(() => {
       this.database.run(
         'INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?, ?)',
         this.server,

@@ -54,7 +54,7 @@ export class ChatIndex {
 
   /** Removes the chat and all that we kept for it. */
   remove(id: string): void {
-    this.database.together(() => {
+    this.database.transaction(() => {
       this.database.run('DELETE FROM chats WHERE server = ? AND id = ?', this.server, id);
       for (const table of ['drafts', 'outbox', 'turns']) {
         this.database.run(`DELETE FROM ${table} WHERE server = ? AND chat_id = ?`, this.server, id);

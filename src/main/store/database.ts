@@ -45,15 +45,15 @@ export class Database {
     );
   }
 
-  together(work: () => void): void {
+  transaction(work: () => void): void {
     this.#guard(this.#sqlite.transaction(work));
   }
 
-  /** Like `together`, and on the disk itself when it returns, so that it outlasts a power cut as well as a crash. */
-  durably(work: () => void): void {
+  /** Like `transaction`, and on the disk itself when it returns, so that it outlasts a power cut as well as a crash. */
+  syncedTransaction(work: () => void): void {
     this.#sqlite.pragma('synchronous = FULL');
     try {
-      this.together(work);
+      this.transaction(work);
     } finally {
       this.#sqlite.pragma('synchronous = NORMAL');
     }
@@ -65,7 +65,7 @@ export class Database {
    * marked for `rebuildIfErased`.
    */
   erase(work: () => void): void {
-    this.durably(() => {
+    this.syncedTransaction(() => {
       work();
       this.run('DELETE FROM kept_values WHERE name = ?', REBUILT);
     });

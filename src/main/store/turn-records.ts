@@ -57,7 +57,7 @@ export class TurnRecords {
   save(record: TurnRecord): void {
     const sql = `INSERT INTO turns (id, server, chat_id, turn_key, json) VALUES (?, ?, ?, ?, ?)
       ON CONFLICT (id) DO UPDATE SET turn_key = excluded.turn_key, json = excluded.json`;
-    this.database.together(() => {
+    this.database.transaction(() => {
       this.database.run(sql, record.turn.id, ...this.#chat, record.match?.key ?? null, JSON.stringify(record));
       this.database.run('DELETE FROM streamed_words WHERE turn_id = ?', record.turn.id);
     });

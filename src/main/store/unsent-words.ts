@@ -33,7 +33,7 @@ export class UnsentWords {
 
   /** Each part has its own row, so that a keystroke does not write the images again. */
   saveDraft(draft: Partial<Draft>, now: number): void {
-    this.database.together(() => {
+    this.database.transaction(() => {
       for (const [part, value] of Object.entries(draft)) {
         // Reading throws if what is there does not parse, and so keeps it from being overwritten.
         this.#draftPart<unknown>(part, part === 'text' ? z.string() : attachmentsSchema);
@@ -50,7 +50,7 @@ export class UnsentWords {
   }
 
   saveOutbox(messages: Message[]): void {
-    this.database.together(() => {
+    this.database.transaction(() => {
       this.database.run('DELETE FROM outbox WHERE server = ? AND chat_id = ?', ...this.#chat);
       messages.forEach((message, position) => {
         this.database.run('INSERT INTO outbox VALUES (?, ?, ?, ?)', ...this.#chat, position, JSON.stringify(message));
