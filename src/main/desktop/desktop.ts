@@ -4,21 +4,22 @@ import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
 import type { Log } from '#shared/log';
 import type { Settings } from '#shared/settings';
-import { connect } from './connection';
-import { FEATURES } from './features';
+import { createBackend } from './backend';
+import { serveFeatures } from './features';
 import { firstChat, type Opening } from './first-chat';
 import type { Flags } from './flags';
 import { mayInterrupt, turnsAtStake } from './interrupting';
-import { answerCallsOf } from './ipc';
+import { answerCallsOf, refuseCallsOf } from './ipc';
 import { fileLog } from './log-file';
 import { addContextMenu } from './menus';
+import type { OpenWindows } from './open-windows';
 import { Scope } from './scope';
 import { ServerList } from './server-list';
 import { createWindow, untilDrawn } from './window';
 import { WindowMemory } from './window-memory';
 
 /** The running app: its store, its log, and a window for each server that is open. */
-export class Desktop {
+export class Desktop implements OpenWindows {
   readonly dataFolder = app.getPath('userData');
   readonly logPath = join(this.dataFolder, 'logs', 'petasos.log');
   readonly log: Log = fileLog(this.logPath);
@@ -83,10 +84,10 @@ export class Desktop {
     }
   }
 
-  /** Brings up the server's window, opening it if need be. */
   open(serverId: string, opening: Opening = {}): void {
     const existing = this.scopeOf(serverId);
-    if (existing) return existing.reveal(opening.fresh ? firstChat(this, existing.workspace, opening).id : undefined);
+    if (existing)
+      return existing.reveal(opening.fresh ? firstChat(this.store, existing.workspace, opening).id : undefined);
     const memory = new WindowMemory(this.store, this.log);
     const window = createWindow(this.log, memory.boundsOf(serverId));
     const rememberOpen = (): void => memory.keepOpen(this.scopes.map(({ workspace }) => workspace.server.id));
@@ -103,14 +104,12 @@ export class Desktop {
     rememberOpen();
   }
 
-  /** Starts a window over, as for another profile. The page is loaded afresh, so nothing old can linger in it. */
   rebind({ window, workspace }: Scope, opening: Opening): void {
     this.#unbind(window);
     this.#bind(window, workspace.server.id, opening);
     window.webContents.reload();
   }
 
-  /** Closes it without asking. When this returns, its chats have saved themselves for the last time. */
   closeWindow({ window }: Scope): void {
     this.#unbind(window);
     window.destroy();
@@ -139,21 +138,29 @@ export class Desktop {
 
   #bind(window: BrowserWindow, serverId: string, opening: Opening): void {
     try {
-      const connection = connect(this, serverId, untilDrawn(window), opening.profile);
-      const scope = new Scope(this, window, connection, firstChat(this, connection.workspace, opening));
-      for (const feature of FEATURES) feature(scope);
+      const { store, log, logPath, dataFolder, sshConfig } = this;
+      const backend = createBackend({
+        serverId,
+        chosenProfile: opening.profile,
+        store,
+        fileLog: log,
+        dataFolder,
+        sshConfig,
+        drawn: untilDrawn(window),
+      });
+      const scope = new Scope(window, backend, firstChat(store, backend.workspace, opening));
+      serveFeatures(scope, { store, logPath, windows: this, sshConfig: () => this.sshConfig });
       this.#scopes.set(window, scope);
-      answerCallsOf(window.webContents, (name, args) => scope.answer(name, args));
+      answerCallsOf(window.webContents, (name, args) => scope.page.answer(name, args));
     } catch (error) {
       this.#refuse(window, error);
     }
   }
 
-  /** The page's first call fails with this, and it shows the failure in place of the app. */
   #refuse(window: BrowserWindow, error: unknown): void {
     const failure = toFailure(error);
     this.log('app', `Could not open a window: ${failure.cause}`);
-    answerCallsOf(window.webContents, () => Promise.reject(new FailureError(failure)));
+    refuseCallsOf(window.webContents, failure);
   }
 
   #unbind(window: BrowserWindow): void {

@@ -4,7 +4,7 @@ import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
-import type { Desktop } from './desktop';
+import { ServerList } from './server-list';
 
 export interface Opening {
   /** Starts a new chat, where otherwise the last one would come back. */
@@ -15,13 +15,16 @@ export interface Opening {
 
 const lastChatSchema = z.object({ id: z.string(), isStored: z.boolean() }).nullable();
 
-export function lastChat(store: Store, { server, context }: Workspace): Kept<z.infer<typeof lastChatSchema>> {
+export function lastChat(
+  store: Pick<Store, 'kept'>,
+  { server, context }: Workspace,
+): Kept<z.infer<typeof lastChatSchema>> {
   return store.kept(`last-chat:${server.id}:${context.hermes.profile ?? ''}`, lastChatSchema, null);
 }
 
-export function firstChat({ store, servers }: Desktop, workspace: Workspace, { fresh, folder }: Opening): Chat {
+export function firstChat(store: Store, workspace: Workspace, { fresh, folder }: Opening): Chat {
   const last = fresh ? null : lastChat(store, workspace).get();
   if (last && (last.isStored || workspace.context.index.find(last.id))) return workspace.open(last.id);
-  const server = servers.find(workspace.server.id);
+  const server = new ServerList(store).find(workspace.server.id);
   return workspace.create(randomUUID(), folder ?? (server ? server.folder || '~' : null));
 }

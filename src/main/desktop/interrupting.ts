@@ -6,7 +6,7 @@ import type { Scope } from './scope';
  * but while the link is down its prompt may not have got there.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
-  const chats = scopes.flatMap(({ workspace, connection: { remote } }) =>
+  const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
     workspace.chats.filter((chat) => chat.view.open && !(chat.outlastsUs && remote?.status.type === 'connected')),
   );
   return chats.map(({ view }) => view.title ?? 'New chat');

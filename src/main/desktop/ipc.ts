@@ -1,7 +1,7 @@
 import { ipcMain, type WebContents } from 'electron';
-import { z } from 'zod';
-import { FailureError, toFailure } from '#shared/failure';
+import { type Failure, FailureError, toFailure } from '#shared/failure';
 import { CALL_CHANNEL, type Reply } from '#shared/ipc/bridge';
+import { invalidCall } from './page-channel';
 
 type Answerer = (name: string, args: unknown) => unknown;
 
@@ -10,6 +10,11 @@ const answerers = new WeakMap<WebContents, Answerer>();
 
 export function answerCallsOf(page: WebContents, answerer: Answerer): void {
   answerers.set(page, answerer);
+}
+
+/** The page's first call fails with this, and it shows the failure in place of the app. */
+export function refuseCallsOf(page: WebContents, failure: Failure): void {
+  answerCallsOf(page, () => Promise.reject(new FailureError(failure)));
 }
 
 export function routeCalls(): void {
@@ -21,14 +26,5 @@ export function routeCalls(): void {
     } catch (error) {
       return { failure: toFailure(error) };
     }
-  });
-}
-
-export function invalidCall(name: string, reason: string | z.ZodError): FailureError {
-  return new FailureError({
-    kind: 'invalid',
-    cause: `The window's request ${name} was refused.`,
-    remedy: 'Reload the window.',
-    details: typeof reason === 'string' ? reason : z.prettifyError(reason),
   });
 }

@@ -3,40 +3,35 @@ import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import type { CommandId } from '#shared/commands';
 import { PUSH_CHANNEL } from '#shared/ipc/bridge';
-import type { ArgsOf, Calls, ResultOf } from '#shared/ipc/call';
 import type { WindowPushes } from '#shared/ipc/window';
-import { Listeners } from '#shared/listeners';
-import type { Connection } from './connection';
-import type { Desktop } from './desktop';
-import { invalidCall } from './ipc';
+import type { Backend } from './backend';
+import { PageChannel } from './page-channel';
+import { WatchedChats } from './watched-chats';
 
-export type Handlers<Served extends Calls> = {
-  [Name in keyof Served]: (args: ArgsOf<Served[Name]>) => ResultOf<Served[Name]> | Promise<ResultOf<Served[Name]>>;
-};
-
-/** One window's time with one workspace: what each feature is given. It outlasts reloads of the page. */
+/**
+ * A window bound to one profile on one server. It outlasts reloads of the page, and ends when the window closes or
+ * switches profile.
+ */
 export class Scope {
-  /** Another chat has come to the front. `asked` is whether the page itself asked for that. */
-  readonly shown = new Listeners<{ chat: Chat; asked: boolean }>();
-  /** False while the terminal covers the chat. */
-  showsChat = true;
+  readonly page = new PageChannel((name, payload) => this.#send(name, payload));
+  readonly chats: WatchedChats;
   readonly #life = new AbortController();
-  readonly #answers = new Map<string, (args: unknown) => unknown>();
-  #chat: Chat;
-  #watching = new AbortController();
 
   constructor(
-    readonly desktop: Desktop,
     readonly window: BrowserWindow,
-    readonly connection: Connection,
+    readonly backend: Backend,
     first: Chat,
   ) {
-    this.#chat = first;
-    this.workspace.watch(first, this.#watching.signal);
+    this.chats = new WatchedChats(this.workspace, first);
   }
 
   get workspace(): Workspace {
-    return this.connection.workspace;
+    return this.backend.workspace;
+  }
+
+  /** Aborted when the scope ends. */
+  get signal(): AbortSignal {
+    return this.#life.signal;
   }
 
   /** Brings the window up, at that chat if one is given. */
@@ -45,59 +40,21 @@ export class Scope {
     if (this.window.isMinimized()) this.window.restore();
     this.window.show();
     if (chatId === undefined) return;
-    this.show(this.workspace.open(chatId));
+    this.chats.focus(this.workspace.open(chatId));
     this.command('focus-composer');
   }
 
   command(id: CommandId): void {
-    this.pusher<WindowPushes>()('window.command', id);
-  }
-
-  /** Aborted when the window closes or moves to another workspace. */
-  get signal(): AbortSignal {
-    return this.#life.signal;
-  }
-
-  /** The chat in front. */
-  get chat(): Chat {
-    return this.#chat;
-  }
-
-  show(chat: Chat, asked = false): void {
-    this.#chat = chat;
-    const left = this.#watching;
-    this.#watching = new AbortController();
-    this.workspace.watch(chat, this.#watching.signal);
-    left.abort();
-    this.shown.emit({ chat, asked });
-  }
-
-  serve<Served extends Calls>(calls: Served, handlers: Handlers<Served>): void {
-    for (const [name, { args: schema }] of Object.entries(calls)) {
-      const handler = Reflect.get(handlers, name);
-      this.#answers.set(name, (args) => {
-        const parsed = schema.safeParse(args);
-        if (!parsed.success) throw invalidCall(name, parsed.error);
-        return Reflect.apply(handler, undefined, [parsed.data]);
-      });
-    }
-  }
-
-  pusher<Pushes>(): <Name extends keyof Pushes & string>(name: Name, payload: Pushes[Name]) => void {
-    return (name, payload) => {
-      if (this.signal.aborted || this.window.isDestroyed() || this.window.webContents.isCrashed()) return;
-      this.window.webContents.send(`${PUSH_CHANNEL}:${name}`, payload);
-    };
-  }
-
-  answer(name: string, args: unknown): unknown {
-    const answer = this.#answers.get(name);
-    if (!answer) throw invalidCall(name, 'There is no such call.');
-    return answer(args);
+    this.page.pusher<WindowPushes>()('window.command', id);
   }
 
   async close(): Promise<void> {
     this.#life.abort();
-    await this.connection.close();
+    await this.backend.close();
+  }
+
+  #send(name: string, payload: unknown): void {
+    if (this.signal.aborted || this.window.isDestroyed() || this.window.webContents.isCrashed()) return;
+    this.window.webContents.send(`${PUSH_CHANNEL}:${name}`, payload);
   }
 }

@@ -45,6 +45,6 @@ export const windowCalls = {
 export interface WindowPushes {
   'window.settings': Settings;
   'window.command': CommandId;
-  /** A reply in the chat in front is finished. Its text has no Markdown marks. */
+  /** A reply in the focused chat is finished. Its text has no Markdown marks. */
   'window.replied': { turnId: string; text: string };
 }

@@ -1,16 +1,31 @@
-import { app, Notification } from 'electron';
+import { app, type BrowserWindow, Notification } from 'electron';
 import type { Chat } from '#main/chat/chat';
+import type { Workspace } from '#main/chat/workspace';
+import type { Store } from '#main/store/store';
 import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
 import { replyText, type Turn } from '#shared/transcript/model';
-import type { Desktop } from '../desktop';
-import type { Scope } from '../scope';
+import type { OpenWindows } from '../open-windows';
+import type { PageChannel } from '../page-channel';
+import type { WatchedChats } from '../watched-chats';
+
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  workspace: Pick<Workspace, 'eachChat'>;
+  chats: Pick<WatchedChats, 'focused' | 'has' | 'areCovered'>;
+  store: Pick<Store, 'settings'>;
+  windows: Pick<OpenWindows, 'scopes'>;
+  /** Brings this window up at that chat. */
+  reveal: (chatId: string) => void;
+  signal: AbortSignal;
+}
 
 const BODY_CHARS = 140;
 
-/** A notification that is collected loses its click. */
+/** Held here because a notification that is garbage-collected no longer reports its click. */
 const showing = new Map<string, Notification>();
 
-export function waitingRequests({ scopes }: Desktop): WaitingRequest[] {
+export function waitingRequests({ scopes }: Pick<OpenWindows, 'scopes'>): WaitingRequest[] {
   return scopes.flatMap(({ workspace: { server, chats } }) =>
     chats.flatMap(({ view }) =>
       view.requests
@@ -21,18 +36,17 @@ export function waitingRequests({ scopes }: Desktop): WaitingRequest[] {
 }
 
 /** Tells the user of what happens where they are not looking. */
-export function drawAttention(scope: Scope): void {
-  const { desktop, window, workspace, signal } = scope;
-  const push = scope.pusher<WindowPushes>();
+export function drawAttention({ page, window, workspace, chats, store, windows, reveal, signal }: Parts): void {
+  const push = page.pusher<WindowPushes>();
   const isInFront = (): boolean => !window.isDestroyed() && window.isVisible() && window.isFocused();
-  const count = (): void => void app.setBadgeCount(waitingRequests(desktop).length);
+  const count = (): void => void app.setBadgeCount(waitingRequests(windows).length);
   signal.addEventListener('abort', count);
 
   const notify = ({ id, view }: Chat, text: string): void => {
     const letters = Array.from(text.trim().split('\n', 1).join(''));
     const body = letters.length > BODY_CHARS ? `${letters.slice(0, BODY_CHARS - 1).join('')}…` : letters.join('');
     const notification = new Notification({ title: view.title ?? 'Hermes', body });
-    notification.on('click', () => scope.reveal(id)).on('close', () => showing.delete(id));
+    notification.on('click', () => reveal(id)).on('close', () => showing.delete(id));
     showing.set(id, notification);
     notification.show();
   };
@@ -41,10 +55,9 @@ export function drawAttention(scope: Scope): void {
     if (turn.outcome.type === 'stopped') return;
     const { plainText } = await import('#shared/plain-text');
     const text = turn.outcome.type === 'failed' ? turn.outcome.failure.cause : plainText(replyText(turn));
-    if (chat === scope.chat && turn.outcome.type === 'done' && text !== '')
+    if (chat === chats.focused && turn.outcome.type === 'done' && text !== '')
       push('window.replied', { turnId: turn.id, text });
-    if (!isInFront() && desktop.store.settings.notifyWhenDone)
-      notify(chat, text || (turn.note ?? 'Hermes has finished.'));
+    if (!isInFront() && store.settings.notifyWhenDone) notify(chat, text || (turn.note ?? 'Hermes has finished.'));
   };
 
   workspace.eachChat((chat) => {
@@ -55,7 +68,7 @@ export function drawAttention(scope: Scope): void {
       const asked = requests.find(({ id, expired }) => !expired && !known.some((old) => old.id === id));
       known = requests;
       count();
-      if (asked && !(chat === scope.chat && scope.showsChat && isInFront()))
+      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront()))
         notify(chat, `Needs your permission: ${asked.subject || asked.diffs[0]?.path}`);
     });
   });

@@ -1,39 +1,41 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat } from '#main/chat/chat';
 import type { ChatEvent } from '#main/chat/machine';
+import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
-import type { ChatView } from '#shared/chat';
-import { diffChat } from '#shared/chat-patch';
+import type { Store } from '#main/store/store';
 import { messageOf } from '#shared/failure';
-import { chatCalls, type ChatPushes } from '#shared/ipc/chat';
+import { chatCalls, type ChatPushes, type ChatSnapshot } from '#shared/ipc/chat';
+import { ChatMirrors } from '../chat-mirrors';
 import { lastChat } from '../first-chat';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+import type { WatchedChats } from '../watched-chats';
+
+interface Parts {
+  page: PageChannel;
+  workspace: Workspace;
+  chats: WatchedChats;
+  store: Pick<Store, 'kept'>;
+}
 
 /** Hermes reads its keys once, and a refusal means that it has lost the session. */
 const NEEDS_NEW_AGENT = new Set(['bad-key', 'no-provider', 'refused']);
 
-export function serveChat(scope: Scope): void {
-  const { workspace, desktop } = scope;
-  const push = scope.pusher<ChatPushes>();
-  /** What the page holds. Each patch is against this. */
-  let mirrored: ChatView = scope.chat.view;
-  let stopMirroring = (): void => undefined;
+export function serveChat({ page, workspace, chats, store }: Parts): void {
+  const push = page.pusher<ChatPushes>();
+  const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
 
-  const mirror = (chat: Chat): ChatView => {
-    stopMirroring();
-    mirrored = chat.view;
-    stopMirroring = chat.changed.add((view) => {
-      push('chat.changed', { chatId: chat.id, patch: diffChat(mirrored, view) });
-      mirrored = view;
-    }, scope.signal);
+  const mirrorFocused = (chat: Chat): ChatSnapshot => {
     try {
-      lastChat(desktop.store, workspace).set({ id: chat.id, isStored: mirrored.sessionId !== null });
+      lastChat(store, workspace).set({ id: chat.id, isStored: chat.view.sessionId !== null });
     } catch (error) {
-      desktop.log('app', `Could not remember the chat in front: ${messageOf(error)}`);
+      workspace.context.log('app', `Could not remember the focused chat: ${messageOf(error)}`);
     }
-    return mirrored;
+    return mirrors.start(chat);
   };
-  scope.shown.add(({ chat, asked }) => push('chat.shown', { view: mirror(chat), draft: chat.draft, asked }));
+  chats.focusChanged.add(({ chat, asked }) => push('chat.shown', { ...mirrorFocused(chat), asked }));
+  chats.left.add((chat) => mirrors.stop(chat));
+  chats.watchEnded.add((watchId) => push('chat.watchEnded', { watchId }));
 
   const tell = (chatId: string, event: ChatEvent): void => workspace.open(chatId).dispatch(event);
 
@@ -47,10 +49,19 @@ export function serveChat(scope: Scope): void {
     chat.dispatch({ type: 'restart' });
   };
 
-  scope.serve(chatCalls, {
-    'chat.current': () => ({ view: mirror(scope.chat), draft: scope.chat.draft }),
-    'chat.create': ({ chatId, folder }) => scope.show(workspace.create(chatId, folder), true),
-    'chat.show': ({ chatId }) => scope.show(workspace.open(chatId), true),
+  page.serve(chatCalls, {
+    'chat.current': () => {
+      chats.resetForNewPage();
+      return mirrorFocused(chats.focused);
+    },
+    'chat.create': ({ chatId, folder }) => chats.focus(workspace.create(chatId, folder), true),
+    'chat.show': ({ chatId }) => chats.focus(workspace.open(chatId), true),
+    'chat.watch': ({ watchId, chatId }) => {
+      const chat = workspace.open(chatId);
+      chats.watch(watchId, chat);
+      push('chat.watched', { ...mirrors.start(chat), watchId });
+    },
+    'chat.unwatch': ({ watchId }) => chats.unwatch(watchId),
     'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),

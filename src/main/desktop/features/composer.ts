@@ -1,4 +1,5 @@
 import { continueAfresh } from '#main/chat/carry-over';
+import type { Workspace } from '#main/chat/workspace';
 import { upload } from '#main/hermes/uploads';
 import { readUserCommands } from '#main/hermes/user-commands';
 import { expandHome, pathsOf } from '#main/host/paths';
@@ -6,22 +7,29 @@ import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import { composerCalls } from '#shared/ipc/composer';
 import { prepareImage } from '../images';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+import type { WatchedChats } from '../watched-chats';
+
+interface Parts {
+  page: PageChannel;
+  workspace: Workspace;
+  chats: Pick<WatchedChats, 'focused' | 'focus'>;
+  signal: AbortSignal;
+}
 
 /** As in Hermes's own CLI. */
 const QUICK_COMMAND_MS = 30_000;
 
 const MAX_COMPLETIONS = 50;
 
-export function serveComposer(scope: Scope): void {
-  const { workspace, signal } = scope;
+export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const { hermes } = workspace.context;
   const { host } = hermes;
   const compacting = new Set<string>();
   const folderOf = async (chatId: string): Promise<string> =>
     expandHome(await host.facts(signal), workspace.open(chatId).view.folder ?? '~');
 
-  scope.serve(composerCalls, {
+  page.serve(composerCalls, {
     'composer.commands': async ({ chatId }) => readUserCommands(hermes, await folderOf(chatId), signal),
     'composer.runQuick': async ({ chatId, name }) => {
       const { commands } = await readUserCommands(hermes, null, signal);
@@ -59,7 +67,7 @@ export function serveComposer(scope: Scope): void {
       if (compacting.has(chat.id) || chat.view.open) return;
       compacting.add(chat.id);
       const fresh = await continueAfresh(workspace, chat, focus).finally(() => compacting.delete(chat.id));
-      if (fresh && scope.chat === chat) scope.show(fresh);
+      if (fresh && chats.focused === chat) chats.focus(fresh);
       workspace.historyChanged.emit();
     },
   });

@@ -1,23 +1,30 @@
 import { homedir } from 'node:os';
 import { app } from 'electron';
+import type { Workspace } from '#main/chat/workspace';
 import { readConfig, setInConfig, valueAt } from '#main/hermes/config';
 import { asObject, asText } from '#main/hermes/json-text';
 import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
 import { cachedModels, configuredModel, findMismatch, saveModel } from '#main/hermes/model-config';
 import { diagnosisCalls, type DiagnosisPushes } from '#shared/ipc/diagnosis';
-import { shareable } from '../recent-log';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+import { type RecentLog, shareable } from '../recent-log';
+
+interface Parts {
+  page: PageChannel;
+  workspace: Pick<Workspace, 'server' | 'context' | 'configChanged'>;
+  recent: Pick<RecentLog, 'lines'>;
+  signal: AbortSignal;
+}
 
 const isOff = (value: unknown): boolean => value === false || /^(?:off|false|no)$/i.test(asText(value).trim());
 
-export function serveDiagnosis(scope: Scope): void {
-  const { workspace, signal, connection } = scope;
+export function serveDiagnosis({ page, workspace, recent, signal }: Parts): void {
   const { hermes } = workspace.context;
-  const push = scope.pusher<DiagnosisPushes>();
+  const push = page.pusher<DiagnosisPushes>();
   workspace.configChanged.add(() => push('diagnosis.configChanged', null));
   const changed = (): void => workspace.configChanged.emit();
 
-  scope.serve(diagnosisCalls, {
+  page.serve(diagnosisCalls, {
     'diagnosis.figures': async (sessionId) => (await (await hermes.history()).chat(sessionId, signal))?.figures ?? {},
     'diagnosis.config': async () => {
       const { values } = await readConfig(hermes, signal);
@@ -39,14 +46,14 @@ export function serveDiagnosis(scope: Scope): void {
       byProvider: await cachedModels(hermes, signal),
     }),
     'diagnosis.saveModel': (choice) => saveModel(hermes, choice, signal).then(changed),
-    'diagnosis.log': () => connection.recent.lines(),
+    'diagnosis.log': () => recent.lines(),
     'diagnosis.report': async () => {
       const hostHome = await hermes.host.facts(signal).then(
         ({ home }) => home,
         () => '',
       );
       const versions = `Petasos ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform} ${process.arch}`;
-      return `${versions}\nHermes ${hermes.version ?? 'unknown'} (${workspace.server.kind})\n\n${shareable(connection.recent.lines(), [hostHome, homedir()])}`;
+      return `${versions}\nHermes ${hermes.version ?? 'unknown'} (${workspace.server.kind})\n\n${shareable(recent.lines(), [hostHome, homedir()])}`;
     },
   });
 }

@@ -1,13 +1,21 @@
 import { writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
 import { gitBranch } from '#main/host/git';
+import type { Host } from '#main/host/host';
 import { checkFolder, expandHome, pathsOf } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import { folderName } from '#shared/folder-name';
 import { fileCalls } from '#shared/ipc/files';
+import type { PageChannel } from '../page-channel';
 import { fetchImage } from '../remote-image';
-import type { Scope } from '../scope';
+
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  host: Host;
+  signal: AbortSignal;
+}
 
 const IMAGE_TYPES: Record<string, string> = {
   '.png': 'png',
@@ -23,10 +31,7 @@ const MEGABYTE = 1024 * 1024;
 const MAX_PREVIEW_BYTES = 20 * MEGABYTE;
 const MAX_SAVE_BYTES = 100 * MEGABYTE;
 
-export function serveFiles(scope: Scope): void {
-  const { signal, window } = scope;
-  const { host } = scope.workspace.context.hermes;
-
+export function serveFiles({ page, window, host, signal }: Parts): void {
   const find = async (asked: string): Promise<{ path: string; size: number }> => {
     const path = expandHome(await host.facts(signal), asked);
     const [info] = await host.stat([path], signal);
@@ -35,7 +40,7 @@ export function serveFiles(scope: Scope): void {
     throw new FailureError({ kind: 'not-found', cause, remedy: 'Ask Hermes where it put the file.' });
   };
 
-  scope.serve(fileCalls, {
+  page.serve(fileCalls, {
     'files.loadWebImage': (url) => fetchImage(url, signal),
     'files.preview': async (asked) => {
       const { path, size } = await find(asked);

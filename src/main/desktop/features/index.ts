@@ -1,3 +1,6 @@
+import type { Store } from '#main/store/store';
+import { mayInterrupt } from '../interrupting';
+import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
 import { drawAttention } from './attention';
 import { serveChat } from './chat';
@@ -12,18 +15,35 @@ import { serveTerminals } from './terminal';
 import { serveVoice } from './voice';
 import { serveWindow } from './window';
 
-/** Each serves its part of a window: it answers that part's calls, and pushes its changes until the scope ends. */
-export const FEATURES: ((scope: Scope) => void)[] = [
-  serveWindow,
-  serveChat,
-  serveComposer,
-  serveFiles,
-  serveSessions,
-  serveTerminals,
-  serveDiagnosis,
-  serveVoice,
-  serveServers,
-  serveLink,
-  followHistory,
-  drawAttention,
-];
+/** What all windows share. */
+interface AppParts {
+  store: Store;
+  logPath: string;
+  windows: OpenWindows;
+  /** A later launch can name another file. */
+  sshConfig: () => string | undefined;
+}
+
+/** Starts each feature with the parts that it uses. It answers its calls and pushes its changes until the scope ends. */
+export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig }: AppParts): void {
+  const { page, window, workspace, chats, signal } = scope;
+  const { local, remote, questions, recent } = scope.backend;
+  const { hermes } = workspace.context;
+  const reveal = (chatId: string): void => scope.reveal(chatId);
+  const switchProfile = async (profile: string): Promise<void> => {
+    if (await mayInterrupt([scope], 'Switch profile')) windows.rebind(scope, { profile });
+  };
+
+  serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
+  serveChat({ page, workspace, chats, store });
+  serveComposer({ page, workspace, chats, signal });
+  serveFiles({ page, window, host: hermes.host, signal });
+  serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
+  serveTerminals({ page, window, workspace, signal });
+  serveDiagnosis({ page, workspace, recent, signal });
+  serveVoice({ page, hermes, signal });
+  serveServers({ page, store, windows, local, questions, log: recent.log, sshConfig, signal });
+  serveLink({ page, window, workspace, remote, questions, signal });
+  followHistory({ window, workspace, signal });
+  drawAttention({ page, window, workspace, chats, store, windows, reveal, signal });
+}

@@ -1,13 +1,23 @@
-import { powerMonitor } from 'electron';
+import { type BrowserWindow, powerMonitor } from 'electron';
 import { followLink } from '#main/chat/link-follower';
 import { parseLabel } from '#main/chat/relayed-turns';
+import type { Workspace } from '#main/chat/workspace';
+import type { RemoteHost } from '#main/host/remote/remote-host';
 import { linkCalls, type LinkView, type ServerPushes } from '#shared/ipc/servers';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+import type { Questions } from '../questions';
 
-export function serveLink(scope: Scope): void {
-  const { window, signal, workspace } = scope;
-  const { remote, questions } = scope.connection;
-  const push = scope.pusher<ServerPushes>();
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  workspace: Workspace;
+  remote: RemoteHost | null;
+  questions: Questions;
+  signal: AbortSignal;
+}
+
+export function serveLink({ page, window, workspace, remote, questions, signal }: Parts): void {
+  const push = page.pusher<ServerPushes>();
   const view = (): LinkView => ({
     status: remote?.status ?? null,
     question: questions.current,
@@ -27,7 +37,7 @@ export function serveLink(scope: Scope): void {
     });
   }
 
-  scope.serve(linkCalls, {
+  page.serve(linkCalls, {
     'link.view': view,
     'link.answer': ({ asking, answer, store }) => questions.answer(asking, answer, store),
     'link.reconnect': () => remote?.connectNow(true),

@@ -1,44 +1,57 @@
 import { checkUp } from '#main/hermes/check-up';
+import type { LocalHost } from '#main/host/local/local-host';
 import { clearCache } from '#main/store/cache';
+import type { Store } from '#main/store/store';
 import { type Failure, toFailure } from '#shared/failure';
 import { serverCalls, type ServerPushes, type TestStage } from '#shared/ipc/servers';
-import { reach } from '../connection';
+import type { Log } from '#shared/log';
+import { remoteHermes } from '../backend';
 import { mayInterrupt } from '../interrupting';
 import { keptSecrets } from '../kept-secrets';
+import type { OpenWindows } from '../open-windows';
+import type { PageChannel } from '../page-channel';
+import type { Questions } from '../questions';
 import { prepareRemoval } from '../remove-server';
-import type { Scope } from '../scope';
+import { ServerList } from '../server-list';
 
-export function serveServers(scope: Scope): void {
-  const { desktop, signal, connection } = scope;
-  const { store, servers } = desktop;
-  const { local, questions, recent } = connection;
-  const push = scope.pusher<ServerPushes>();
+interface Parts {
+  page: PageChannel;
+  store: Store;
+  windows: OpenWindows;
+  local: LocalHost;
+  questions: Questions;
+  log: Log;
+  sshConfig: () => string | undefined;
+  signal: AbortSignal;
+}
 
-  scope.serve(serverCalls, {
+export function serveServers({ page, store, windows, local, questions, log, sshConfig, signal }: Parts): void {
+  const servers = new ServerList(store);
+  const push = page.pusher<ServerPushes>();
+
+  page.serve(serverCalls, {
     'servers.list': () => servers.all(),
-    'servers.aliases': async () =>
-      (await import('#main/host/remote/aliases')).sshAliases(local, desktop.sshConfig, signal),
+    'servers.aliases': async () => (await import('#main/host/remote/aliases')).sshAliases(local, sshConfig(), signal),
     'servers.save': async (server) => {
-      const open = desktop.scopeOf(server.id);
+      const open = windows.scopeOf(server.id);
       servers.save(server);
-      if (open && (await mayInterrupt([open], 'Reconnect'))) desktop.rebind(open, {});
+      if (open && (await mayInterrupt([open], 'Reconnect'))) windows.rebind(open, {});
     },
     'servers.remove': async (id) => {
       if (!servers.find(id)) return;
-      const erase = await prepareRemoval(store, id, { local, sshConfig: desktop.sshConfig }, signal);
-      const open = desktop.scopeOf(id);
+      const erase = await prepareRemoval(store, id, { local, sshConfig: sshConfig() }, signal);
+      const open = windows.scopeOf(id);
       if (open && !(await mayInterrupt([open], 'Remove'))) return;
-      if (open && desktop.scopes.length === 1) desktop.open('local');
-      if (open) desktop.closeWindow(open);
+      if (open && windows.scopes.length === 1) windows.open('local');
+      if (open) windows.closeWindow(open);
       erase();
     },
-    'servers.open': (id) => desktop.open(id),
+    'servers.open': (id) => windows.open(id),
     'servers.test': async (server): Promise<Failure | null> => {
       const passed = (stage: TestStage): void => push('servers.passed', stage);
-      const { hermes, remote } = reach(
-        desktop,
+      const { hermes, remote } = remoteHermes(
         { ...server, relay: false },
-        { local, questions, log: recent.log, onStagePassed: passed },
+        { local, questions, log, sshConfig: sshConfig(), onStagePassed: passed },
       );
       const failure = await checkUp(hermes, server.folder || '~', passed, signal).then(() => null, toFailure);
       questions.showBanner(null);

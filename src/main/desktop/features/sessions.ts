@@ -1,26 +1,37 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
 import { z } from 'zod';
 import { deleteChat, forkChat, renameChat, wholeChat } from '#main/chat/chat-actions';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { listChats } from '#main/chat/offline';
+import type { Workspace } from '#main/chat/workspace';
 import { cliMayHarmGateway } from '#main/hermes/cli';
 import { listProfiles } from '#main/hermes/install';
 import { readScarfProjects } from '#main/hermes/scarf';
+import type { Store } from '#main/store/store';
 import { folderName } from '#shared/folder-name';
 import { sessionCalls, type SessionPushes } from '#shared/ipc/sessions';
 import { toMarkdown } from '#shared/transcript/to-markdown';
-import { mayInterrupt } from '../interrupting';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+import type { WatchedChats } from '../watched-chats';
 
-export function serveSessions(scope: Scope): void {
-  const { workspace, desktop, signal, window } = scope;
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  workspace: Workspace;
+  chats: Pick<WatchedChats, 'focus' | 'remove'>;
+  store: Store;
+  switchProfile: (profile: string) => Promise<void>;
+  signal: AbortSignal;
+}
+
+export function serveSessions({ page, window, workspace, chats, store, switchProfile, signal }: Parts): void {
   const { hermes } = workspace.context;
-  const push = scope.pusher<SessionPushes>();
-  const pins = desktop.store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
-  const marks = new ChatMarks(workspace, desktop.store);
+  const push = page.pusher<SessionPushes>();
+  const pins = store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
+  const marks = new ChatMarks(workspace, store);
   marks.changed.add((all) => push('sessions.marked', all));
   const changed = (): void => {
     marks.update();
@@ -35,14 +46,14 @@ export function serveSessions(scope: Scope): void {
     reading = new AbortController();
     return AbortSignal.any([signal, reading.signal]);
   };
-  const reach = async (chatId: string, row: number | undefined): Promise<string | null> => {
+  const loadBackTo = async (chatId: string, row: number | undefined): Promise<string | null> => {
     const { timeline, view } = workspace.open(chatId);
     if (view.sessionId === null || row === undefined) return null;
     const key = await (await hermes.history()).locate(view.sessionId, row, signal);
     return key && timeline.reach(key);
   };
 
-  scope.serve(sessionCalls, {
+  page.serve(sessionCalls, {
     'sessions.list': (query) => listChats(workspace.context, query, signal),
     'sessions.missingDatabase': async () => (await hermes.history()).missingPath(signal),
     'sessions.marks': () => marks.all(),
@@ -64,12 +75,12 @@ export function serveSessions(scope: Scope): void {
       };
     },
     'sessions.search': async (query) => (await hermes.history()).search(query, latestOnly()),
-    'sessions.reach': ({ chatId, row }) => reach(chatId, row),
+    'sessions.reach': ({ chatId, row }) => loadBackTo(chatId, row),
     'sessions.loadMatches': async ({ chatId, text }) => {
       const { timeline, view } = workspace.open(chatId);
       if (view.sessionId === null) return;
       const rows = await (await hermes.history()).find(view.sessionId, text, latestOnly());
-      await reach(chatId, rows[0]);
+      await loadBackTo(chatId, rows[0]);
       await timeline.settled();
       const wanted = new Set(rows);
       await timeline.loadResults(({ row }) => wanted.has(row));
@@ -80,11 +91,11 @@ export function serveSessions(scope: Scope): void {
     'sessions.delete': async ({ chatId }) => {
       const chat = workspace.open(chatId);
       await deleteChat(workspace, chat, signal);
-      if (scope.chat === chat) scope.show(workspace.create(randomUUID(), chat.view.folder));
+      chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
       changed();
     },
     'sessions.fork': async ({ chatId }) => {
-      scope.show(workspace.open(await forkChat(workspace, workspace.open(chatId), signal)));
+      chats.focus(workspace.open(await forkChat(workspace, workspace.open(chatId), signal)));
       changed();
     },
     'sessions.export': async ({ chatId, format }) => {
@@ -102,8 +113,6 @@ export function serveSessions(scope: Scope): void {
       const install = await hermes.install();
       return { current: install.profile, all: await listProfiles(hermes.host, install, signal) };
     },
-    'sessions.switchProfile': async (profile) => {
-      if (await mayInterrupt([scope], 'Switch profile')) desktop.rebind(scope, { profile });
-    },
+    'sessions.switchProfile': switchProfile,
   });
 }

@@ -1,11 +1,21 @@
+import type { BrowserWindow } from 'electron';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Chat } from '#main/chat/chat';
+import type { Workspace } from '#main/chat/workspace';
 import { launchCommand } from '#main/hermes/launchers';
 import type { HostTerminal } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import type { ArgsOf } from '#shared/ipc/call';
 import { terminalCalls, type TerminalPushes } from '#shared/ipc/terminal';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
+
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  workspace: Pick<Workspace, 'context' | 'open'>;
+  signal: AbortSignal;
+}
 
 /** The program is held back while the screen is this far behind. */
 const MAX_UNDRAWN_BYTES = 256 * 1024;
@@ -17,18 +27,17 @@ interface Open {
   over: Promise<void>;
 }
 
-export function serveTerminals(scope: Scope): void {
-  const { workspace, signal, window } = scope;
+export function serveTerminals({ page, window, workspace, signal }: Parts): void {
   const { hermes } = workspace.context;
-  const push = scope.pusher<TerminalPushes>();
+  const push = page.pusher<TerminalPushes>();
   const terminals = new Map<string, Open>();
-  /** For each terminal, its last start or end. They take turns, so a tab closed while it opens leaves no process. */
-  const changes = new Map<string, Promise<unknown>>();
+  /** A terminal's starts and ends run one at a time, so a tab that is closed while it opens leaves no process. */
+  const queues = new Map<string, LimitFunction>();
 
-  const inTurn = (terminalId: string, change: () => Promise<void>): Promise<void> => {
-    const done = (changes.get(terminalId) ?? Promise.resolve()).then(change);
-    changes.set(terminalId, Promise.allSettled([done]));
-    return done;
+  const enqueue = (terminalId: string, change: () => Promise<void>): Promise<void> => {
+    const queue = queues.get(terminalId) ?? pLimit(1);
+    queues.set(terminalId, queue);
+    return queue(change);
   };
   const stop = async (terminalId: string): Promise<void> => {
     const open = terminals.get(terminalId);
@@ -38,7 +47,7 @@ export function serveTerminals(scope: Scope): void {
     await open.terminal.end();
     await open.over;
   };
-  const end = (terminalId: string): Promise<void> => inTurn(terminalId, () => stop(terminalId));
+  const end = (terminalId: string): Promise<void> => enqueue(terminalId, () => stop(terminalId));
 
   const start = async (asked: ArgsOf<(typeof terminalCalls)['terminal.open']>): Promise<void> => {
     const { terminalId, launch, chatId, size } = asked;
@@ -71,12 +80,12 @@ export function serveTerminals(scope: Scope): void {
   };
 
   // A reloaded page has lost its screens, so nothing could see or end these.
-  const endAll = (): void => [...changes.keys()].forEach((terminalId) => void end(terminalId));
-  const page = window.webContents.on('did-navigate', endAll);
-  signal.addEventListener('abort', () => !window.isDestroyed() && page.off('did-navigate', endAll));
+  const endAll = (): void => [...queues.keys()].forEach((terminalId) => void end(terminalId));
+  const contents = window.webContents.on('did-navigate', endAll);
+  signal.addEventListener('abort', () => !window.isDestroyed() && contents.off('did-navigate', endAll));
 
-  scope.serve(terminalCalls, {
-    'terminal.open': (asked) => inTurn(asked.terminalId, () => start(asked)),
+  page.serve(terminalCalls, {
+    'terminal.open': (asked) => enqueue(asked.terminalId, () => start(asked)),
     'terminal.write': ({ terminalId, input }) => terminals.get(terminalId)?.terminal.write(input),
     'terminal.resize': ({ terminalId, size }) => terminals.get(terminalId)?.terminal.resize(size),
     'terminal.drawn': ({ terminalId, bytes }) => {

@@ -1,12 +1,17 @@
 import { setInConfig } from '#main/hermes/config';
+import type { Hermes } from '#main/hermes/hermes';
 import { readVoicePreferences, speak, transcribe } from '#main/hermes/voice';
 import { voiceCalls } from '#shared/ipc/voice';
-import type { Scope } from '../scope';
+import type { PageChannel } from '../page-channel';
 
-export function serveVoice(scope: Scope): void {
-  const { signal } = scope;
-  const { hermes } = scope.workspace.context;
-  scope.serve(voiceCalls, {
+interface Parts {
+  page: PageChannel;
+  hermes: Hermes;
+  signal: AbortSignal;
+}
+
+export function serveVoice({ page, hermes, signal }: Parts): void {
+  page.serve(voiceCalls, {
     'voice.transcribe': (audio) => transcribe(hermes, audio, signal),
     'voice.speak': (text) => speak(hermes, text, signal),
     'voice.preferences': () => readVoicePreferences(hermes, signal),

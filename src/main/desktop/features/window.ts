@@ -1,26 +1,40 @@
-import { dialog, shell } from 'electron';
+import { type BrowserWindow, dialog, shell } from 'electron';
+import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
+import type { Store } from '#main/store/store';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
-import type { Scope } from '../scope';
+import type { OpenWindows } from '../open-windows';
+import type { PageChannel } from '../page-channel';
+import { ServerList } from '../server-list';
+import type { WatchedChats } from '../watched-chats';
 import { markDrawn } from '../window';
 import { waitingRequests } from './attention';
 
+interface Parts {
+  page: PageChannel;
+  window: BrowserWindow;
+  workspace: Pick<Workspace, 'server' | 'context'>;
+  chats: Pick<WatchedChats, 'focused' | 'areCovered'>;
+  store: Store;
+  windows: Pick<OpenWindows, 'scopes' | 'scopeOf'>;
+  logPath: string;
+  signal: AbortSignal;
+}
+
 const RECENT_FOLDERS = 8;
 
-export function serveWindow(scope: Scope): void {
-  const { desktop, window, workspace } = scope;
-  const { store } = desktop;
-  const push = scope.pusher<WindowPushes>();
-  store.settingsChanged.add((settings) => push('window.settings', settings), scope.signal);
+export function serveWindow({ page, window, workspace, chats, store, windows, logPath, signal }: Parts): void {
+  const push = page.pusher<WindowPushes>();
+  store.settingsChanged.add((settings) => push('window.settings', settings), signal);
 
   window.setTitle(workspace.server.kind === 'local' ? 'Petasos' : `${workspace.server.name} – Petasos`);
 
-  scope.serve(windowCalls, {
+  page.serve(windowCalls, {
     'window.snapshot': () => ({
       server: workspace.server,
       platform: process.platform,
       settings: store.settings,
-      warning: store.warning ?? desktop.servers.failure,
+      warning: store.warning ?? new ServerList(store).failure,
     }),
     'window.drawn': () => markDrawn(window),
     'window.changeSettings': (change) => store.changeSettings(change),
@@ -28,7 +42,7 @@ export function serveWindow(scope: Scope): void {
     'window.pickFolder': async () => {
       const { filePaths } = await dialog.showOpenDialog(window, {
         title: 'Working folder',
-        defaultPath: scope.chat.view.folder ?? undefined,
+        defaultPath: chats.focused.view.folder ?? undefined,
         properties: ['openDirectory', 'createDirectory'],
       });
       return filePaths[0] ?? null;
@@ -36,12 +50,12 @@ export function serveWindow(scope: Scope): void {
     'window.shellTrouble': async () => {
       const { host } = workspace.context.hermes;
       if (!(host instanceof LocalHost)) return null;
-      await host.facts(scope.signal);
+      await host.facts(signal);
       return host.shellTrouble();
     },
-    'window.showsChat': (shows) => void (scope.showsChat = shows),
-    'window.waiting': () => waitingRequests(desktop),
-    'window.goToRequest': ({ serverId, chatId }) => desktop.scopeOf(serverId)?.reveal(chatId),
-    'window.showLog': () => shell.showItemInFolder(desktop.logPath),
+    'window.showsChat': (shows) => void (chats.areCovered = !shows),
+    'window.waiting': () => waitingRequests(windows),
+    'window.goToRequest': ({ serverId, chatId }) => windows.scopeOf(serverId)?.reveal(chatId),
+    'window.showLog': () => shell.showItemInFolder(logPath),
   });
 }

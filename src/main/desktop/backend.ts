@@ -7,6 +7,7 @@ import { Hermes } from '#main/hermes/hermes';
 import { findInstall, type Install } from '#main/hermes/install';
 import { LocalHost } from '#main/host/local/local-host';
 import { RemoteHost, type Route } from '#main/host/remote/remote-host';
+import type { Store } from '#main/store/store';
 import { FailureError } from '#shared/failure';
 import type { Server } from '#shared/ipc/servers';
 import type { ServerLabel } from '#shared/ipc/window';
@@ -14,12 +15,12 @@ import type { LinkStage } from '#shared/link';
 import type { Log } from '#shared/log';
 import { splitWords } from '#shared/shell-words';
 import standInPath from '../demo/main?modulePath';
-import type { Desktop } from './desktop';
 import { Questions } from './questions';
 import { RecentLog } from './recent-log';
+import { ServerList } from './server-list';
 
-/** All that one window has of one server. */
-export interface Connection {
+/** What runs behind one window: its chats, the hosts that they run on, and their log. */
+export interface Backend {
   workspace: Workspace;
   local: LocalHost;
   remote: RemoteHost | null;
@@ -28,14 +29,26 @@ export interface Connection {
   close(): Promise<void>;
 }
 
+export interface BackendOptions {
+  serverId: string;
+  /** It is remembered for that server. With none ever chosen, Hermes's own rules choose. */
+  chosenProfile: string | undefined;
+  store: Store;
+  fileLog: Log;
+  dataFolder: string;
+  sshConfig: string | undefined;
+  /** Settles at the window's first paint. */
+  drawn: Promise<void>;
+}
+
 const BUILT_IN: ServerLabel[] = [
   { id: 'local', name: 'This computer', kind: 'local' },
   { id: 'demo', name: 'Demo', kind: 'demo' },
 ];
 
-/** A profile that is given is remembered for that server. With none ever given, Hermes's own rules choose. */
-export function connect(desktop: Desktop, serverId: string, drawn: Promise<void>, chosenProfile?: string): Connection {
-  const { store, servers } = desktop;
+export function createBackend(options: BackendOptions): Backend {
+  const { serverId, chosenProfile, store, fileLog, dataFolder, sshConfig, drawn } = options;
+  const servers = new ServerList(store);
   const saved = servers.find(serverId);
   const server = saved
     ? ({ id: saved.id, name: saved.name, kind: 'remote' } as const)
@@ -51,7 +64,7 @@ export function connect(desktop: Desktop, serverId: string, drawn: Promise<void>
   else if (chosenProfile !== undefined) keptProfile.set(chosenProfile);
   const profile = chosenProfile ?? (saved?.profile || keptProfile.get());
 
-  const recent = new RecentLog(desktop.log);
+  const recent = new RecentLog(fileLog);
   const { log } = recent;
   const questions = new Questions(store);
   const local = new LocalHost({ log });
@@ -59,11 +72,11 @@ export function connect(desktop: Desktop, serverId: string, drawn: Promise<void>
     // The login shell is asked at once, as it may be slow. The agent and the database wait for the window.
     await Promise.all([local.facts(signal), drawn]);
     return server.kind === 'demo'
-      ? demoInstall(desktop.dataFolder)
+      ? demoInstall(dataFolder)
       : findInstall(local, { command: store.settings.hermesCommand, profile }, signal);
   };
   const { hermes, remote } = saved
-    ? reach(desktop, { ...saved, profile: profile ?? '' }, { local, questions, log })
+    ? remoteHermes({ ...saved, profile: profile ?? '' }, { local, questions, log, sshConfig })
     : { hermes: new Hermes({ host: local, log, profile, locate, appVersion: app.getVersion() }), remote: null };
   const workspace = new Workspace({
     server,
@@ -82,7 +95,8 @@ export function connect(desktop: Desktop, serverId: string, drawn: Promise<void>
   return { workspace, local, remote, questions, recent, close };
 }
 
-interface Means {
+interface RemoteHermesOptions {
+  sshConfig: string | undefined;
   local: LocalHost;
   questions: Questions;
   log: Log;
@@ -90,16 +104,15 @@ interface Means {
 }
 
 /** The Hermes on a server. Nothing connects until it is first used. */
-export function reach(
-  { sshConfig }: Desktop,
+export function remoteHermes(
   server: Server,
-  { questions, ...means }: Means,
+  { sshConfig, questions, ...hostOptions }: RemoteHermesOptions,
 ): { hermes: Hermes; remote: RemoteHost } {
   const { prefix, destination, command, home, relay } = server;
   const route: Route =
     prefix === '' ? { type: 'ssh', destination, sshConfig } : { type: 'prefix', argv: splitWords(prefix) };
   const remote = new RemoteHost({
-    ...means,
+    ...hostOptions,
     route,
     relay,
     ask: (question, signal) => questions.ask(question, signal),
@@ -112,7 +125,7 @@ export function reach(
   const locate = (signal: AbortSignal): Promise<Install> => findInstall(remote, { command, home, profile }, signal);
   return {
     remote,
-    hermes: new Hermes({ host: remote, log: means.log, profile, locate, appVersion: app.getVersion() }),
+    hermes: new Hermes({ host: remote, log: hostOptions.log, profile, locate, appVersion: app.getVersion() }),
   };
 }
 
