@@ -4,8 +4,8 @@ import { createRoot } from 'react-dom/client';
 import { toFailure } from '#shared/failure';
 import type { WindowPushes } from '#shared/ipc/window';
 import { subscriber } from './bridge';
-import { mirrorChat } from './chat/chat-store';
 import { loadTranscript } from './chat/LateTranscript';
+import { mirrorChats } from './chat/watched-chats';
 import { runCommand } from './commands/actions';
 import { listenForShortcuts } from './commands/keyboard';
 import { mirrorConfig } from './diagnosis/config-store';
@@ -29,7 +29,7 @@ function firstPaint(): Promise<unknown> {
   });
 }
 
-Promise.all([mirrorWindow(), mirrorChat(), mirrorLink()]).then(
+Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
   () => {
     restIdleCaret();
     root.render(<App />);

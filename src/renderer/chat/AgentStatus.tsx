@@ -23,17 +23,18 @@ const PHASES: Record<StartPhase, string> = {
 /** Hermes answers a cancel within a second, also when it has to kill a command. */
 const STOP_OVERDUE_MS = 4000;
 
-function tell(name: 'chat.restart' | 'chat.cancelStart'): void {
-  attempt(callChat(name, { chatId: useChat.getState().id }));
+function tell(chatId: string, name: 'chat.restart' | 'chat.cancelStart'): void {
+  attempt(callChat(name, { chatId }));
 }
 
 const showLog = (): void => runCommand('logs');
 
 /** One line under the composer. It is always there, so that nothing moves when Hermes becomes ready. */
 export function AgentStatusLine(): ReactNode {
+  const chatId = useChat((chat) => chat.id);
   const agent = useChat((chat) => chat.agent);
   const stoppingSince = useChat((chat) => chat.stoppingSince);
-  const isCompacting = useCompacting((compacting) => compacting[useChat.getState().id]);
+  const isCompacting = useCompacting((compacting) => compacting[chatId]);
   const isWorking = useChat((chat) => chat.open !== null);
   const loadingTools = useChat((chat) => chat.history.loading === 'tools');
   const attemptNumber = agent.type === 'starting' || agent.type === 'waiting' ? agent.attempt : undefined;
@@ -58,7 +59,7 @@ export function AgentStatusLine(): ReactNode {
       {agent.type === 'starting' && <Elapsed since={agent.since} />}
       {(agent.type === 'starting' || agent.type === 'waiting') && (
         <>
-          <button type="button" className="link-button" onClick={() => tell('chat.cancelStart')}>
+          <button type="button" className="link-button" onClick={() => tell(chatId, 'chat.cancelStart')}>
             Cancel
           </button>
           <button type="button" className="link-button" onClick={showLog}>
@@ -73,11 +74,12 @@ export function AgentStatusLine(): ReactNode {
 }
 
 function RestartOffer({ since }: { since: number }): ReactNode {
+  const chatId = useChat((chat) => chat.id);
   if (useNow() - since < STOP_OVERDUE_MS) return null;
   return (
     <>
       <span>Hermes is not answering.</span>
-      <button type="button" className="link-button" onClick={() => tell('chat.restart')}>
+      <button type="button" className="link-button" onClick={() => tell(chatId, 'chat.restart')}>
         Restart agent
       </button>
     </>
@@ -85,6 +87,7 @@ function RestartOffer({ since }: { since: number }): ReactNode {
 }
 
 export function AgentFailure(): ReactNode {
+  const chatId = useChat((chat) => chat.id);
   const agent = useChat((chat) => chat.agent);
   const isRemote = useLink(({ status }) => status !== null);
   // The link's own banner then says the same, and has the same button.
@@ -93,10 +96,10 @@ export function AgentFailure(): ReactNode {
   const { failure } = agent;
   if (failure.kind === 'no-provider') return <ModelPicker failure={failure} />;
   if (failure.kind === 'hermes-not-found' && !isRemote)
-    return <HermesMissing failure={failure} onRetry={() => tell('chat.restart')} />;
+    return <HermesMissing failure={failure} onRetry={() => tell(chatId, 'chat.restart')} />;
   return (
     <FailureCard failure={failure} heading={agent.type === 'lost' ? 'Connection lost' : undefined}>
-      <button type="button" className="button" onClick={() => tell('chat.restart')}>
+      <button type="button" className="button" onClick={() => tell(chatId, 'chat.restart')}>
         {agent.type === 'lost' ? 'Reconnect' : 'Retry'}
       </button>
       {failure.kind === 'hermes-not-found' && (

@@ -9,20 +9,25 @@ import { PermissionSheet } from '../permissions/PermissionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
-import { useChat } from './chat-store';
+import { type ChatStore, useChat, useChatStore } from './chat-store';
 import { Elsewhere, OtherSource } from './Elsewhere';
 import { EmptyChat } from './EmptyChat';
 import { LateTranscript } from './LateTranscript';
 import { ChatNotice, HistoryFailure } from './Notices';
+import { useIsFocused } from './watched-chats';
 
+/** Draws the chat of the nearest `ChatContext`. */
 export function ChatPane(): ReactNode {
-  const chatId = useChat((chat) => chat.id);
-  const canContinue = useChat((chat) => chat.source === 'acp');
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
+  const canContinue = useChat((view) => view.source === 'acp');
   const isShown = useChatIsShown();
+  const isFocused = useIsFocused();
   useEffect(() => {
-    if (isShown) addEventListener('keydown', stopOnEscape);
-    return () => removeEventListener('keydown', stopOnEscape);
-  }, [isShown]);
+    const onKeyDown = (event: KeyboardEvent): void => stopOnEscape(chat, event);
+    if (isShown && isFocused) addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [chat, isShown, isFocused]);
   return (
     <div
       className="chat-pane"
@@ -30,7 +35,7 @@ export function ChatPane(): ReactNode {
       onDrop={(event) => {
         if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
-        attachFiles(chatId, [...event.dataTransfer.files]);
+        attachFiles(chat, [...event.dataTransfer.files]);
       }}
     >
       <div className="chat-body">
@@ -56,7 +61,7 @@ export function ChatPane(): ReactNode {
   );
 }
 
-function stopOnEscape(event: KeyboardEvent): void {
+function stopOnEscape(chat: ChatStore, event: KeyboardEvent): void {
   const inPopup = event.target instanceof Element && isInPopup(event.target);
-  if (event.key === 'Escape' && !event.defaultPrevented && !isComposing(event) && !inPopup) runCommand('stop');
+  if (event.key === 'Escape' && !event.defaultPrevented && !isComposing(event) && !inPopup) runCommand('stop', chat);
 }

@@ -3,21 +3,22 @@ import { runCommand } from '../commands/actions';
 import { sourceName } from '../sessions/listing';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
-import { useChat } from './chat-store';
+import { useChat, useChatStore } from './chat-store';
 
 /** Stands in the composer's place. */
 export function OtherSource(): ReactNode {
-  const source = useChat((chat) => chat.source);
+  const chat = useChatStore();
+  const source = useChat((view) => view.source);
   return (
     <div className="notice roomy">
       <p>
         This chat began in {sourceName(source)}. You can read and follow it here, but Hermes cannot continue it over
         ACP.
       </p>
-      <button type="button" className="button" onClick={() => runCommand('continue-in-terminal')}>
+      <button type="button" className="button" onClick={() => runCommand('continue-in-terminal', chat)}>
         Continue in Terminal
       </button>
-      <button type="button" className="button" onClick={() => runCommand('compact')}>
+      <button type="button" className="button" onClick={() => runCommand('compact', chat)}>
         Carry over to a new chat
       </button>
     </div>

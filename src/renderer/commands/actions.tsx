@@ -1,11 +1,14 @@
 import { lazy } from 'react';
+import { flushSync } from 'react-dom';
+import type { ChatView } from '#shared/chat';
 import type { CommandId } from '#shared/commands';
 import { replyText } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
-import { newChat, useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
 import { addToDraft } from '../chat/drafts';
+import { focusedChat, newChat } from '../chat/watched-chats';
 import { askToCompact, askToCompress } from '../composer/compaction';
-import { focusComposer, PICKER_ID } from '../composer/focus';
+import { composerIds, focusComposer } from '../composer/focus';
 import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat-actions';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
 import { setPane, togglePane, uncoverChat } from '../shell/pane-store';
@@ -22,68 +25,71 @@ const Servers = lazy(() => import('../servers/ServersDialog'));
 const Logs = lazy(() => import('../diagnosis/LogsDialog'));
 const Waiting = lazy(() => import('../permissions/WaitingDialog'));
 
-const chat = useChat.getState;
-
 /** Once what the command has just shown is drawn. */
 const thenFocus = (focus: () => void): void => void setTimeout(focus);
 
-function toComposer(): void {
-  setMode('chat');
-  uncoverChat();
-  focusComposer();
-  thenFocus(focusComposer);
+function toComposer(chat: ChatStore): void {
+  // Drawn at once, so that the composer is this chat's, and has the focus, before the next key.
+  flushSync(() => {
+    setMode('chat');
+    uncoverChat();
+  });
+  focusComposer(chat);
+  thenFocus(() => focusComposer(chat));
 }
 
-const ACTIONS: Record<CommandId, () => void> = {
+const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'new-chat': () => {
     newChat();
-    toComposer();
+    toComposer(focusedChat());
   },
   servers: () => openDialog(<Servers />),
-  export: () => exportChat(chat().id, 'md'),
+  export: ({ id }) => exportChat(id, 'md'),
   settings: () => openDialog(<Settings />),
-  find: () => (useTerminals.getState().mode === 'terminal' ? useTerminals.setState({ finding: true }) : openFind()),
+  find: (_view, chat) =>
+    useTerminals.getState().mode === 'terminal' ? useTerminals.setState({ finding: true }) : openFind(chat),
   search: () => {
     const select = (): void => document.querySelector<HTMLInputElement>(`#${SEARCH_ID}`)?.select();
     setPane('sessions', true);
     select();
     thenFocus(() => document.activeElement?.id !== SEARCH_ID && select());
   },
-  quote: () => {
+  quote: ({ id }, chat) => {
     const selected = getSelection()?.toString().trim();
     if (!selected) return toast('Select some text to quote first.');
-    addToDraft(chat().id, `${selected.replace(/^/gm, '> ')}\n\n`);
-    toComposer();
+    addToDraft(id, `${selected.replace(/^/gm, '> ')}\n\n`);
+    toComposer(chat);
   },
-  'copy-reply': () => {
-    const text = [...chat().turns, chat().open].flatMap((turn) => (turn && replyText(turn)) || []).at(-1);
+  'copy-reply': ({ turns, open }) => {
+    const text = [...turns, open].flatMap((turn) => (turn && replyText(turn)) || []).at(-1);
     if (text) attempt(navigator.clipboard.writeText(text).then(() => toast('Copied')));
   },
   palette: () => openDialog(<Palette run={runCommand} />),
   'next-chat': () => openNeighbour(1),
   'previous-chat': () => openNeighbour(-1),
-  'focus-composer': toComposer,
+  'focus-composer': (_view, chat) => toComposer(chat),
   'toggle-sessions': () => togglePane('sessions'),
   'toggle-inspector': () => togglePane('inspector'),
-  'toggle-mode': () => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer()),
+  'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
-  stop: () => chat().open && attempt(callChat('chat.stop', { chatId: chat().id })),
-  attach: () => document.getElementById(PICKER_ID)?.click(),
-  dictate: toggleDictation,
+  stop: ({ id, open }) => open && attempt(callChat('chat.stop', { chatId: id })),
+  attach: (_view, chat) => document.getElementById(composerIds(chat).picker)?.click(),
+  dictate: ({ id }) => toggleDictation(id),
   compact: askToCompact,
   compress: askToCompress,
-  'continue-in-terminal': () => {
-    if (chat().open) toast('Wait for the reply, or stop it, before you continue in the terminal.');
-    else launch(chat().sessionId === null ? 'chat' : 'resume');
+  'continue-in-terminal': ({ open, sessionId }, chat) => {
+    if (open) toast('Wait for the reply, or stop it, before you continue in the terminal.');
+    else launch(sessionId === null ? 'chat' : 'resume', chat);
   },
-  rename: () => askToRename(chat().id, chat().title ?? ''),
-  fork: () => forkChat(chat().id),
-  delete: () => askToDelete(chat().id, chat().title ?? 'New chat'),
-  'restart-agent': () => attempt(callChat('chat.restart', { chatId: chat().id })),
+  rename: ({ id, title }) => askToRename(id, title ?? ''),
+  fork: ({ id }) => forkChat(id),
+  delete: ({ id, title }) => askToDelete(id, title ?? 'New chat'),
+  'restart-agent': ({ id }) => attempt(callChat('chat.restart', { chatId: id })),
   shortcuts: () => openDialog(<Shortcuts />),
   logs: () => openDialog(<Logs />),
 };
 
-export function runCommand(id: CommandId): void {
-  ACTIONS[id]();
+/** A control in a chat's pane names its own chat. Menus, shortcuts and the palette act on the focused one. */
+export function runCommand(id: CommandId, chat: ChatStore = focusedChat()): void {
+  ACTIONS[id](chat.getState(), chat);
 }

@@ -2,8 +2,9 @@ import './Composer.css';
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { MAX_PASTE_CHARS } from '#shared/limits';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { canSend, editDraft, submitDraft, useDraft } from '../chat/drafts';
+import { focusedChat } from '../chat/watched-chats';
 import { runCommand } from '../commands/actions';
 import { useSetting } from '../shell/window-store';
 import { IconButton } from '../ui/IconButton';
@@ -13,26 +14,28 @@ import { DictateButton } from '../voice/VoiceButtons';
 import { attachFiles, useArriving } from './attaching';
 import { DraftAttachments } from './Attachments';
 import { ChoiceMenus } from './ChoiceMenus';
-import { COMPOSER_ID, focusComposer, PICKER_ID } from './focus';
+import { composerIds, focusComposer } from './focus';
 import { recall } from './recall';
 import { deliver } from './slash-commands';
-import { SuggestionList, SUGGESTIONS_ID } from './SuggestionList';
+import { SuggestionList } from './SuggestionList';
 import { useSuggestions } from './use-suggestions';
 
 export function Composer(): ReactNode {
-  const chatId = useChat((chat) => chat.id);
-  const busy = useChat((chat) => chat.open !== null);
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
+  const busy = useChat((view) => view.open !== null);
   const takesImages = useChat(({ session }) => session.takesImages || session.version === null);
   const isAttaching = useArriving((all) => Boolean(all[chatId]?.length));
   const sendKey = useSetting('sendKey');
   const draft = useDraft(chatId);
+  const ids = composerIds(chat);
   const field = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState(0);
   useLayoutEffect(() => {
     // The reader of a search result or the sidebar's arrow keys has not asked to type.
-    if (!document.activeElement?.matches('input')) focusComposer();
+    if (chat === focusedChat() && !document.activeElement?.matches('input')) focusComposer(chat);
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  }, [chatId]);
+  }, [chat, chatId]);
 
   const take = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
     editDraft(chatId, { text: value });
@@ -46,14 +49,14 @@ export function Composer(): ReactNode {
 
   const send = (): void => {
     if (isAttaching) toast('Still attaching. Send again when that is done.');
-    else attempt(submitDraft(chatId, (part) => deliver(chatId, part, runCommand)));
-    focusComposer();
+    else attempt(submitDraft(chatId, (part) => deliver(chat, part, (id) => runCommand(id, chat))));
+    focusComposer(chat);
   };
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (isComposing(event.nativeEvent)) return;
     if (suggestions?.onKey(event)) return event.preventDefault();
     const plain = !event.shiftKey && !event.altKey && !hasCommandKey(event.nativeEvent);
-    const recalled = plain ? recall(useChat.getState(), event.currentTarget, event.key) : null;
+    const recalled = plain ? recall(chat.getState(), event.currentTarget, event.key) : null;
     const sends = event.key === 'Enter' && !event.shiftKey && (sendKey === 'enter' || hasCommandKey(event.nativeEvent));
     if (recalled === null && !sends) return;
     event.preventDefault();
@@ -67,19 +70,19 @@ export function Composer(): ReactNode {
     if (text.length > MAX_PASTE_CHARS) files.push(new File([text], 'pasted-text.txt'));
     if (files.length === 0) return;
     event.preventDefault();
-    attachFiles(chatId, files);
+    attachFiles(chat, files);
   };
 
   return (
     <div className="composer">
-      {suggestions && <SuggestionList suggestions={suggestions} />}
+      {suggestions && <SuggestionList id={ids.suggestions} suggestions={suggestions} />}
       <DraftAttachments chatId={chatId} attachments={draft.attachments} />
       <textarea
         ref={field}
-        id={COMPOSER_ID}
+        id={ids.field}
         aria-label="Message"
-        aria-controls={suggestions ? SUGGESTIONS_ID : undefined}
-        aria-activedescendant={suggestions ? `${SUGGESTIONS_ID}-${suggestions.active}` : undefined}
+        aria-controls={suggestions ? ids.suggestions : undefined}
+        aria-activedescendant={suggestions ? `${ids.suggestions}-${suggestions.active}` : undefined}
         dir="auto"
         placeholder={`${busy ? 'Queue a message' : 'Message Hermes'}, or / for commands`}
         value={draft.text}
@@ -90,25 +93,25 @@ export function Composer(): ReactNode {
       />
       <div className="composer-bar">
         <input
-          id={PICKER_ID}
+          id={ids.picker}
           type="file"
           multiple
           hidden
           onChange={({ target }) => {
-            attachFiles(chatId, [...(target.files ?? [])]);
+            attachFiles(chat, [...(target.files ?? [])]);
             target.value = '';
           }}
         />
         <IconButton
           label={takesImages ? 'Attach images' : 'Attach files'}
           icon={Paperclip}
-          onClick={() => runCommand('attach')}
+          onClick={() => runCommand('attach', chat)}
         />
         <ChoiceMenus />
         <span className="composer-gap" />
         <DictateButton />
         {busy && (
-          <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop')}>
+          <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>
             <Square size={11} fill="currentColor" /> Stop
           </button>
         )}

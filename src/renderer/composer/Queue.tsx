@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { draftOf, takeBack } from '../chat/drafts';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
@@ -10,9 +10,10 @@ import { steer } from './slash-commands';
 
 /** Messages behind a running turn, or held back. One that waits only for Hermes to start shows in the transcript. */
 export function Queue(): ReactNode {
-  const chatId = useChat((chat) => chat.id);
-  const busy = useChat((chat) => chat.open !== null);
-  const queued = useChat((chat) => chat.outbox).filter(
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
+  const busy = useChat((view) => view.open !== null);
+  const queued = useChat((view) => view.outbox).filter(
     ({ state }) => state === 'held' || (busy && state === 'waiting'),
   );
   const canSteer = useChat(({ session }) => busy && session.commands.some(({ name }) => name === 'steer'));
@@ -63,7 +64,7 @@ export function Queue(): ReactNode {
               icon={Pencil}
               onClick={() => {
                 takeBack(chatId, [message]);
-                focusComposer();
+                focusComposer(chat);
               }}
             />
             <IconButton

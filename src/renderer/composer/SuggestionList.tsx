@@ -2,16 +2,16 @@ import type { ReactNode } from 'react';
 import { OptionList } from '../ui/OptionList';
 import type { Suggestions } from './use-suggestions';
 
-export const SUGGESTIONS_ID = 'suggestions';
-
 export function SuggestionList({
+  id,
   suggestions: { name, options, problems, active, choose },
 }: {
+  id: string;
   suggestions: Suggestions;
 }): ReactNode {
   return (
     <div className="suggestions">
-      <OptionList id={SUGGESTIONS_ID} name={name} options={options} active={active} onChoose={choose}>
+      <OptionList id={id} name={name} options={options} active={active} onChoose={choose}>
         {({ label, hint, description, source }) => (
           <>
             <code>

@@ -4,7 +4,7 @@ import type { composerCalls } from '#shared/ipc/composer';
 import { MAX_IMAGE_BYTES, MAX_IMAGES, MAX_MESSAGE_IMAGE_CHARS, MAX_UPLOAD_BYTES } from '#shared/limits';
 import { type Attachment, imagesOf } from '#shared/transcript/model';
 import { caller, pathOf } from '../bridge';
-import { useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
 import { draftOf, editDraft } from '../chat/drafts';
 import { windowNow } from '../shell/window-store';
 import { attempt } from '../ui/toast-store';
@@ -19,8 +19,9 @@ const IMAGE_NAME = /\.(?:png|jpe?g|webp|gif|avif|tiff?|hei[cf]|bmp)$/i;
 /** One at a time, so that the count of images holds and only one decoder runs. */
 let queue = Promise.resolve();
 
-export function attachFiles(chatId: string, files: Iterable<File>): void {
-  const { version, takesImages } = useChat.getState().session;
+export function attachFiles(chat: ChatStore, files: Iterable<File>): void {
+  const { id: chatId, session } = chat.getState();
+  const { version, takesImages } = session;
   for (const file of files) {
     useArriving.setState((all) => ({ [chatId]: [...(all[chatId] ?? []), file.name] }));
     const isImage = IMAGE_NAME.test(file.name);

@@ -2,7 +2,6 @@ import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { AgentCommand, ChatView } from '#shared/chat';
 import { minorOf } from '#shared/diagnosis';
-import { useChat } from '../chat/chat-store';
 import { sendMessage } from '../chat/drafts';
 import { openDialog } from '../ui/dialog-store';
 import { FormDialog } from '../ui/FormDialog';
@@ -29,8 +28,7 @@ export function compact(chatId: string, focus: string): void {
   );
 }
 
-export function askToCompact(): void {
-  const chat = useChat.getState();
+export function askToCompact(chat: ChatView): void {
   if (!canCompact(chat)) return;
   if (chat.source !== 'acp') return compact(chat.id, '');
   openDialog(
@@ -48,8 +46,7 @@ export function askToCompact(): void {
   );
 }
 
-export function askToCompress(): void {
-  const chat = useChat.getState();
+export function askToCompress(chat: ChatView): void {
   const command = compressCommand(chat);
   if (!command || !canCompact(chat)) return;
   const send = (focus: string): Promise<void> => sendMessage(chat.id, { text: `/${command.name} ${focus}`.trim() });

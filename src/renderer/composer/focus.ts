@@ -1,7 +1,11 @@
-export const COMPOSER_ID = 'composer';
+import { type ChatStore, perChat } from '../chat/chat-store';
 
-export const PICKER_ID = 'file-picker';
+/** Element ids. Several composers can be on the page, so each chat has its own. */
+export const composerIds = perChat(() => {
+  const suffix = crypto.randomUUID();
+  return { field: `composer-${suffix}`, picker: `file-picker-${suffix}`, suggestions: `suggestions-${suffix}` };
+});
 
-export function focusComposer(): void {
-  document.getElementById(COMPOSER_ID)?.focus();
+export function focusComposer(chat: ChatStore): void {
+  document.getElementById(composerIds(chat).field)?.focus();
 }

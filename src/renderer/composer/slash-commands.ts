@@ -4,8 +4,9 @@ import { FailureError } from '#shared/failure';
 import { fillTemplate, parseSlash, type UserCommand } from '#shared/slash';
 import { imagesOf } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
 import { sendMessage } from '../chat/drafts';
+import { isWatched } from '../chat/watched-chats';
 import { attempt, toast } from '../ui/toast-store';
 import { callComposer } from './attaching';
 
@@ -58,11 +59,12 @@ export async function steer(chatId: string, text: string, messageId?: string): P
 
 /** Does what the draft asks: sends it, or runs the command that it names. */
 export async function deliver(
-  chatId: string,
+  store: ChatStore,
   { text: typed, attachments }: Draft,
   runAction: (id: CommandId) => void,
 ): Promise<void> {
-  const chat = useChat.getState();
+  const chat = store.getState();
+  const chatId = chat.id;
   const send = (text: string, sentAs?: string): Promise<void> =>
     sendMessage(chatId, { text, sentAs, attachments }, true);
   if (imagesOf({ attachments }).length > 0 && chat.session.version !== null && !chat.session.takesImages) {
@@ -94,9 +96,8 @@ export async function deliver(
     if (attachments.length > 0) throw invalid(`/${name} takes no attachments.`, 'Send or remove them first.');
     if (user) return attempt(callComposer('composer.runQuick', { chatId, name }));
     if (!action) return send(text);
-    // An action works on the chat in front.
-    if (useChat.getState().id !== chatId)
-      throw invalid(`/${name} was not run, as you left its chat.`, 'Send it again there.');
+    // An action reads the chat's store, which is out of date once the chat is left.
+    if (!isWatched(store)) throw invalid(`/${name} was not run, as you left its chat.`, 'Send it again there.');
     return runAction(action);
   };
   return follow(typed.trim(), []);

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import type { McpStatus } from '#shared/chat';
 import { knownFaults, type ModelChoice } from '#shared/diagnosis';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { callWindow } from '../shell/window-store';
 import { formatElapsed } from '../ui/clock';
 import { FailureCard } from '../ui/FailureCard';
@@ -19,12 +19,13 @@ const useDismissed = create<Record<string, boolean>>(() => ({}));
 
 /** Why the chat is slow, or may not do what the user expects. */
 export function ChatDiagnosis(): ReactNode {
-  const mcp = useChat((chat) => chat.session.mcp);
-  const version = useChat((chat) => chat.session.version);
+  const chat = useChatStore();
+  const mcp = useChat((view) => view.session.mcp);
+  const version = useChat((view) => view.session.version);
   const { config, failure } = useConfig();
   const faults = knownFaults(version);
   const mismatch = config?.mismatch;
-  const fix = (choice: ModelChoice): void => attempt(applyToAgent(callDiagnosis('diagnosis.saveModel', choice)));
+  const fix = (choice: ModelChoice): void => attempt(applyToAgent(chat, callDiagnosis('diagnosis.saveModel', choice)));
   return (
     <>
       {failure?.kind === 'invalid' && <FailureCard failure={failure} />}
@@ -71,6 +72,7 @@ function Remark({ id, text, children }: { id: string; text: string; children?: R
 
 /** Hermes was found without the login shell's PATH, but its tools may need it. */
 function ShellTrouble(): ReactNode {
+  const chatId = useChat(({ id }) => id);
   const isReady = useChat(({ agent }) => agent.type === 'ready');
   const isWorking = useChat(({ open }) => open !== null);
   const { value: trouble, isStale } = useAnswer(String(isReady), () => callWindow('window.shellTrouble', undefined));
@@ -81,7 +83,7 @@ function ShellTrouble(): ReactNode {
         type="button"
         className="link-button"
         disabled={isWorking}
-        onClick={() => attempt(callChat('chat.restart', { chatId: useChat.getState().id }))}
+        onClick={() => attempt(callChat('chat.restart', { chatId }))}
       >
         Retry
       </button>
@@ -90,6 +92,7 @@ function ShellTrouble(): ReactNode {
 }
 
 function McpTrouble({ server: { name, state, costMs = 0, error } }: { server: McpStatus }): ReactNode {
+  const chat = useChatStore();
   const [showsEntry, setShowsEntry] = useState(false);
   const { value: diagnosis } = useAnswer(state.type, () => callDiagnosis('diagnosis.mcp', name));
   const news =
@@ -103,7 +106,7 @@ function McpTrouble({ server: { name, state, costMs = 0, error } }: { server: Mc
         type="button"
         className="link-button"
         aria-label={`Disable ${name}`}
-        onClick={() => enableMcp(name, false)}
+        onClick={() => enableMcp(chat, name, false)}
       >
         Disable
       </button>
@@ -125,6 +128,6 @@ function McpTrouble({ server: { name, state, costMs = 0, error } }: { server: Mc
   );
 }
 
-export function enableMcp(name: string, enabled: boolean): void {
-  attempt(applyToAgent(callDiagnosis('diagnosis.enableMcp', { name, enabled })));
+export function enableMcp(chat: ChatStore, name: string, enabled: boolean): void {
+  attempt(applyToAgent(chat, callDiagnosis('diagnosis.enableMcp', { name, enabled })));
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { ModelChoice } from '#shared/diagnosis';
 import { type Failure, toFailure } from '#shared/failure';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { launch } from '../terminal/terminal-store';
 import { FailureCard } from '../ui/FailureCard';
 import { Sentence } from '../ui/Sentence';
@@ -12,7 +12,8 @@ import { callDiagnosis } from './config-store';
 
 /** Shown where no model or provider resolves. A message that was sent waits, and goes once one does. */
 export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
-  const chatId = useChat((chat) => chat.id);
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
   const { value: known } = useAnswer('', () => callDiagnosis('diagnosis.models', undefined));
   const [typed, setTyped] = useState<Partial<ModelChoice>>({});
   const [saving, setSaving] = useState<boolean | Failure>(false);
@@ -61,7 +62,7 @@ export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
       {typeof saving === 'object' && <FailureCard failure={saving} />}
       <div className="actions">
         <button className="button primary">{saving === true ? 'Saving…' : 'Save and continue'}</button>
-        <button type="button" className="button" onClick={() => launch('model')}>
+        <button type="button" className="button" onClick={() => launch('model', chat)}>
           Run hermes model
         </button>
         <button type="button" className="button" onClick={() => attempt(goOn())}>

@@ -4,7 +4,7 @@ import { type Failure, toFailure } from '#shared/failure';
 import type { diagnosisCalls, DiagnosisPushes } from '#shared/ipc/diagnosis';
 import { caller, subscriber } from '../bridge';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
 import { toast } from '../ui/toast-store';
 
 export const callDiagnosis = caller<typeof diagnosisCalls>();
@@ -26,9 +26,9 @@ export function mirrorConfig(): void {
 }
 
 /** Hermes reads its config once, so a change needs a new agent. A running turn is left to finish. */
-export async function applyToAgent(change: Promise<void>): Promise<void> {
-  const { id: chatId } = useChat.getState();
+export async function applyToAgent(chat: ChatStore, change: Promise<void>): Promise<void> {
+  const { id: chatId } = chat.getState();
   await change;
-  if (useChat.getState().open) toast('Saved. It applies when the agent is next restarted.');
+  if (chat.getState().open) toast('Saved. It applies when the agent is next restarted.');
   else await callChat('chat.restart', { chatId });
 }

@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
 import { type ToolCall, toolCalls } from '#shared/transcript/model';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
 import { useDisclosure } from '../transcript/expanded';
@@ -13,7 +13,7 @@ import { partKey } from '../transcript/part-key';
 import { ToolDetails } from '../transcript/ToolDetails';
 import { ToolState } from '../transcript/ToolState';
 import { Section } from './Section';
-import { useSelection } from './selection';
+import { select, useSelection } from './selection';
 
 const OUTLINE_PROMPTS = 50;
 
@@ -30,8 +30,9 @@ function selected({ turns, open }: ChatView, keys: string[]): ToolCall[] {
 }
 
 export function SelectedCalls(): ReactNode {
-  const { keys } = useSelection();
-  const calls = useChat(useShallow((chat) => selected(chat, keys)));
+  const chat = useChatStore();
+  const keys = useSelection();
+  const calls = useChat(useShallow((view) => selected(view, keys)));
   if (calls.length === 0) return null;
   return (
     <Section name="Tool call">
@@ -44,7 +45,7 @@ export function SelectedCalls(): ReactNode {
           <ToolDetails call={call} />
         </div>
       ))}
-      <button type="button" className="link-button" onClick={() => useSelection.setState({ keys: [] })}>
+      <button type="button" className="link-button" onClick={() => select(chat, [])}>
         Clear selection
       </button>
     </Section>
@@ -96,7 +97,8 @@ function ChangedFile({ path, diffs }: { path: string; diffs: NonNullable<ToolCal
 }
 
 export function Outline(): ReactNode {
-  const asked = useChat((chat) => chat.turns)
+  const chat = useChatStore();
+  const asked = useChat((view) => view.turns)
     .filter(({ prompt }) => prompt?.text)
     .slice(-OUTLINE_PROMPTS);
   if (asked.length < 2) return null;
@@ -110,7 +112,7 @@ export function Outline(): ReactNode {
           dir="auto"
           onClick={() => {
             uncoverChat();
-            landOn(id, '');
+            landOn(chat, id, '');
           }}
         >
           {prompt?.text.slice(0, 100)}

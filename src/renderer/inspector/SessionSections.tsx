@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { McpStatus } from '#shared/chat';
 import { folderName } from '#shared/folder-name';
 import type { ChatFigures } from '#shared/sessions';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { enableMcp } from '../diagnosis/ChatDiagnosis';
 import { callDiagnosis, useConfig } from '../diagnosis/config-store';
 import { useBranch } from '../shell/use-branch';
@@ -81,6 +81,7 @@ function Facts({ name, facts }: { name: string; facts: Record<string, string | n
 }
 
 export function McpServers(): ReactNode {
+  const chat = useChatStore();
   const heard = useChat((chat) => chat.session.mcp);
   const servers = useConfig(({ config }) => config?.mcpServers);
   if (!servers?.length) return null;
@@ -99,7 +100,7 @@ export function McpServers(): ReactNode {
                   type="button"
                   className="link-button"
                   aria-label={`Enable ${name}`}
-                  onClick={() => enableMcp(name, true)}
+                  onClick={() => enableMcp(chat, name, true)}
                 >
                   Enable
                 </button>

@@ -1,10 +1,19 @@
-import { create } from 'zustand';
+import { createStore, useStore } from 'zustand';
+import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { setPane } from '../shell/pane-store';
 
-/** The item keys of the tool calls that the inspector shows. */
-export const useSelection = create<{ keys: string[] }>(() => ({ keys: [] }));
+const selectionOf = perChat(() => createStore<{ keys: string[] }>(() => ({ keys: [] })));
 
-export function inspect(keys: string[]): void {
-  useSelection.setState({ keys });
+/** The item keys of the tool calls that the inspector shows for this chat. */
+export function useSelection(): string[] {
+  return useStore(selectionOf(useChatStore()), ({ keys }) => keys);
+}
+
+export function select(chat: ChatStore, keys: string[]): void {
+  selectionOf(chat).setState({ keys });
+}
+
+export function inspect(chat: ChatStore, keys: string[]): void {
+  select(chat, keys);
   setPane('inspector', true);
 }

@@ -3,8 +3,9 @@ import { X } from 'lucide-react';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import type { PermissionOption, PermissionRequest } from '#shared/chat';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { useDraft } from '../chat/drafts';
+import { useIsFocused } from '../chat/watched-chats';
 import { focusComposer } from '../composer/focus';
 import { DiffView } from '../output/DiffView';
 import { VisibleText } from '../output/VisibleText';
@@ -30,8 +31,9 @@ export function PermissionSheet(): ReactNode {
 }
 
 function Sheet({ request, behind }: { request: PermissionRequest; behind: number }): ReactNode {
+  const chat = useChatStore();
   const { kind, reason, subject, diffs, options, expired } = request;
-  const chatId = useChat((chat) => chat.id);
+  const chatId = useChat((view) => view.id);
   const acceptEdits = useChat(({ session }) =>
     session.modes.find(({ id }) => id === 'accept_edits' && id !== session.modeId),
   );
@@ -44,9 +46,10 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
     if (option.lasting && confirming?.id !== option.id) setConfirming(option);
     else attempt(callChat('chat.answer', { chatId, requestId: request.id, optionId: option.id }));
   };
+  const isFocused = useIsFocused();
   useAnswerKeys({
     sheet,
-    active: useChatIsShown() && !expired,
+    active: useChatIsShown() && isFocused && !expired,
     composerIsEmpty: useDraft(chatId).text === '',
     onDigit: (digit) => choose(options[digit - 1]),
   });
@@ -54,12 +57,12 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
     const element = sheet.current;
     return () => {
       if (element?.contains(document.activeElement))
-        setTimeout(() => document.activeElement === document.body && focusComposer());
+        setTimeout(() => document.activeElement === document.body && focusComposer(chat));
     };
-  }, []);
+  }, [chat]);
   useLayoutEffect(() => {
-    if (expired && sheet.current?.contains(document.activeElement)) focusComposer();
-  }, [expired]);
+    if (expired && sheet.current?.contains(document.activeElement)) focusComposer(chat);
+  }, [chat, expired]);
 
   return (
     <div

@@ -1,5 +1,6 @@
 import { type RefObject, useEffect, useEffectEvent } from 'react';
-import { COMPOSER_ID, focusComposer } from '../composer/focus';
+import { useChatStore } from '../chat/chat-store';
+import { composerIds, focusComposer } from '../composer/focus';
 import { hasCommandKey, isComposing, isInPopup, isTextField } from '../ui/keys';
 
 /** How long the keyboard must have been still before the sheet may take it. */
@@ -18,6 +19,7 @@ interface Options {
 
 /** The keyboard's part in answering a request, such that typing under way can never do it. */
 export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Options): void {
+  const chat = useChatStore();
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (isComposing(event) || isInPopup(document.activeElement)) return;
     const hasFocus = sheet.current?.contains(document.activeElement) ?? false;
@@ -29,7 +31,7 @@ export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Optio
       if (!event.repeat) onDigit(Number(digit));
     } else if (hasFocus && !commanded && /^\S$/u.test(event.key)) {
       // The user has started a message. The character goes where the focus is once this returns.
-      focusComposer();
+      focusComposer(chat);
     }
   });
   useEffect(() => {
@@ -45,11 +47,11 @@ export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Optio
       const focused = document.activeElement;
       if (sheet.current?.contains(focused)) return;
       const wait = lastKeyAt + STILL_MS - performance.now();
-      const elsewhere = isInPopup(focused) || (isTextField(focused) && focused?.id !== COMPOSER_ID);
+      const elsewhere = isInPopup(focused) || (isTextField(focused) && focused?.id !== composerIds(chat).field);
       if (wait > 0 || elsewhere) timer = setTimeout(tryToFocus, elsewhere ? STILL_MS : wait);
       else sheet.current?.focus();
     };
     tryToFocus();
     return () => clearTimeout(timer);
-  }, [sheet, active, composerIsEmpty]);
+  }, [chat, sheet, active, composerIsEmpty]);
 }

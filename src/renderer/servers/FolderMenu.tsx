@@ -7,7 +7,7 @@ import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { attempt } from '../ui/toast-store';
 import { FolderBrowser } from './FolderBrowser';
 
-/** Sets the working folder of the chat in front. */
+/** Sets the working folder of its chat. */
 export function FolderMenu({ trigger }: { trigger: ReactElement }): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const current = useChat((chat) => chat.folder);

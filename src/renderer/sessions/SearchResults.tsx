@@ -17,9 +17,9 @@ export function SearchResults({ query }: { query: string }): ReactNode {
     retry,
   } = useAnswer(query, () => callSessions('sessions.search', query), TYPING_PAUSE_MS);
   const open = async ({ chat: { sessionId }, row }: SearchHit): Promise<void> => {
-    openChat(sessionId);
+    const chat = openChat(sessionId);
     const turnId = row === null ? null : await callSessions('sessions.reach', { chatId: sessionId, row });
-    if (turnId) landOn(turnId, query.trim().split(/\s+/, 1).join(''));
+    if (turnId) landOn(chat, turnId, query.trim().split(/\s+/, 1).join(''));
   };
   return (
     <div className="session-list" aria-busy={isStale}>

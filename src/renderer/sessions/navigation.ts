@@ -1,4 +1,5 @@
-import { showChat, useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
+import { focusedChat, showChat } from '../chat/watched-chats';
 import { uncoverChat } from '../shell/pane-store';
 import { setMode } from '../terminal/terminal-store';
 import { listing } from './listing';
@@ -6,14 +7,15 @@ import { useSessions } from './session-store';
 
 export const SEARCH_ID = 'search';
 
-export function openChat(chatId: string): void {
-  showChat(chatId);
+export function openChat(chatId: string): ChatStore {
+  const chat = showChat(chatId);
   setMode('chat');
   uncoverChat();
+  return chat;
 }
 
 export function openNeighbour(step: 1 | -1): void {
-  const { id, sessionId } = useChat.getState();
+  const { id, sessionId } = focusedChat().getState();
   const rows = listing(useSessions.getState());
   const next = rows[rows.findIndex(({ chatId }) => chatId === id || chatId === sessionId) + step];
   if (next) openChat(next.chatId);

@@ -1,6 +1,8 @@
 import './App.css';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { ChatContext } from '../chat/chat-store';
 import { ChatPane } from '../chat/ChatPane';
+import { useWatchedChats } from '../chat/watched-chats';
 import { Inspector } from '../inspector/Inspector';
 import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
@@ -23,7 +25,7 @@ export function App(): ReactNode {
   }, [warning]);
   useEffect(() => document.documentElement.style.setProperty('--chat-scale', String(fontSize / 100)), [fontSize]);
   return (
-    <>
+    <InFocusedChat>
       <Panes sessions={<Sidebar />} inspector={<Inspector />}>
         <main className="middle">
           <Toolbar />
@@ -35,8 +37,13 @@ export function App(): ReactNode {
       <LinkQuestion />
       <Toasts />
       <Announcer />
-    </>
+    </InFocusedChat>
   );
+}
+
+/** A component of its own, so that a change of focus draws only what reads the chat. */
+function InFocusedChat({ children }: { children: ReactNode }): ReactNode {
+  return <ChatContext value={useWatchedChats(({ focused }) => focused)}>{children}</ChatContext>;
 }
 
 /** Both stay mounted, so that each keeps its place. */

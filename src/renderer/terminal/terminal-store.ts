@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Launch } from '#shared/ipc/terminal';
-import { useChat } from '../chat/chat-store';
+import type { ChatStore } from '../chat/chat-store';
+import { focusedChat } from '../chat/watched-chats';
 import { callWindow } from '../shell/window-store';
 import { attempt } from '../ui/toast-store';
 
@@ -47,8 +48,8 @@ export function setMode(mode: Terminals['mode']): void {
 }
 
 /** Shows the terminal that runs this, starting it if need be. */
-export function launch(what: Launch): void {
-  const { id: chatId, title } = useChat.getState();
+export function launch(what: Launch, chat: ChatStore = focusedChat()): void {
+  const { id: chatId, title } = chat.getState();
   const { tabs } = useTerminals.getState();
   const known = tabs.find((tab) => tab.launch === what && (what !== 'resume' || tab.chatId === chatId));
   const name = (what === 'resume' && title) || LAUNCH_NAMES[what];

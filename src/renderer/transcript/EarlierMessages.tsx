@@ -1,19 +1,20 @@
 import type { ReactNode } from 'react';
 import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { attempt } from '../ui/toast-store';
 
-export function loadEarlier(): void {
-  const { id, history } = useChat.getState();
+export function loadEarlier(chat: ChatStore): void {
+  const { id, history } = chat.getState();
   if (history.hasEarlier && history.loading !== 'earlier') attempt(callChat('chat.loadEarlier', { chatId: id }));
 }
 
 export function EarlierMessages({ height }: { height: number }): ReactNode {
-  const { hasEarlier, loading } = useChat((chat) => chat.history);
+  const chat = useChatStore();
+  const { hasEarlier, loading } = useChat((view) => view.history);
   if (!hasEarlier) return null;
   return (
     <div className="earlier" style={{ height }}>
-      <button type="button" className="text-button" aria-busy={loading === 'earlier'} onClick={loadEarlier}>
+      <button type="button" className="text-button" aria-busy={loading === 'earlier'} onClick={() => loadEarlier(chat)}>
         {loading === 'earlier' ? 'Loading earlier messages…' : 'Load earlier messages'}
       </button>
     </div>

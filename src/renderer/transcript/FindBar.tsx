@@ -1,12 +1,12 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useState } from 'react';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { focusComposer } from '../composer/focus';
 import { callSessions } from '../sessions/session-store';
 import { IconButton } from '../ui/IconButton';
 import { isComposing } from '../ui/keys';
 import { useAnswer } from '../ui/use-answer';
-import { closeFind, FIND_ID, useFind } from './find-store';
+import { closeFind, findFieldId, setTarget } from './find-store';
 import { matchesIn } from './matches';
 import type { Rows } from './use-rows';
 
@@ -14,7 +14,8 @@ const TYPING_PAUSE_MS = 200;
 
 /** The main process loads every page and result that holds the words; they are then counted here, newest first. */
 export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
-  const chatId = useChat((chat) => chat.id);
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
   const [text, setText] = useState('');
   const [fromEnd, setFromEnd] = useState(0);
   const { failure, isStale } = useAnswer(
@@ -29,13 +30,13 @@ export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
   const place = matches.length - 1 - Math.min(fromEnd, matches.length - 1);
   const { rowKey, itemKey, nth, words } = matches[place] ?? {};
   useEffect(() => {
-    useFind.setState({ target: rowKey && itemKey && words ? { rowKey, itemKey, nth: nth ?? 0, words } : null });
-  }, [rowKey, itemKey, nth, words]);
+    setTarget(chat, rowKey && itemKey && words ? { rowKey, itemKey, nth: nth ?? 0, words } : null);
+  }, [chat, rowKey, itemKey, nth, words]);
 
   const move = (step: number): void => setFromEnd((fromEnd + step + matches.length) % (matches.length || 1));
   const close = (): void => {
-    closeFind();
-    focusComposer();
+    closeFind(chat);
+    focusComposer(chat);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event.nativeEvent) || (event.key !== 'Enter' && event.key !== 'Escape')) return;
@@ -47,7 +48,7 @@ export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
   return (
     <search className="find">
       <input
-        id={FIND_ID}
+        id={findFieldId(chat)}
         className="input"
         aria-label="Find in chat"
         placeholder="Find in chat"

@@ -1,7 +1,7 @@
 import { File, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Attachment, Prompt } from '#shared/transcript/model';
-import { useChat } from '../chat/chat-store';
+import { type ChatStore, useChatStore } from '../chat/chat-store';
 import { addToDraft, draftOf, editDraft } from '../chat/drafts';
 import { CarriedFrom } from '../composer/Attachments';
 import { focusComposer } from '../composer/focus';
@@ -13,6 +13,7 @@ export const PromptBubble = memo(function PromptBubble({
 }: {
   row: PromptRow;
 }): ReactNode {
+  const chat = useChatStore();
   return (
     <div className="prompt">
       {prompt.attachments && prompt.attachments.length > 0 && (
@@ -24,7 +25,7 @@ export const PromptBubble = memo(function PromptBubble({
       )}
       {prompt.text !== '' && (
         <div className="prompt-line">
-          <IconButton label="Edit in composer" icon={Pencil} onClick={() => copyBack(prompt)} />
+          <IconButton label="Edit in composer" icon={Pencil} onClick={() => copyBack(chat, prompt)} />
           <div className="prompt-bubble" data-item={key}>
             {prompt.text}
           </div>
@@ -35,14 +36,14 @@ export const PromptBubble = memo(function PromptBubble({
   );
 });
 
-function copyBack({ text, attachments = [] }: Prompt): void {
-  const { id } = useChat.getState();
+function copyBack(chat: ChatStore, { text, attachments = [] }: Prompt): void {
+  const { id } = chat.getState();
   const copies = attachments
     .filter(({ type }) => type !== 'carry-over')
     .map((sent) => ({ ...sent, id: crypto.randomUUID() }));
   editDraft(id, { attachments: [...draftOf(id).attachments, ...copies] });
   addToDraft(id, text);
-  focusComposer();
+  focusComposer(chat);
 }
 
 function Sent({ attachment }: { attachment: Attachment }): ReactNode {

@@ -3,7 +3,8 @@ import { FileText, Globe, type LucideIcon, MousePointer2, Pencil, Search, Square
 import { memo, type ReactNode } from 'react';
 import { KIND_LABELS, statusLabel } from '#shared/transcript/labels';
 import type { ToolCall, ToolKind } from '#shared/transcript/model';
-import { inspect, useSelection } from '../inspector/selection';
+import { useChatStore } from '../chat/chat-store';
+import { inspect, select } from '../inspector/selection';
 import { DiffStat } from '../output/DiffView';
 import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
@@ -35,6 +36,7 @@ const TONES: Partial<Record<ToolCall['status'], string>> = {
 };
 
 export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactNode {
+  const chat = useChatStore();
   const [open, toggle] = useDisclosure(itemKey);
   const density = useSetting('toolCalls');
   const isFound = useFind(({ target }) => target !== null && 'itemKey' in target && target.itemKey === itemKey);
@@ -42,7 +44,7 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactN
   if (density !== 'card' && !isFound) return density === 'chip' && <ToolChip itemKey={itemKey} call={call} />;
   const onClick = (): void => {
     toggle();
-    useSelection.setState({ keys: open ? [] : [itemKey] });
+    select(chat, open ? [] : [itemKey]);
   };
   return (
     <div className="reply-inset">
@@ -66,6 +68,7 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactN
 });
 
 function ToolChip({ itemKey, call }: Props): ReactNode {
+  const chat = useChatStore();
   const Icon = ICONS[call.kind];
   return (
     <button
@@ -73,7 +76,7 @@ function ToolChip({ itemKey, call }: Props): ReactNode {
       className="pill tool-chip"
       data-kind={call.kind}
       title={call.title}
-      onClick={() => inspect([itemKey])}
+      onClick={() => inspect(chat, [itemKey])}
     >
       <Icon />
       <span className="clipped">{call.name ?? call.title}</span>

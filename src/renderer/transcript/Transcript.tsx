@@ -2,9 +2,9 @@ import './Transcript.css';
 import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { useChat } from '../chat/chat-store';
+import { useChatStore } from '../chat/chat-store';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
-import { useExpanded } from './expanded';
+import { onExpandedChange } from './expanded';
 import { closeFind, useFind } from './find-store';
 import { FindBar } from './FindBar';
 import { Follower } from './follower';
@@ -22,6 +22,7 @@ const LOAD_WITHIN_PX = 400;
 
 /** Mount it anew for each chat. */
 export function Transcript(): ReactNode {
+  const chat = useChatStore();
   const rows = useRows();
   const { count, rowAt, keyAt, lastPromptKey } = rows;
   const finding = useFind((find) => find.open);
@@ -48,9 +49,12 @@ export function Transcript(): ReactNode {
   useLayoutEffect(() => (view.current ? follower.watch(view.current) : undefined), [follower]);
   useLayoutEffect(() => follower.jumpToEnd(), [follower, lastPromptKey]);
   // A card that the reader opens in a settled chat must not be pushed out of view.
-  useEffect(() => useExpanded.subscribe(() => useChat.getState().open ?? follower.hold()), [follower]);
+  useEffect(
+    () => onExpandedChange(chat.getState().id, () => chat.getState().open ?? follower.hold()),
+    [chat, follower],
+  );
 
-  useEffect(() => closeFind, [lastPromptKey]);
+  useEffect(() => () => closeFind(chat), [chat, lastPromptKey]);
   useTarget(view, rows, (index) => {
     follower.hold();
     list.scrollToOffset(list.getOffsetForIndex(index, 'start')?.[0] ?? 0);
@@ -68,7 +72,7 @@ export function Transcript(): ReactNode {
         tabIndex={0}
         onScroll={({ currentTarget }) => {
           if (currentTarget.scrollTop < LOAD_WITHIN_PX && !follower.isFollowing && list.scrollDirection === 'backward')
-            loadEarlier();
+            loadEarlier(chat);
         }}
       >
         <div className="column transcript-rows" style={{ height: list.getTotalSize() }}>

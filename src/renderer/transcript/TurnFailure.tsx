@@ -2,14 +2,16 @@ import type { ReactNode } from 'react';
 import type { Failure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
-import { newChat, useChat } from '../chat/chat-store';
+import { useChat } from '../chat/chat-store';
 import { editDraft } from '../chat/drafts';
+import { newChat } from '../chat/watched-chats';
 import { ModelMenu } from '../composer/ChoiceMenus';
 import { FailureCard } from '../ui/FailureCard';
 import { attempt } from '../ui/toast-store';
 
 export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; failure: Failure }): ReactNode {
   const chatId = useChat((chat) => chat.id);
+  const folder = useChat((chat) => chat.folder);
   const isLatest = useChat(({ turns, open }) => !open && turns.at(-1)?.id === id);
   if (!isLatest || !prompt) {
     return (
@@ -21,7 +23,7 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
 
   const askInNewChat = (): void => {
     const attachments = prompt.attachments?.filter(({ type }) => type !== 'carry-over') ?? [];
-    editDraft(newChat(useChat.getState().folder), { text: prompt.text, attachments });
+    editDraft(newChat(folder), { text: prompt.text, attachments });
   };
   return (
     <div className="reply-inset">

@@ -1,9 +1,23 @@
 import { create } from 'zustand';
+import { useChat } from '../chat/chat-store';
 
-/** What the reader has opened or closed, by item key. Rows unmount when they scroll away, so it cannot live in them. */
-export const useExpanded = create<Record<string, boolean>>(() => ({}));
+/**
+ * What the reader has opened or closed, by chat id and item key. It cannot live in the rows, which unmount when they
+ * scroll away, and it is kept for a chat that is left.
+ */
+const useExpanded = create<Record<string, Record<string, boolean>>>(() => ({}));
+
+export function setExpanded(chatId: string, key: string, open: boolean): void {
+  useExpanded.setState((all) => ({ [chatId]: { ...all[chatId], [key]: open } }));
+}
+
+/** Listens until the returned function is called. */
+export function onExpandedChange(chatId: string, listener: () => void): () => void {
+  return useExpanded.subscribe((now, before) => now[chatId] !== before[chatId] && listener());
+}
 
 export function useDisclosure(key: string, openAtFirst = false): [open: boolean, toggle: () => void] {
-  const open = useExpanded((expanded) => expanded[key] ?? openAtFirst);
-  return [open, () => useExpanded.setState({ [key]: !open })];
+  const chatId = useChat((chat) => chat.id);
+  const open = useExpanded((all) => all[chatId]?.[key] ?? openAtFirst);
+  return [open, () => setExpanded(chatId, key, !open)];
 }

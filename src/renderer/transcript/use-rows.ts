@@ -11,7 +11,7 @@ export interface Rows {
   lastPromptKey: string | undefined;
 }
 
-/** The rows of the chat in front. A streamed chunk costs nothing for the turns that have settled. */
+/** The rows of a chat. A streamed chunk costs nothing for the turns that have settled. */
 export function useRows(): Rows {
   const turns = useChat((chat) => chat.turns);
   const open = useChat((chat) => chat.open);

@@ -1,5 +1,6 @@
 import { type RefObject, useEffect, useEffectEvent, useMemo } from 'react';
-import { useExpanded } from './expanded';
+import { useChat } from '../chat/chat-store';
+import { setExpanded } from './expanded';
 import { type Target, useFind } from './find-store';
 import { type Match, matchesIn, rangesIn } from './matches';
 import type { Rows } from './use-rows';
@@ -19,6 +20,7 @@ function resolve(target: Target | null, { count, rowAt }: Rows): Match | null {
 
 /** Brings what find or a search points at into view, opens it, and marks the words. */
 export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToRow: (index: number) => void): void {
+  const chatId = useChat((chat) => chat.id);
   const target = useFind((find) => find.target);
   const { rowKey, itemKey, nth = 0, words = '' } = useMemo(() => resolve(target, rows), [target, rows]) ?? {};
 
@@ -41,7 +43,7 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToR
 
   useEffect(() => {
     if (itemKey === undefined) return undefined;
-    useExpanded.setState({ [itemKey]: true });
+    setExpanded(chatId, itemKey, true);
     let frames = 0;
     let request = requestAnimationFrame(function again() {
       show();
@@ -51,5 +53,5 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToR
       cancelAnimationFrame(request);
       CSS.highlights.clear();
     };
-  }, [target, itemKey, nth, words]);
+  }, [chatId, target, itemKey, nth, words]);
 }

@@ -2,6 +2,7 @@ import { AudioLines, CircleStop, Mic, Volume2, VolumeX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { plainText } from '#shared/plain-text';
 import { replyText, type Turn } from '#shared/transcript/model';
+import { useChat } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
 import { changeSettings, useSetting } from '../shell/window-store';
 import { IconButton } from '../ui/IconButton';
@@ -21,6 +22,7 @@ export function ReadAloudButton({ turn }: { turn: Turn }): ReactNode {
 
 /** Hold it to talk, or click once to start and once to stop. */
 export function DictateButton(): ReactNode {
+  const chatId = useChat((chat) => chat.id);
   const { state } = useDictation();
   const pressedAt = useRef(0);
   return (
@@ -36,12 +38,12 @@ export function DictateButton(): ReactNode {
         onPointerDown={({ timeStamp, currentTarget, pointerId }) => {
           pressedAt.current = timeStamp;
           currentTarget.setPointerCapture(pointerId);
-          toggleDictation();
+          toggleDictation(chatId);
         }}
         onPointerUp={({ timeStamp }) =>
-          state === 'recording' && timeStamp - pressedAt.current > HOLD_MS && toggleDictation()
+          state === 'recording' && timeStamp - pressedAt.current > HOLD_MS && toggleDictation(chatId)
         }
-        onClick={({ detail }) => detail === 0 && toggleDictation()}
+        onClick={({ detail }) => detail === 0 && toggleDictation(chatId)}
       />
     </>
   );
@@ -51,7 +53,7 @@ export function VoiceMenu(): ReactNode {
   const readReplies = useSetting('readReplies');
   return (
     <Menu trigger={<IconButton label="Voice" icon={AudioLines} />}>
-      <MenuItem onChoose={toggleDictation}>Dictate</MenuItem>
+      <MenuItem onChoose={() => runCommand('dictate')}>Dictate</MenuItem>
       <MenuItem chosen={readReplies} onChoose={() => attempt(changeSettings({ readReplies: !readReplies }))}>
         Read replies automatically
       </MenuItem>

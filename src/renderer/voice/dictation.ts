@@ -1,6 +1,5 @@
 import { create } from 'zustand';
 import { FailureError } from '#shared/failure';
-import { useChat } from '../chat/chat-store';
 import { draftOf, editDraft } from '../chat/drafts';
 import { attempt, toast } from '../ui/toast-store';
 import { callVoice } from './speech';
@@ -14,13 +13,13 @@ export const useDictation = create<{ state: 'idle' | 'starting' | 'recording' | 
 
 let recorder: MediaRecorder | null = null;
 
-export function toggleDictation(): void {
+export function toggleDictation(chatId: string): void {
   const { state } = useDictation.getState();
   if (state === 'recording') recorder?.stop();
-  if (state === 'idle') attempt(dictate(useChat.getState().id).finally(() => useDictation.setState({ state: 'idle' })));
+  if (state === 'idle') attempt(dictate(chatId).finally(() => useDictation.setState({ state: 'idle' })));
 }
 
-/** The words go to the chat in which the recording began, whichever is in front when they come. */
+/** The words go to the chat in which the recording began, whichever has the focus when they come. */
 async function dictate(chatId: string): Promise<void> {
   useDictation.setState({ state: 'starting' });
   const audio = await record();
