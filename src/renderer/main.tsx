@@ -14,12 +14,16 @@ import { mirrorSessions } from './sessions/session-store';
 import { App } from './shell/App';
 import { callWindow, mirrorWindow } from './shell/window-store';
 import { restIdleCaret } from './ui/caret';
+import { centred, DrawBoundary } from './ui/DrawBoundary';
 import { FailureCard } from './ui/FailureCard';
 import { attempt } from './ui/toast-store';
 
 const PAINT_WITHIN_MS = 500;
 
-const root = createRoot(document.getElementById('root') ?? document.body);
+// An error that a boundary has caught is still a fault, so it is reported as an uncaught one would be.
+const root = createRoot(document.getElementById('root') ?? document.body, {
+  onCaughtError: (error) => reportError(error),
+});
 
 /** A page that is out of sight is not painted, and does not wait for it. */
 function firstPaint(): Promise<unknown> {
@@ -32,7 +36,11 @@ function firstPaint(): Promise<unknown> {
 Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
   () => {
     restIdleCaret();
-    root.render(<App />);
+    root.render(
+      <DrawBoundary name="This window" frame={centred}>
+        <App />
+      </DrawBoundary>,
+    );
     listenForShortcuts(runCommand);
     subscriber<WindowPushes>()('window.command', runCommand);
     mirrorSessions();

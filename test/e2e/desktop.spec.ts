@@ -151,7 +151,7 @@ test('a second launch passes its flags to the first', async ({ world, app }) => 
 test('the native menu runs commands, and the window and its panes are remembered', async ({ launch }) => {
   const first = await launch();
   await first.ready();
-  await first.electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('toggle-inspector')!.click());
+  await first.menu('toggle-inspector');
   await expect(first.inspector).toBeHidden();
   await first.resize(1111, 666);
   await first.quit();

@@ -10,6 +10,9 @@ export { expect };
 
 /** One window, by the names that people and screen readers use. */
 export class Window {
+  /** What the page has thrown. Any that a test has not taken out fail it. */
+  readonly errors: string[] = [];
+
   constructor(
     readonly electron: ElectronApplication,
     readonly page: Page,
@@ -121,6 +124,11 @@ export class Window {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Chooses a command in the native menu. */
+  menu(command: string) {
+    return this.electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), command);
+  }
+
   clipboard() {
     return this.electron.evaluate(({ clipboard }) => clipboard.readText());
   }
@@ -218,12 +226,13 @@ export const test = base.extend<
   // It names `serve` so that the app quits before its servers stop.
   launch: async ({ world, serve: _serve }, use, testInfo) => {
     const running = new Set<Window>();
-    const errors: string[] = [];
+    const launched: Window[] = [];
     await use(async (options) => {
       const window = await launchApp(world, options);
+      launched.push(window);
       running.add(window);
       window.electron.process().once('exit', () => running.delete(window));
-      window.page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+      window.page.on('pageerror', (error) => window.errors.push(error.stack ?? error.message));
       return window;
     });
     for (const window of running) {
@@ -231,7 +240,7 @@ export const test = base.extend<
         await window.page.screenshot({ path: testInfo.outputPath('window.png') }).catch(() => undefined);
       await window.quit();
     }
-    expect(errors).toEqual([]);
+    expect(launched.flatMap(({ errors }) => errors)).toEqual([]);
   },
   app: async ({ launch }, use) => use(await launch()),
 });

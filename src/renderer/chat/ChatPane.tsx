@@ -7,6 +7,7 @@ import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
+import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
@@ -39,8 +40,10 @@ export function ChatPane(): ReactNode {
       }}
     >
       <div className="chat-body">
-        <LateTranscript key={chatId} />
-        <EmptyChat />
+        <DrawBoundary key={chatId} name="The transcript" frame={centred}>
+          <LateTranscript />
+          <EmptyChat />
+        </DrawBoundary>
       </div>
       <div className="chat-foot">
         <div className="column">

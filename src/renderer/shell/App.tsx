@@ -1,13 +1,15 @@
 import './App.css';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-import { ChatContext } from '../chat/chat-store';
+import { ChatContext, useChatStore } from '../chat/chat-store';
 import { ChatPane } from '../chat/ChatPane';
 import { useWatchedChats } from '../chat/watched-chats';
 import { Inspector } from '../inspector/Inspector';
 import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
 import { useTerminals } from '../terminal/terminal-store';
+import { Dialog } from '../ui/Dialog';
 import { useDialog } from '../ui/dialog-store';
+import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { toast } from '../ui/toast-store';
 import { Toasts } from '../ui/Toasts';
 import { Announcer } from './Announcer';
@@ -26,7 +28,18 @@ export function App(): ReactNode {
   useEffect(() => document.documentElement.style.setProperty('--chat-scale', String(fontSize / 100)), [fontSize]);
   return (
     <InFocusedChat>
-      <Panes sessions={<Sidebar />} inspector={<Inspector />}>
+      <Panes
+        sessions={
+          <Pane name="The list of chats">
+            <Sidebar />
+          </Pane>
+        }
+        inspector={
+          <Pane name="The inspector">
+            <Inspector />
+          </Pane>
+        }
+      >
         <main className="middle">
           <Toolbar />
           <LinkBanner />
@@ -46,6 +59,15 @@ function InFocusedChat({ children }: { children: ReactNode }): ReactNode {
   return <ChatContext value={useWatchedChats(({ focused }) => focused)}>{children}</ChatContext>;
 }
 
+/** A pane that has failed to draw is tried again for the next chat. */
+function Pane({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <DrawBoundary name={name} resetKey={useChatStore()} frame={centred}>
+      {children}
+    </DrawBoundary>
+  );
+}
+
 /** Both stay mounted, so that each keeps its place. */
 function Modes(): ReactNode {
   const mode = useTerminals((terminals) => terminals.mode);
@@ -53,14 +75,26 @@ function Modes(): ReactNode {
   return (
     <div className="modes-body">
       <div className="chat-mode" inert={mode !== 'chat'}>
-        <ChatPane />
+        <Pane name="This chat">
+          <ChatPane />
+        </Pane>
       </div>
-      <Suspense>{hasTerminals && <TerminalPane />}</Suspense>
+      <DrawBoundary name="The terminal" frame={(message) => mode === 'terminal' && centred(message)}>
+        <Suspense>{hasTerminals && <TerminalPane />}</Suspense>
+      </DrawBoundary>
     </div>
   );
 }
 
 function OpenDialog(): ReactNode {
   const { dialog, count } = useDialog();
-  return <Suspense key={count}>{dialog}</Suspense>;
+  return (
+    <DrawBoundary
+      key={count}
+      name="This dialog"
+      frame={(message) => dialog && <Dialog title="Something went wrong">{message}</Dialog>}
+    >
+      <Suspense>{dialog}</Suspense>
+    </DrawBoundary>
+  );
 }

@@ -3,6 +3,7 @@ import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useChatStore } from '../chat/chat-store';
+import { DrawBoundary } from '../ui/DrawBoundary';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
 import { onExpandedChange } from './expanded';
 import { closeFind, useFind } from './find-store';
@@ -19,6 +20,8 @@ const HEAD_PX = 40;
 
 /** Earlier messages start to load when the reader scrolls to within this of the top. */
 const LOAD_WITHIN_PX = 400;
+
+const inRow = (message: ReactNode): ReactNode => <div className="failed-row">{message}</div>;
 
 /** Mount it anew for each chat. */
 export function Transcript(): ReactNode {
@@ -82,8 +85,10 @@ export function Transcript(): ReactNode {
               const row = rowAt(index);
               return (
                 <div key={key} ref={list.measureElement} data-index={index} data-turn={row?.turnId}>
-                  {row?.type === 'prompt' && <PromptBubble row={row} />}
-                  {row?.type === 'reply' && <Reply row={row} />}
+                  <DrawBoundary name="This message" resetKey={row} frame={inRow}>
+                    {row?.type === 'prompt' && <PromptBubble row={row} />}
+                    {row?.type === 'reply' && <Reply row={row} />}
+                  </DrawBoundary>
                 </div>
               );
             })}
