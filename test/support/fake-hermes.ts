@@ -6,7 +6,8 @@ import { runCli } from '../../src/main/demo/cli.ts';
 import { Peer } from '../../src/main/demo/peer.ts';
 import { scriptFor, type ScriptedReply } from '../../src/main/demo/scripts.ts';
 import { StandIn } from '../../src/main/demo/stand-in.ts';
-import { StateDb } from '../../src/main/demo/state-db.ts';
+import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
+import { ModelLog } from './model-log.ts';
 
 /** `until` waits for the test to release that name, which keeps timing out of the tests. */
 export type Step =
@@ -109,6 +110,7 @@ function serveAcp() {
       if (steps) return play(steps, standIn, peer, db);
       Object.assign(standIn.session!, {
         permissionMs: faults.permissionMs ?? 60_000,
+        onModelCall: (model: string, messages: StoredMessage[]) => new ModelLog(home).record(model, messages),
         script: () => pick(faults.replies) ?? scriptFor(text),
       });
     }

@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
 import type { Faults } from './fake-hermes.ts';
+import { ModelLog } from './model-log.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
@@ -87,6 +88,11 @@ export class World {
 
   prompts() {
     return this.received('session/prompt').map(({ params }) => params.prompt[0]?.text);
+  }
+
+  /** What reached the model, under the stand-in or a real Hermes. */
+  get model() {
+    return new ModelLog(this.hermesHome);
   }
 
   /** The agents that are running. */

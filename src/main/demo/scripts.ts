@@ -12,14 +12,22 @@ export interface ScriptedReply {
   calls?: ScriptedCall[];
   /** Between pieces of text. */
   pauseMs?: number;
+  /** Before the first piece. */
+  silenceMs?: number;
+  /** The connection drops after the text, with the reply unfinished. */
+  breaksOff?: boolean;
   httpStatus?: number;
 }
 
 export const PROVIDER_ERRORS: Record<number, string> = {
   401: 'Incorrect API key provided',
+  403: 'This model is not offered in your region',
   404: 'The model `scripted` does not exist',
   429: 'Rate limit reached',
 };
+
+/** What the model answers when Hermes asks it for a title or a summary. */
+export const SIDE_ANSWER = 'A side answer';
 
 function section(heading: string): string {
   return `## ${heading}
@@ -48,7 +56,9 @@ const words = (count: number): string => repeat(count, (index) => `w${index}`, '
 
 const command = (line: string): ScriptedCall => ({ name: 'terminal', args: { command: line } });
 
-const SCRIPTS: Record<string, (count?: number) => ScriptedReply[]> = {
+type Scripts = Record<string, (count?: number) => ScriptedReply[]>;
+
+const SCRIPTS: Scripts = {
   markdown: () => [{ reasoning: 'A table and a snippet should cover it.', text: section('Plan') }],
   warning: () => [{ text: 'Warning: this cannot be undone.' }],
   slow: (count = 200) => [{ text: words(count), pauseMs: 25 }],
@@ -98,13 +108,30 @@ const SCRIPTS: Record<string, (count?: number) => ScriptedReply[]> = {
     { text: 'The plan is ready.' },
   ],
   wait: (seconds = 3) => [{ calls: [command(`sleep ${seconds}; echo waited`)] }, { text: 'The wait is over.' }],
+  loud: (lines = 400) => [
+    { calls: [command(`seq -f 'line %g of the output' ${lines}`)] },
+    { text: 'It printed a lot.' },
+  ],
+  many: (count = 30) => [
+    ...Array.from({ length: count }, (_, index) => ({ calls: [command(`seq -f 'command ${index + 1}, row %g' 210`)] })),
+    { text: 'Every command has run.' },
+  ],
+  // Hermes nudges only inside a project, which setup.py makes of the folder. It gives up after the second nudge.
+  verify: () => [
+    { calls: [{ name: 'write_file', args: { path: 'setup.py', content: "NAME = 'notes'\n" } }] },
+    { text: 'Done.' },
+    { text: '## Verification\n\nThis project has no tests.' },
+    { text: 'Nothing is left to check.' },
+  ],
+  broken: () => [{ text: 'The first half arrives, ', breaksOff: true }, { text: 'and then the second.' }],
+  silent: (seconds = 5) => [{ text: 'Sorry for the silence.', silenceMs: seconds * 1000 }],
   status: (httpStatus = 500) => [{ httpStatus }],
 };
 
 /** The last `#word` of the prompt picks the script, and a number after it sizes it. Anything else is echoed. */
-export function scriptFor(prompt: string): ScriptedReply[] {
+export function scriptFor(prompt: string, more: Scripts = {}): ScriptedReply[] {
   const [, name = '', count] = [...prompt.matchAll(/#([a-z]+)(\d*)/g)].at(-1) ?? [];
-  const script = Object.hasOwn(SCRIPTS, name) ? SCRIPTS[name] : undefined;
+  const script = [more, SCRIPTS].find((scripts) => Object.hasOwn(scripts, name))?.[name];
   return script?.(count ? Number(count) : undefined) ?? [{ text: `You said: ${prompt.slice(0, 200)}` }];
 }
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Peer } from './peer.ts';
 import { pieces, PROVIDER_ERRORS, type ScriptedCall, scriptFor, type ScriptedReply } from './scripts.ts';
-import type { StateDb } from './state-db.ts';
+import type { StateDb, StoredMessage } from './state-db.ts';
 import { actOut, type ToolSession } from './tools.ts';
 
 const chosen = z.object({ outcome: z.object({ optionId: z.string() }) });
@@ -16,6 +16,7 @@ export class Session {
   modeId = 'default';
   tokens = 0;
   script = scriptFor;
+  onModelCall: (model: string, messages: StoredMessage[]) => void = () => undefined;
   permissionMs = 60_000;
   /** Stays set after a Stop during a tool, which jams the session. */
   #turn: AbortController | null = null;
@@ -58,6 +59,7 @@ export class Session {
     this.#steers = [];
     this.#db.append(this.id, { role: 'user', content: text });
     for (const reply of this.script(text)) {
+      this.onModelCall(this.modelId.replace('custom:', ''), this.#db.messages(this.id));
       if (reply.httpStatus) {
         this.say(`HTTP ${reply.httpStatus}: ${PROVIDER_ERRORS[reply.httpStatus] ?? 'Upstream failed'}`);
         this.#turn = null;

@@ -1,0 +1,43 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isSystemNote } from '../../src/main/demo/notes.ts';
+
+export interface SeenMessage {
+  role: string;
+  content: string;
+}
+
+/**
+ * The calls that reached the model, without the system prompt or Hermes's side requests for titles and summaries.
+ * It is a file, since the stand-in's model lives in the stand-in's process.
+ */
+export class ModelLog {
+  readonly #path: string;
+
+  constructor(hermesHome: string) {
+    this.#path = join(hermesHome, 'model-calls.jsonl');
+  }
+
+  record(model: string, conversation: { role: string; content: string | null }[]) {
+    const messages = conversation.map(({ role, content }) => ({ role, content: content ?? '' }));
+    appendFileSync(this.#path, `${JSON.stringify({ model, messages })}\n`);
+  }
+
+  calls(): { model: string; messages: SeenMessage[] }[] {
+    const lines = existsSync(this.#path) ? readFileSync(this.#path, 'utf8').split('\n').slice(0, -1) : [];
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  /** Each prompt as the model got it: Hermes may have joined it to an unanswered one, and a retry repeats it. */
+  prompts() {
+    return this.calls()
+      .map(({ messages }) => messages.at(-1)!)
+      .filter(({ role, content }) => role === 'user' && !isSystemNote(content))
+      .map(({ content }) => content);
+  }
+
+  /** The conversation of the last call, as one `role: content` entry a message. */
+  lastSeen() {
+    return (this.calls().at(-1)?.messages ?? []).map(({ role, content }) => `${role}: ${content}`);
+  }
+}
