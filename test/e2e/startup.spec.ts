@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from '../support/app.ts';
@@ -193,6 +194,23 @@ test('a damaged data file is set aside, and the app says so', async ({ world, la
   const aside = readdirSync(join(world.home, 'data')).find((name) => name.includes('damaged'));
   expect(world.read(`data/${aside}`)).toBe('not a database, but precious');
   await app.ask('Hello');
+});
+
+test('a read-only data folder is named in a window, with the cause, and the app exits with an error', async ({
+  world,
+  launch,
+}) => {
+  const folder = join(world.home, 'data');
+  mkdirSync(folder, { mode: 0o500 });
+  // Root may write anywhere, unless it gives up that right.
+  const limited = process.getuid?.() === 0 ? 'setpriv --bounding-set=-dac_override --inh-caps=-dac_override' : '';
+  const app = await launch({ executablePath: world.program('electron', `exec ${limited} '${process.execPath}' "$@"`) });
+  await expect(app.main.getByRole('alert')).toContainText(
+    `cannot write to its data folder, ${folder}: permission denied`,
+  );
+  const exited = once(app.electron.process(), 'exit');
+  await app.page.close();
+  expect(await exited).toEqual([1, null]);
 });
 
 test('a data file from a newer release is refused and left as it is', async ({ world, launch }) => {

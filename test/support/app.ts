@@ -168,6 +168,8 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** With this, the last chat comes back, where otherwise a new one starts in the project. */
   again?: boolean;
+  /** A program that starts Electron with the arguments that it is given. */
+  executablePath?: string;
 }
 
 export function launchEnvironment({ home, bin }: World) {
@@ -184,9 +186,12 @@ export function launchArguments(world: World) {
   return ['--disable-gpu', '--no-sandbox', '--no-proxy-server', `--user-data-dir=${join(world.home, 'data')}`];
 }
 
-export async function launchApp(world: World, { args = [], env, again }: LaunchOptions = {}) {
+export async function launchApp(
+  world: World,
+  { args = [], env, again, executablePath = process.execPath }: LaunchOptions = {},
+) {
   const electron = await _electron.launch({
-    executablePath: process.execPath,
+    executablePath,
     args: [ROOT, ...launchArguments(world), ...(again ? [] : ['--cwd', world.project]), ...args],
     env: { ...launchEnvironment(world), ...env },
     colorScheme: null,

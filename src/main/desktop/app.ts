@@ -1,16 +1,23 @@
 import { app, nativeTheme } from 'electron';
+import type { Failure } from '#shared/failure';
+import { dataFolderFailure } from './data-folder';
 import { Desktop } from './desktop';
 import { parseFlags } from './flags';
 import { mayInterrupt, turnsAtStake } from './interrupting';
-import { routeCalls } from './ipc';
+import { refuseCallsOf, routeCalls } from './ipc';
 import { setApplicationMenu } from './menus';
 import { lockDownSession } from './security';
 import { showTray } from './tray';
+import { createWindow } from './window';
 
 export function runApp(argv: string[]): void {
   const flags = parseFlags(argv, process.cwd());
   // Chromium reorders the arguments that it passes on, so they travel as data.
-  if (!app.requestSingleInstanceLock({ argv })) return app.quit();
+  if (!app.requestSingleInstanceLock({ argv })) {
+    // Electron gives the same answer whether another launch holds the lock or the lock could not be written.
+    const failure = dataFolderFailure(app.getPath('userData'));
+    return failure ? showFailureAndExit(failure) : app.quit();
+  }
   const desktop = new Desktop(flags);
 
   app.on('second-instance', (_event, _argv, folder, data) => {
@@ -32,6 +39,18 @@ export function runApp(argv: string[]): void {
     });
     desktop.launch(flags);
     app.on('activate', comeBack);
+  });
+}
+
+/** Without the lock, the store and the log are left alone: another launch may be using them. */
+function showFailureAndExit(failure: Failure): void {
+  console.error(`${failure.cause} ${failure.remedy}`);
+  app.on('window-all-closed', () => app.quit());
+  app.on('will-quit', () => app.exit(1));
+  void app.whenReady().then(() => {
+    lockDownSession();
+    routeCalls();
+    refuseCallsOf(createWindow((_source, line) => console.error(line)).webContents, failure);
   });
 }
 
