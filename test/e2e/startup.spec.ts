@@ -177,6 +177,26 @@ test('HERMES_HOME and the active profile are honoured', async ({ world, launch }
   expect(world.received('start')[0]!.argv).toEqual(['-p', 'work', 'acp']);
 });
 
+for (const where of ['here', 'on a server']) {
+  test(`a window keeps its profile when a shell picks another and the agent restarts, ${where}`, async ({
+    world: local,
+    serve,
+    launch,
+  }) => {
+    const { world, flags } = where === 'here' ? { world: local, flags: {} } : await serve();
+    world.write('.hermes/profiles/work/config.yaml', '');
+    const app = await launch(flags);
+    await app.ask('Before');
+    world.write('.hermes/active_profile', 'work\n');
+    await app.menu('restart-agent');
+    await expect.poll(() => isAlive(world.received('session/prompt')[0]!.pid)).toBe(false);
+    await app.ask('After');
+    // The stand-in keeps this record in its profile's home.
+    expect(world.prompts()).toEqual(['Before', 'After']);
+    await expect(app.button('Profile: default')).toBeVisible();
+  });
+}
+
 for (const ending of ['quit', 'kill'] as const) {
   test(`no agent outlives a ${ending} of the app`, async ({ world, app }) => {
     await app.send('#wait600');

@@ -68,12 +68,12 @@ export function createBackend(options: BackendOptions): Backend {
   const { log } = recent;
   const questions = new Questions(store);
   const local = new LocalHost({ log });
-  const locate = async (signal: AbortSignal): Promise<Install> => {
+  const locate = async (signal: AbortSignal, previous: Install | undefined): Promise<Install> => {
     // The login shell is asked at once, as it may be slow. The agent and the database wait for the window.
     await Promise.all([local.facts(signal), drawn]);
     return server.kind === 'demo'
       ? demoInstall(dataFolder)
-      : findInstall(local, { command: store.settings.hermesCommand, profile }, signal);
+      : findInstall(local, { command: store.settings.hermesCommand, profile, previous }, signal);
   };
   const { hermes, remote } = saved
     ? remoteHermes({ ...saved, profile: profile ?? '' }, { local, questions, log, sshConfig })
@@ -122,7 +122,8 @@ export function remoteHermes(
   });
   remote.statusChanged.add(({ type }) => type === 'connected' && questions.showBanner(null));
   const profile = server.profile || undefined;
-  const locate = (signal: AbortSignal): Promise<Install> => findInstall(remote, { command, home, profile }, signal);
+  const locate = (signal: AbortSignal, previous: Install | undefined): Promise<Install> =>
+    findInstall(remote, { command, home, profile, previous }, signal);
   return {
     remote,
     hermes: new Hermes({ host: remote, log: hostOptions.log, profile, locate, appVersion: app.getVersion() }),

@@ -11,8 +11,8 @@ export interface HermesOptions {
   appVersion: string;
   /** The profile that the user chose, if any. */
   profile?: string;
-  /** Where Hermes is, as far as the user has said. Asked again at each search. */
-  locate(signal: AbortSignal): Promise<Install>;
+  /** Where Hermes is, as far as the user has said. Asked again at each search, with what the last one found. */
+  locate(signal: AbortSignal, previous: Install | undefined): Promise<Install>;
 }
 
 export interface StartingAgent {
@@ -34,6 +34,7 @@ export class Hermes {
   /** As the last agent gave it. */
   version: string | null = null;
   #found: Promise<{ install: Install; history: History }> | null = null;
+  #previous: Install | undefined;
 
   constructor(private readonly options: HermesOptions) {
     this.host = options.host;
@@ -53,7 +54,7 @@ export class Hermes {
     return pathsOf(await this.host.facts(signal)).join((await this.install()).home, name);
   }
 
-  /** Makes the next use search afresh, as after the user has installed Hermes or set its path. */
+  /** Makes the next use search afresh, as after the user has installed Hermes or set its path. The profile stays. */
   forget(): void {
     this.#found = null;
   }
@@ -76,9 +77,10 @@ export class Hermes {
 
   #find(): Promise<{ install: Install; history: History }> {
     // Many callers share one search, so none of them may cancel it.
-    const found = (this.#found ??= this.options
-      .locate(new AbortController().signal)
-      .then((install) => ({ install, history: new History(this.host, install.database) })));
+    const found = (this.#found ??= this.options.locate(new AbortController().signal, this.#previous).then((install) => {
+      this.#previous = install;
+      return { install, history: new History(this.host, install.database) };
+    }));
     found.catch(() => this.#found === found && this.forget());
     return found;
   }

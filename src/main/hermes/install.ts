@@ -21,6 +21,8 @@ export interface InstallHints {
   command?: string;
   home?: string;
   profile?: string;
+  /** What an earlier search found. Its profile stays, though `hermes profile use` has chosen another since. */
+  previous?: Install;
 }
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
@@ -33,6 +35,7 @@ export async function findInstall(host: Host, hints: InstallHints, signal: Abort
   const root = isProfile ? paths.resolve(given, '../..') : given;
 
   const activeProfile = async (): Promise<string> => {
+    if (hints.previous?.root === root) return hints.previous.profile;
     const name = (await readText(host, paths.join(root, 'active_profile'), signal))?.trim().toLowerCase() ?? '';
     return PROFILE_NAME.test(name) ? name : 'default';
   };
