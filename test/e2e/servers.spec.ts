@@ -179,7 +179,7 @@ test('where there is a keychain, a passphrase can be kept, sealed, and is not as
   expect(stored).not.toContain('sesame');
 });
 
-test('removing a working server asks first, and then leaves none of its words in the data file', async ({
+test('removing a working server can be cancelled, and otherwise leaves none of its words in the data file', async ({
   world,
   serve,
   launch,
@@ -200,8 +200,15 @@ test('removing a working server asks first, and then leaves none of its words in
     await app.button('Remove').click({ noWaitAfter: true });
   };
   await app.palette('Servers');
+  await app.button('Remove testbox').click();
+  await app.button('Cancel').click();
   await remove(1);
+  await expect(app.button('Add a server')).toBeVisible();
+  // The dialog shows its old list until the new one has come, so it is opened afresh.
+  await app.button('Close').click();
+  await app.palette('Servers');
   await expect(app.button('Open testbox')).toBeVisible();
+  await expect(app.composer).toHaveValue('Medlar');
   expect(
     new Set((world.read('data/petasos.db') + world.read('data/petasos.db-wal')).match(/Quince|Medlar/g)).size,
   ).toBe(2);
