@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
-import { exchanges } from '../support/world.ts';
+import { exchanges, isAlive } from '../support/world.ts';
 
 for (const [replay, version] of [
   ['before', '0.18.2'],
@@ -124,12 +124,27 @@ test('chats work side by side, and each keeps its own draft, request and state',
   await expect(app.sheet).toBeVisible();
 });
 
-test('idle agents are retired beyond a small number', async ({ world, app }) => {
-  for (let index = 0; index < 7; index++) {
+test('the three idle chats that were shown last keep their agents, and older ones are retired', async ({
+  world,
+  app,
+}) => {
+  for (let index = 0; index < 5; index++) {
     await app.ask(`Chat ${index}`);
     await app.button('New chat').click();
   }
   await app.ready();
+  const chatsWithAgents = () =>
+    world
+      .received('session/prompt')
+      .filter(({ pid }) => isAlive(pid))
+      .map(({ params }) => params.prompt[0]?.text);
+  await expect.poll(chatsWithAgents).toEqual(['Chat 2', 'Chat 3', 'Chat 4']);
+  // An agent that is being retired can still be alive for a moment. One that answers was kept.
+  await app.open('Chat 2');
+  await app.ask('Again');
+  const pids = world.received('session/prompt').map(({ pid }) => pid);
+  expect(pids.at(-1)).toBe(pids[2]);
+  // Besides those three there can be the new chat's, and a spare.
   await expect.poll(() => world.agents().length).toBeLessThanOrEqual(5);
 });
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, launchArguments, launchEnvironment, test, Window } from '../support/app.ts';
-import { ROOT } from '../support/world.ts';
+import { ROOT, type World } from '../support/world.ts';
 
 /** With no desktop session nothing would show them, so they are caught as they leave Electron. */
 async function catchNotifications({ electron }: Window) {
@@ -20,8 +20,14 @@ async function catchNotifications({ electron }: Window) {
   };
 }
 
-const hide = ({ electron }: Window) =>
-  electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
+async function launchSecond(world: World, ...args: string[]) {
+  const second = spawn(process.execPath, [ROOT, ...launchArguments(world), ...args], {
+    cwd: world.home,
+    env: launchEnvironment(world),
+    stdio: 'ignore',
+  });
+  await once(second, 'exit');
+}
 
 async function choose(app: Window, choices: Record<string, string>) {
   await app.button('Settings').click();
@@ -29,7 +35,11 @@ async function choose(app: Window, choices: Record<string, string>) {
   await app.button('Close').click();
 }
 
-test('display settings apply at once in every window, and keep the footer', async ({ app }) => {
+test('display settings apply at once in every window, and keep the footer', async ({ world, app }) => {
+  const [page] = await Promise.all([app.electron.waitForEvent('window'), launchSecond(world, '--demo')]);
+  const other = new Window(app.electron, page);
+  await other.ask('#markdown', 'all set');
+  await app.page.bringToFront();
   await app.ask('#markdown', 'all set');
   await app.ask('#tools', 'three lines');
   await app.palette('Keyboard');
@@ -37,20 +47,25 @@ test('display settings apply at once in every window, and keep the footer', asyn
   await app.button('Close').click();
   const sizes = () =>
     Promise.all(
-      ['h2', '.code code'].map((selector) =>
-        app.transcript.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize)),
+      [app, other].flatMap(({ transcript }) =>
+        ['h2', '.code code'].map((selector) =>
+          transcript.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize)),
+        ),
       ),
     );
   const before = await sizes();
   await choose(app, { Theme: 'dark', 'Tool calls': 'chip', Reasoning: 'inline', 'Chat font size': '110' });
-  await expect(app.page.locator('body')).toHaveCSS('background-color', 'rgb(23, 21, 18)');
-  expect((await sizes()).map((size, index) => (size / before[index]!).toFixed(2))).toEqual(['1.10', '1.10']);
-  await expect(app.transcript.locator('.reasoning-inline')).toHaveCSS('font-style', 'italic');
+  for (const { page, transcript } of [app, other]) {
+    await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(23, 21, 18)');
+    await expect(transcript.getByText('a snippet')).toHaveCSS('font-style', 'italic');
+  }
+  const growth = async () => (await sizes()).map((size, index) => (size / before[index]!).toFixed(2));
+  await expect.poll(growth).toEqual(['1.10', '1.10', '1.10', '1.10']);
   await app.transcript.getByRole('button', { name: 'read_file Done' }).click();
   await expect(app.inspector).toContainText('gamma');
 
   await choose(app, { 'Tool calls': 'hidden', Reasoning: 'hidden' });
-  await expect(app.transcript).not.toContainText(/snippet|read_file/);
+  for (const { transcript } of [app, other]) await expect(transcript).not.toContainText(/snippet|read_file/);
   await app.button(/4 tool calls/).click();
   await expect(app.inspector).toContainText('no-such-folder');
   await expect(app.transcript).toContainText('4,200 tokens');
@@ -61,7 +76,7 @@ test('a turn that ends out of sight notifies once, and a click opens its chat', 
   const notifications = await catchNotifications(app);
   await app.send('Long');
   await app.button('New chat').click();
-  await hide(app);
+  await app.hide();
   world.release('end');
   await expect.poll(notifications.all).toEqual([{ title: 'Long', body: `${'word '.repeat(27)}word…` }]);
   await notifications.clickLast();
@@ -75,7 +90,7 @@ test('with "Notify when Hermes finishes" off, a turn ends in silence', async ({ 
     await app.button('Settings').click();
     await app.dialog.getByLabel('Notify when Hermes finishes').setChecked(isOn);
     await app.button('Close').click();
-    await hide(app);
+    await app.hide();
     await app.send(prompt);
     await expect(app.page.getByRole('note', { name: `Hermes replied: You said: ${prompt}` })).toBeAttached();
   };
@@ -95,7 +110,7 @@ for (const [replay, version] of [
     const app = await launch();
     const notifications = await catchNotifications(app);
     await app.open('Old');
-    await hide(app);
+    await app.hide();
     await app.send('Next');
     await expect.poll(() => world.prompts()).toEqual(['Next']);
     await expect(app.page.getByRole('note', { name: 'Hermes replied' })).toHaveCount(0);
@@ -125,7 +140,7 @@ for (const away of ['another chat', 'the terminal', 'a hidden window']) {
     await app.send('Asks');
     if (away === 'another chat') await app.button('New chat').click();
     else if (away === 'the terminal') await app.page.getByRole('tab', { name: 'Terminal' }).click();
-    else await hide(app);
+    else await app.hide();
     world.release('ask');
     await expect.poll(notifications.all).toEqual([{ title: 'Asks', body: 'Needs your permission: rm x' }]);
     await expect(app.row('Asks')).toContainText('Needs you');
@@ -139,12 +154,7 @@ for (const away of ['another chat', 'the terminal', 'a hidden window']) {
 
 test('a second launch passes its flags to the first', async ({ world, app }) => {
   await app.ready();
-  const second = spawn(process.execPath, [ROOT, ...launchArguments(world), '--cwd', 'bin'], {
-    cwd: world.home,
-    env: launchEnvironment(world),
-    stdio: 'ignore',
-  });
-  await once(second, 'exit');
+  await launchSecond(world, '--cwd', 'bin');
   await expect(app.main.locator('.chip')).toHaveText('bin');
 });
 

@@ -300,8 +300,16 @@ test('out of reach, the list and a viewed chat come from the cache, and give way
   await expect(app.main).toContainText(/Last updated \d+s ago/);
   await expect(app.sessions).toContainText(/Last updated \d+s ago.*Old/);
   world.db.append('old', { role: 'user', content: 'Meanwhile' });
+  // A refused login ends the app's own attempts, so that only the click can bring the link back.
+  const keys = join(sshd.folder, 'authorized_keys');
+  const key = readFileSync(keys);
+  writeFileSync(keys, '');
   writeFileSync(sshConfig, config.replace(/Port \d+/, `Port ${sshd.port}`));
-  await app.page.evaluate(() => document.querySelector<HTMLElement>('main [role=alert] button')?.click());
+  const lost = app.main.getByRole('alert').filter({ hasText: 'Connection lost' });
+  await expect(lost).toBeVisible();
+  await expect(app.bubbles).toHaveCount(2);
+  writeFileSync(keys, key);
+  await lost.getByRole('button', { name: 'Reconnect' }).click();
   await expect(app.bubbles).toHaveCount(3);
   await expect(app.page.getByText('Last updated')).toHaveCount(0);
 });

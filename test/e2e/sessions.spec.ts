@@ -239,9 +239,12 @@ test('a database that cannot be read says so, and Retry reads it again', async (
   const app = await launch();
   await expect(app.sessions.getByRole('alert')).toContainText('state.db is damaged');
   await expect(app.sessions).not.toContainText('will appear here');
+  const retry = await app.sessions.getByRole('button', { name: 'Retry' }).elementHandle();
+  // A window in view would notice the mended file by itself.
+  await app.hide();
   world.write('.hermes/state.db', '');
   world.seed('a', ['Hi', 'Ho'], { title: 'Back' });
-  await app.sessions.evaluate((nav) => nav.querySelector<HTMLElement>('[role=alert] button')?.click());
+  await retry!.evaluate((button: HTMLElement) => button.click());
   await expect(app.row('Back')).toBeVisible();
 });
 

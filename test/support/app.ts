@@ -124,6 +124,10 @@ export class Window {
     await this.page.keyboard.press('Enter');
   }
 
+  hide() {
+    return this.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
+  }
+
   /** Chooses a command in the native menu. */
   menu(command: string) {
     return this.electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), command);
