@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { ChatFigures, StoredChat } from '#shared/sessions';
 import type { QueryLane } from '../../host/host';
+import { readStoredPrompt } from '../stored-prompt';
 import { chainsOf } from './chain-sql';
 import { parseRows, type Schema, type StateDatabase } from './database';
-import { isShown, SUMMARY_FORM, TEXT } from './message-sql';
+import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isOnlyNote, isShown, SUMMARY_FORM, TEXT } from './message-sql';
 import { anyOf, optional, sql, validJson, type Sql } from './sql';
 
 /** Where Hermes will send a chat when it loads it. */
@@ -87,8 +88,11 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
     SELECT s.id, chain.root, s.source, s.title, ${folderOf(schema)} AS folder, s.started_at AS startedAt,
       (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS activeAt,
       CASE WHEN s.title IS NULL THEN (
-        SELECT substr(ltrim(${TEXT}, char(32, 9, 10, 13)), 1, ${TITLE_LENGTH * 2}) FROM messages m
+        SELECT CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT}
+          ELSE substr(ltrim(${TEXT}, char(32, 9, 10, 13)), 1, ${TITLE_LENGTH * 2}) END
+        FROM messages m
         WHERE m.session_id = s.id AND m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} = 0
+          AND NOT ${isOnlyNote(TEXT)}
         ORDER BY m.timestamp, m.id LIMIT 1) END AS opening,
       s.source IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
         ${setting('$._branched_from')} IS NULL AND EXISTS (
@@ -111,7 +115,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
   const [active] = sessions
     .filter(({ activeAt }) => activeAt !== null)
     .sort((a, b) => Number(b.activeAt) - Number(a.activeAt) || (a.id < b.id ? 1 : -1));
-  const opening = sessions.find((session) => session.opening)?.opening ?? '';
+  const opening = sessions.map((session) => readStoredPrompt(session.opening ?? '')?.text).find(Boolean) ?? '';
   const { provider, url, model } = active ?? tip;
   return {
     chat: {
@@ -119,7 +123,11 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
       tipId: tip.id,
       title:
         sessions.findLast(({ title }) => title)?.title ??
-        (Array.from(opening.replace(/\s+/g, ' ')).slice(0, TITLE_LENGTH).join('').trim() || 'Untitled chat'),
+        (Array.from(opening.replace(/\s+/g, ' ').slice(0, TITLE_LENGTH * 2))
+          .slice(0, TITLE_LENGTH)
+          .join('')
+          .trim() ||
+          'Untitled chat'),
       isTitled: sessions.some(({ title }) => title),
       source: root.source,
       folder: sessions.find(({ folder }) => folder)?.folder ?? null,

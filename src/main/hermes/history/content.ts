@@ -43,6 +43,21 @@ export function markCut(text: string, bytes: number): string {
   return `${whole}\n\n[Cut: this is ${megabytes(bytes)} in all. Petasos shows up to ${megabytes(TEXT_LIMIT_BYTES)} of text.]`;
 }
 
+/** Scripts that put no space between words, and their punctuation. */
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffef]`;
+const ENDS_JOINED = new RegExp(String.raw`(?:[\s([{/_-]|${UNSPACED})$`, 'u');
+const STARTS_JOINED = new RegExp(String.raw`^(?:[\s.,;:!?)\]}/_'’]|${UNSPACED})`, 'u');
+
+/**
+ * Hermes trims both halves of a reply that broke off, so the space between them has to be guessed. A stream breaks
+ * between tokens, and most tokens begin a word.
+ */
+export function joinBrokenReply(start: string, rest: string): string {
+  const beginsLine = /^(?:#{1,6} |[-*>] |\d+\. |```)/.test(rest) || /(?:^|\n)```$/.test(start.slice(-4));
+  if (beginsLine && !start.endsWith('\n')) return `${start}\n${rest}`;
+  return ENDS_JOINED.test(start.slice(-2)) || STARTS_JOINED.test(rest) ? start + rest : `${start} ${rest}`;
+}
+
 export interface Summarized {
   /** The real message that shares the row and stands before the summary, or behind it. */
   before: string;

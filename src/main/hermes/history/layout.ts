@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { QueryLane, Row } from '../../host/host';
+import { TODO_NOTE } from '../notes';
 import { chainsOf } from './chain-sql';
 import { untangle, type OutlineRow, type Segment } from './copies';
 import { parseRows, type Schema, type StateDatabase } from './database';
@@ -94,6 +95,10 @@ function signatureOf({ messages }: Schema): Sql {
     END FROM chain)`;
 }
 
+/** From 0.20 a compaction appends the list of tasks to its copy of the last prompt. */
+const WITHOUT_TODO_NOTE = sql`CASE WHEN m.role = 'user'
+  THEN substr(m.content, 1, instr(m.content || ${`\n\n${TODO_NOTE}`}, ${`\n\n${TODO_NOTE}`}) - 1) ELSE m.content END`;
+
 /** A compaction shortens the results and arguments that it copies and drops images, but keeps the ids of calls. */
 const PRINT = sql`substr(m.role, 1, 1) || CASE
   WHEN m.role = 'tool' THEN hex(substr(m.tool_call_id, -4))
@@ -102,7 +107,7 @@ const PRINT = sql`substr(m.role, 1, 1) || CASE
   WHEN ${IS_STRUCTURED} THEN 's'
   ELSE (SELECT coalesce(length(words), 0) || hex(substr(words, 1, 2)) || hex(substr(words, length(words) / 2, 2))
       || hex(substr(words, -3))
-    FROM (SELECT CAST(trim(m.content, char(32, 9, 10, 13)) AS BLOB) AS words LIMIT 1)) END`;
+    FROM (SELECT CAST(trim(${WITHOUT_TODO_NOTE}, char(32, 9, 10, 13)) AS BLOB) AS words LIMIT 1)) END`;
 
 /** A few bytes for each row, in one value for each segment. */
 function outlineOf(schema: Schema, isNeeded: Sql): Sql {

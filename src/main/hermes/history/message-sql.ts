@@ -1,8 +1,10 @@
 // What a row of `messages`, always named `m`, means.
 
+import { NO_PROMPT_NOTE, NOTE_STARTS, TODO_NOTE } from '../notes';
+import { AFTER_STOP, EXPANSION_STARTS, SKILL_REQUEST } from '../stored-prompt';
 import { GUIDANCE_MARKERS } from '../tool-result';
 import type { Schema } from './database';
-import { joined, optional, sql, validJson, type Sql } from './sql';
+import { anyOf, joined, optional, sql, validJson, type Sql } from './sql';
 
 /** Only this much of the end of a result is searched for a steer. */
 const GUIDANCE_BYTES = 32_768;
@@ -22,16 +24,22 @@ export const SUMMARY_FORM = sql`CASE
   WHEN m.tool_calls IS NOT NULL OR m.content GLOB '*--- END OF CONTEXT SUMMARY*above ---??*' THEN 2
   ELSE 1 END`;
 
-/** Hermes writes these to the model in the user's name after a compaction. */
-const IS_SCAFFOLDING = sql`(m.role = 'user' AND m.content IS NOT NULL AND (
-  m.content GLOB '[[]Your active task list was preserved across context compression]*'
-  OR m.content GLOB 'Continue from the compressed conversation context above. This marker*'))`;
+const BLANK_LINE = sql`char(10, 10)`;
+
+/**
+ * A note that a compaction adds to the rows that it copies. It is left out so that those match their originals, unless
+ * it has a blank line, behind which a load may have joined a prompt.
+ */
+const IS_COMPACTION_NOTE = sql`(m.role = 'user' AND m.content IS NOT NULL
+  AND (substr(m.content, 1, ${TODO_NOTE.length}) = ${TODO_NOTE}
+    OR substr(m.content, 1, ${NO_PROMPT_NOTE.length}) = ${NO_PROMPT_NOTE})
+  AND NOT instr(m.content, ${BLANK_LINE}))`;
 
 export function isShown({ messages }: Schema): Sql {
   return sql`(m.role IN ('user', 'assistant', 'tool')
     AND (${optional(messages, 'm.active', '1')} IS NOT 0 OR ${optional(messages, 'm.compacted', '0')} = 1)
     AND ${optional(messages, 'm.display_kind')} IS NOT 'hidden'
-    AND NOT ${IS_SCAFFOLDING})`;
+    AND NOT ${IS_COMPACTION_NOTE})`;
 }
 
 /** The words of a row, without the images of structured content. */
@@ -39,6 +47,56 @@ export const TEXT = sql`CASE WHEN ${IS_STRUCTURED} THEN (
     SELECT group_concat(CASE WHEN type = 'object' THEN json_extract(value, '$.text') ELSE atom END, char(10))
     FROM json_each(${validJson(sql`CAST(substr(CAST(m.content AS BLOB), 7) AS TEXT)`)})
   ) ELSE m.content END`;
+
+/** Whether the text, named `words`, meets the condition with any `start.value`. */
+function withAny(text: Sql, starts: string[], condition: Sql): Sql {
+  // Planner hint: LIMIT and CROSS JOIN have the text decoded once, and not once for each start.
+  return sql`EXISTS (
+    SELECT 1 FROM (SELECT ${text} AS words LIMIT 1) CROSS JOIN ${anyOf(starts)} AS start WHERE ${condition})`;
+}
+
+function startsWithAny(text: Sql, starts: string[]): Sql {
+  return withAny(text, starts, sql`substr(words, 1, length(start.value)) = start.value`);
+}
+
+/** True of every row for which `readStoredPrompt` gives null, and of a note that has a prompt joined behind it. */
+export const STARTS_WITH_NOTE = startsWithAny(TEXT, NOTE_STARTS);
+
+/** A note with no room for a prompt behind it. */
+export function isOnlyNote(text: Sql): Sql {
+  return sql`(${startsWithAny(text, NOTE_STARTS)} AND NOT instr(${text}, ${BLANK_LINE}))`;
+}
+
+/**
+ * When a turn fails just after a note, 0.19 and later store the turn's prompt again as the note's content, and the note as what
+ * the model was sent. This gives that note, and null for any other row.
+ */
+export function overwrittenNote({ messages }: Schema): Sql {
+  const sent = optional(messages, 'm.api_content');
+  return sql`CASE WHEN m.role = 'user' AND ${sent} IS NOT NULL AND ${isOnlyNote(sent)} THEN ${sent} END`;
+}
+
+/** The row before it is a reply that broke off. A load numbers a session's rows without gaps. */
+export const FOLLOWS_BROKEN_REPLY = sql`EXISTS (SELECT 1 FROM messages WHERE id = m.id - 1 AND finish_reason = 'length')`;
+
+/** A user row that may hold more than the user's words, so that `readStoredPrompt` has to read it. */
+export const HAS_ADDED_TEXT = sql`(m.role = 'user' AND ${withAny(
+  TEXT,
+  [...NOTE_STARTS, ...EXPANSION_STARTS, AFTER_STOP.trimStart()],
+  sql`instr(${BLANK_LINE} || words, ${BLANK_LINE} || start.value)`,
+)})`;
+
+/** How many characters `ABRIDGED_TEXT` keeps of each end. */
+const KEPT_END = 3000;
+
+/**
+ * A row's text for a list of many chats. A skill's text or a script's output can run to 100 KB, and the user's words
+ * stand before or behind it, so such a row loses its middle.
+ */
+export const ABRIDGED_TEXT = sql`CASE WHEN length(${TEXT}) > ${2 * KEPT_END} AND ${startsWithAny(TEXT, EXPANSION_STARTS)}
+  THEN substr(${TEXT}, 1, ${KEPT_END}) || ${BLANK_LINE}
+    || substr(${TEXT}, coalesce(nullif(instr(${TEXT}, ${SKILL_REQUEST}), 0), ${-KEPT_END}), ${KEPT_END})
+  ELSE ${TEXT} END`;
 
 export function reasoningOf({ messages }: Schema): Sql {
   return sql`coalesce(nullif(trim(${optional(messages, 'm.reasoning_content')}), ''), ${optional(messages, 'm.reasoning')})`;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { SearchHit } from '#shared/sessions';
+import { readStoredPrompt } from '../stored-prompt';
 import { readChains } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
-import { isShown, TEXT } from './message-sql';
+import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isShown, TEXT } from './message-sql';
 import { joined, Sql, sql } from './sql';
 import { holds } from './text-pattern';
 
@@ -16,7 +17,17 @@ const IDS_A_STEP = 20_000;
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
-const matchRow = z.object({ row: z.number().nullable(), sessionId: z.string(), excerpt: z.string() });
+/** How many characters an excerpt has, and how many of them come before the first word of the query. */
+const EXCERPT_LENGTH = 160;
+const EXCERPT_LEAD = 30;
+
+const matchRow = z.object({
+  row: z.number().nullable(),
+  sessionId: z.string(),
+  excerpt: z.string(),
+  /** Set where Hermes may have added text to a prompt, which the excerpt is then to leave out. */
+  storedPrompt: z.string().nullish(),
+});
 
 /** Chats whose title or messages hold every word of the query: titles first, then the newest messages. */
 export async function searchChats(database: StateDatabase, query: string, signal: AbortSignal): Promise<SearchHit[]> {
@@ -40,7 +51,10 @@ export async function searchChats(database: StateDatabase, query: string, signal
       signal,
       'scan',
     );
-    for (const { sessionId, row, excerpt } of matches) {
+    for (const match of matches) {
+      const { sessionId, row, storedPrompt } = match;
+      const excerpt = storedPrompt ? promptExcerpt(storedPrompt, terms, match.excerpt) : match.excerpt;
+      if (excerpt === null) continue;
       const chain = chains.get(sessionId);
       if (!chain?.activeId || chain.isHidden || hits.get(chain.chat.sessionId)?.row) continue;
       hits.set(chain.chat.sessionId, { chat: chain.chat, row, excerpt: excerpt.replace(/\s+/g, ' ').trim() });
@@ -50,6 +64,17 @@ export async function searchChats(database: StateDatabase, query: string, signal
     below = next;
   }
   return [...hits.values()].slice(0, MAX_HITS);
+}
+
+/** Null where the match lies in text that no transcript shows. `whole` serves for a prompt that has no words. */
+function promptExcerpt(stored: string, terms: string[], whole: string): string | null {
+  const prompt = readStoredPrompt(stored);
+  if (!prompt) return null;
+  const places = terms.map((term) => prompt.text.toLowerCase().indexOf(term.toLowerCase()));
+  if (prompt.sentAs === undefined && places.includes(-1)) return null;
+  const from = Math.max(0, (places[0] ?? 0) - EXCERPT_LEAD);
+  // The cut may fall inside a character.
+  return prompt.text.slice(from, from + EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '') || whole;
 }
 
 function holdsAll(text: Sql, terms: string[]): Sql {
@@ -62,7 +87,10 @@ function inTitles(terms: string[]): Sql {
     ORDER BY started_at DESC LIMIT ${MAX_HITS}`;
 }
 
-/** Two statements: where the next step starts, if there is one, and this step's newest match in each session. */
+/**
+ * Two statements: where the next step starts, if there is one, and this step's newest match in each session. A prompt
+ * with added text may turn out to be no match, so each of those comes besides.
+ */
 function step(schema: Schema, terms: string[], below: number): Sql[] {
   const index = indexFor(schema, terms);
   const top = sql`min(${below}, (SELECT max(id) + 1 FROM messages))`;
@@ -76,10 +104,13 @@ function step(schema: Schema, terms: string[], below: number): Sql[] {
   // The index also holds the JSON of tool calls and drops punctuation, so the text itself has the last word.
   return [
     sql`SELECT (${floor}) AS below`,
-    sql`SELECT row, sessionId, substr(words, max(1, instr(lower(words), lower(${terms[0] ?? ''})) - 30), 160) AS excerpt
-      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words
+    sql`SELECT row, sessionId, storedPrompt,
+        substr(words, max(1, instr(lower(words), lower(${terms[0] ?? ''})) - ${EXCERPT_LEAD}), ${EXCERPT_LENGTH}) AS excerpt
+      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words,
+          CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
         FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
-        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${holdsAll(TEXT, terms)} GROUP BY m.session_id)
+        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${holdsAll(TEXT, terms)}
+        GROUP BY m.session_id, storedPrompt)
       ORDER BY row DESC`,
   ];
 }

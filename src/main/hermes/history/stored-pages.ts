@@ -1,13 +1,26 @@
 import { IMAGES_LIMIT_BYTES, TEXT_LIMIT_BYTES } from './content';
 import { parseRows } from './database';
 import type { ChatReader, ChatSql } from './layout';
-import { GUIDANCE, IS_STRUCTURED, isShown, reasoningOf, SUMMARY_FORM, TEXT } from './message-sql';
+import {
+  FOLLOWS_BROKEN_REPLY,
+  GUIDANCE,
+  IS_STRUCTURED,
+  isShown,
+  overwrittenNote,
+  reasoningOf,
+  STARTS_WITH_NOTE,
+  SUMMARY_FORM,
+  TEXT,
+} from './message-sql';
 import type { ChatPages, Page, StoredTurn } from './pages';
 import { byteLength, firstBytes, sql, validJson, type Sql } from './sql';
 import { readToolDetails } from './tool-details';
 import { messageRow, toTurns } from './turns';
 
-/** Positions in a chat, as SQL. The rows read are those from the prompt at or before `first` until before `end`. */
+/**
+ * Positions in a chat, as SQL. The rows read are those from a prompt at or before `first` until before `end`. SQL
+ * cannot tell a note from a note with a prompt joined to it, so it goes back past both, which may add whole turns.
+ */
 interface Span {
   first: Sql;
   end: Sql;
@@ -40,7 +53,9 @@ export class StoredPages implements ChatPages {
 
   async from({ row }: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'> {
     const page = await this.read((chat) => ({ first: positionOf(chat, row), end: CHAT_END, anchors: [row] }), signal);
-    return page === 'rewritten' ? page : page.turns;
+    if (page === 'rewritten') return page;
+    const asked = page.turns.findIndex((turn) => turn.row === row);
+    return page.turns.slice(Math.max(0, asked));
   }
 
   toolDetails(turns: StoredTurn[], signal: AbortSignal): AsyncIterable<StoredTurn[]> {
@@ -54,7 +69,7 @@ export class StoredPages implements ChatPages {
       const first = positionOf(chat, original);
       return { first, end: sql`${first} + 1`, anchors: [original] };
     }, signal);
-    return page === 'rewritten' ? null : (page.turns[0]?.turn.id ?? null);
+    return page === 'rewritten' ? null : (page.turns.at(-1)?.turn.id ?? null);
   }
 
   private async read(measure: (chat: ChatSql) => Span, signal: AbortSignal): Promise<Page | 'rewritten'> {
@@ -69,9 +84,9 @@ export class StoredPages implements ChatPages {
     }, signal);
     const [check] = checked ?? [];
     if (!check?.anchored) return 'rewritten';
-    const turns = toTurns(parseRows(messageRow, rows));
-    const first = turns[0]?.row;
-    return { turns, hasEarlier: first !== undefined && first !== check.opening };
+    const messages = parseRows(messageRow, rows);
+    const first = messages[0]?.id;
+    return { turns: toTurns(messages), hasEarlier: first !== undefined && first !== check.opening };
   }
 }
 
@@ -94,21 +109,24 @@ function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
 
 function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
   const { schema, inChat, position, isSummaryOnly } = chat;
-  const isPrompt = sql`(m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} != 1 AND NOT ${isSummaryOnly})`;
+  const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} != 1 AND NOT ${isSummaryOnly})`;
   const wording = firstBytes(sql`trim(coalesce(m.content, ''), char(32, 9, 10, 13))`, COMPARED_BYTES);
   const bytes = byteLength(sql`m.content`);
   const limit = sql`CASE WHEN ${IS_STRUCTURED} THEN ${IMAGES_LIMIT_BYTES} ELSE ${TEXT_LIMIT_BYTES} END`;
   const reasoning = reasoningOf(schema);
+  const note = overwrittenNote(schema);
+  const mayHaveNote = sql`(${STARTS_WITH_NOTE} OR ${note} IS NOT NULL OR ${FOLLOWS_BROKEN_REPLY})`;
   return sql`WITH RECURSIVE ${chat.tables},
     page(id, position, wording) AS (
-      SELECT m.id, ${position}, CASE WHEN ${isPrompt} THEN coalesce(${wording}, x'') END FROM messages m
+      SELECT m.id, ${position}, CASE WHEN ${isUserMessage} THEN coalesce(${wording}, x'') END FROM messages m
       WHERE ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
-        SELECT position FROM ${inOrder(chat, sql`${first} + 1`, sql`DESC`)} WHERE ${isPrompt} LIMIT 1), 0)
+        SELECT position FROM ${inOrder(chat, sql`${first} + 1`, sql`DESC`)}
+        WHERE ${isUserMessage} AND NOT ${mayHaveNote} LIMIT 1), 0)
       LIMIT -1),
     earlier(wording, count) AS (
       SELECT coalesce(${wording}, x''), count(*) FROM messages m
       WHERE ${inChat} AND ${position} < (SELECT min(position) FROM page) AND m.role = 'user'
-        AND coalesce(${wording}, x'') IN (SELECT wording FROM page) AND ${isPrompt}
+        AND coalesce(${wording}, x'') IN (SELECT wording FROM page) AND ${isUserMessage}
       GROUP BY 1),
     numbered(id, position, occurrence) AS (
       SELECT id, position, CASE WHEN wording IS NOT NULL
@@ -116,6 +134,7 @@ function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
       FROM page LEFT JOIN earlier USING (wording))
     SELECT m.id, m.role, CAST(m.timestamp AS REAL) AS at, occurrence,
       CASE WHEN m.role = 'tool' THEN ${GUIDANCE}
+        WHEN ${note} IS NOT NULL THEN CAST(${note} AS BLOB)
         WHEN ${bytes} <= ${limit} THEN CAST(m.content AS BLOB)
         ELSE ${firstBytes(TEXT, TEXT_LIMIT_BYTES)} END AS content,
       ${bytes} AS bytes,

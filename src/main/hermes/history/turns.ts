@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Part, Turn } from '#shared/transcript/model';
+import { resumesReply } from '../notes';
+import { readStoredPrompt } from '../stored-prompt';
 import { splitGuidance } from '../tool-result';
-import { decodeContent, markCut, splitSummary, TEXT_LIMIT_BYTES } from './content';
+import { decodeContent, joinBrokenReply, markCut, splitSummary, TEXT_LIMIT_BYTES } from './content';
 import { textBytes } from './database';
 import type { StoredTurn, ToolStep } from './pages';
 
@@ -22,7 +24,7 @@ export const messageRow = z.object({
   callId: z.string().nullable(),
   summaryForm: z.number(),
   isSummaryOnly: z.number(),
-  /** Set on a prompt: how many times it has been given, counting this one. */
+  /** Set on a user's row: how many times the chat has had its text, counting this one. */
   occurrence: z.number().nullable(),
 });
 
@@ -31,7 +33,13 @@ export type MessageRow = z.infer<typeof messageRow>;
 /** Only a chat's first turn can be without a prompt. */
 const OPENING_KEY = 'opening';
 
-const NORMAL_FINISHES = new Set(['stop', 'tool_calls', 'end_turn']);
+/** The model finished its reply, and Hermes sent it back to work with a note that it does not store. */
+const NUDGED_FINISHES = new Set(['verification_required', 'verify_hook_continue', 'kanban_terminal_required']);
+
+const NORMAL_FINISHES = new Set(['stop', 'tool_calls', 'end_turn', ...NUDGED_FINISHES]);
+
+/** What Hermes puts in place of a reply that had no text, before it asks again. */
+const EMPTY_REPLY = '(empty)';
 
 const INTERRUPTED = /^Operation interrupted(?:\.|: [^\n]*| during retry[^\n]*)$/;
 
@@ -40,16 +48,31 @@ export function turnKey(prompt: string, occurrence: number): string {
   return `${createHash('sha256').update(trimBlanks(prompt)).digest('hex').slice(0, 16)}-${occurrence}`;
 }
 
-/** Gives turns from a replay the keys that they have in the database. */
-export function keyTurns(turns: Turn[]): Turn[] {
+/** Gives turns from a replay the keys and prompts that they have in the database. */
+export function keyTurns(replayed: Turn[]): Turn[] {
+  const turns: Turn[] = [];
   const counts = new Map<string, number>();
-  return turns.map((turn) => {
-    if (!turn.prompt) return { ...turn, id: OPENING_KEY };
-    const words = trimBlanks(turn.prompt.text);
-    const occurrence = (counts.get(words) ?? 0) + 1;
-    counts.set(words, occurrence);
-    return { ...turn, id: turnKey(words, occurrence) };
-  });
+  for (const turn of replayed) {
+    const stored = trimBlanks(turn.prompt?.text ?? '');
+    const prompt = turn.prompt && readStoredPrompt(turn.prompt.text);
+    const previous = turns.at(-1);
+    if (prompt) {
+      const occurrence = (counts.get(stored) ?? 0) + 1;
+      counts.set(stored, occurrence);
+      turns.push({
+        ...turn,
+        id: turnKey(stored, occurrence),
+        prompt: { ...turn.prompt, ...prompt },
+        parts: [...turn.parts],
+      });
+    } else if (previous) {
+      dropEmptyReply(previous);
+      addParts(previous, turn.parts, resumesReply(stored));
+    } else if (turn.parts.length > 0) {
+      turns.push({ ...turn, id: OPENING_KEY, prompt: null, parts: [...turn.parts] });
+    }
+  }
+  return turns;
 }
 
 /** As SQL's `trim` does where occurrences are counted: prompts that differ there must differ here. */
@@ -61,7 +84,16 @@ function trimBlanks(text: string): string {
 export function toTurns(rows: MessageRow[]): StoredTurn[] {
   const turns: StoredTurn[] = [];
   let open: Required<StoredTurn> | undefined;
+  let lastReply: MessageRow | undefined;
+  let isResumed = false;
   for (const row of rows) {
+    if (isNote(row)) {
+      if (!open) continue;
+      open.messages++;
+      dropEmptyReply(open.turn);
+      isResumed ||= resumesReply(row.content) && !NUDGED_FINISHES.has(lastReply?.finishReason ?? '');
+      continue;
+    }
     const at = Math.round(row.at * 1000);
     if (!open || row.occurrence !== null) {
       const id = row.occurrence === null ? OPENING_KEY : turnKey(row.content, row.occurrence);
@@ -71,10 +103,55 @@ export function toTurns(rows: MessageRow[]): StoredTurn[] {
     }
     open.messages++;
     if (row.role === 'tool') addResult(open.turn, open.steps, row);
-    else addMessage(open.turn, open.steps, row);
+    else addMessage(open.turn, open.steps, row, isResumed);
+    if (lastReply?.id === row.id - 1 && lastReply.finishReason === 'length' && row.occurrence !== null) {
+      dropOverwrittenNote(open.turn, turns.at(-2)?.turn);
+    }
+    isResumed = false;
+    if (row.role === 'assistant') lastReply = row;
     if (row.role !== 'user' && row.summaryForm === 0) open.turn.endedAt = at;
   }
   return turns;
+}
+
+function isNote(row: MessageRow): boolean {
+  if (row.role !== 'user' || row.summaryForm !== 0) return false;
+  const { text, images } = decodeContent(row.content);
+  return images.length === 0 && readStoredPrompt(text) === null;
+}
+
+/**
+ * A note that Hermes overwrote with its turn's prompt (see `overwrittenNote`) keeps no trace of being one once a load has
+ * joined the next prompt to it. It shows as a repeat of the prompt whose reply broke off.
+ */
+function dropOverwrittenNote({ prompt }: Turn, broken: Turn | undefined): void {
+  if (!prompt || !broken?.prompt) return;
+  const earlier = `\n\n${broken.prompt.text}`;
+  const repeat = [...prompt.text.matchAll(/\n\n/g)].findLast(({ index }) =>
+    earlier.endsWith(`\n\n${prompt.text.slice(0, index)}`),
+  );
+  if (repeat) prompt.text = prompt.text.slice(repeat.index + 2);
+}
+
+function dropEmptyReply({ parts }: Turn): void {
+  const last = parts.at(-1);
+  if (last?.type === 'text' && last.text === EMPTY_REPLY) parts.pop();
+}
+
+/** Where the parts resume a reply that broke off, their first text completes the turn's last, behind any reasoning. */
+function addParts(turn: Turn, parts: Part[], isResumed: boolean): void {
+  const start = turn.parts.at(-1);
+  if (!isResumed || start?.type !== 'text') {
+    turn.parts.push(...parts);
+    return;
+  }
+  const thoughts = parts[0]?.type === 'reasoning' ? 1 : 0;
+  const [next, ...later] = parts.slice(thoughts);
+  const rest: Part[] =
+    next?.type === 'text'
+      ? [{ type: 'text', text: joinBrokenReply(start.text, next.text) }, ...later]
+      : [start, ...parts.slice(thoughts)];
+  turn.parts.splice(-1, 1, ...parts.slice(0, thoughts), ...rest);
 }
 
 function addResult(turn: Turn, steps: ToolStep[], row: MessageRow): void {
@@ -86,15 +163,12 @@ function addResult(turn: Turn, steps: ToolStep[], row: MessageRow): void {
   for (const text of splitGuidance(row.content).guidance) turn.parts.push({ type: 'guidance', text });
 }
 
-function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow): void {
+function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow, isResumed: boolean): void {
   const content = decodeContent(row.content);
   const text = row.isCut ? markCut(content.text, row.bytes) : content.text;
   const { before, summary, after } = row.summaryForm ? splitSummary(text) : { before: text, summary: '', after: '' };
-  const add = (type: Exclude<Part['type'], 'tool'>, words: string): void => {
-    if (words.trim() !== '') turn.parts.push({ type, text: words });
-  };
 
-  if (row.isSummaryOnly || row.summaryForm === 1) return add('summary', summary);
+  if (row.isSummaryOnly || row.summaryForm === 1) return addParts(turn, partOf('summary', summary), false);
   if (row.role === 'user') {
     const attachments = content.images.map((url, index) => ({
       type: 'image' as const,
@@ -102,18 +176,22 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow): void {
       name: 'Image',
       url,
     }));
-    turn.prompt = { text: before + after, ...(attachments.length > 0 && { attachments }) };
-    return add('summary', summary);
+    turn.prompt = { text: '', ...readStoredPrompt(before + after), ...(attachments.length > 0 && { attachments }) };
+    return addParts(turn, partOf('summary', summary), false);
   }
   if (INTERRUPTED.test(text) && row.calls === 0 && row.finishReason === null) {
     turn.outcome = { type: 'stopped' };
     return;
   }
 
-  add('reasoning', row.reasoningBytes > TEXT_LIMIT_BYTES ? markCut(row.reasoning, row.reasoningBytes) : row.reasoning);
-  add('text', before);
-  add('summary', summary);
-  add('text', after);
+  const reasoning = row.reasoningBytes > TEXT_LIMIT_BYTES ? markCut(row.reasoning, row.reasoningBytes) : row.reasoning;
+  const parts = [
+    partOf('reasoning', reasoning),
+    partOf('text', before),
+    partOf('summary', summary),
+    partOf('text', after),
+  ];
+  addParts(turn, parts.flat(), isResumed);
   const { finishReason } = row;
   turn.outcome = { type: 'done', ...(finishReason && !NORMAL_FINISHES.has(finishReason) && { finishReason }) };
 
@@ -123,6 +201,11 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow): void {
   for (let call = earlier; call < earlier + row.calls; call++) {
     turn.parts.push({ type: 'tool', id: callPartId(call), kind: 'other', title: '', status: 'loading' });
   }
+}
+
+/** No part for blank text. */
+function partOf(type: Exclude<Part['type'], 'tool'>, text: string): Part[] {
+  return text.trim() === '' ? [] : [{ type, text }];
 }
 
 /** A provider's own ids may repeat, and are not read with the text. `index` counts the calls of one turn. */
