@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { FileDiff } from '#shared/transcript/model';
 import { asObject, asText, indented, parseJson, type JsonObject } from './json-text';
 
@@ -21,6 +22,14 @@ const GUIDANCE_END = /\n\[\/OUT-OF-BAND USER MESSAGE\]\s*$/;
 const DENIED = /^(?:BLOCKED: (?:User denied|(?:Command|Action|execute_code script) denied)|Edit approval denied by)/;
 const CANCELLED = /^\[?Tool execution (?:cancelled|skipped)/;
 const INTERRUPTED_EXIT = 130;
+
+/** Hermes wraps what web, browser and MCP tools return in a tag and a warning to the model, each text part by itself. */
+const WRAPPER_START = /^<untrusted_tool_result source="[^"\n]*">\n[^\n]*\n\n/;
+const WRAPPER_TAGS = new RegExp(`${WRAPPER_START.source}|\\n</untrusted_tool_result>`, 'gm');
+
+const failedPages = z
+  .array(z.object({ url: z.string(), error: z.string().min(1), content: z.literal('').nullish() }))
+  .min(1);
 
 /** Reads a result as Hermes stores it, or as any release words it on the wire. */
 export function readResult(text: string): ToolResult {
@@ -46,19 +55,35 @@ export function readResultEnds(head: string, tail: string): ToolResult {
 
 /** The plain fields that a cut JSON object starts with, the last of them as far as it goes. */
 function leadingFields(head: string): JsonObject {
-  const field = /[{,] ?"(\w+)": ?(?:"([^"\\]*(?:\\(?:u\w{4}|[^u])[^"\\]*)*)"?|([\w.-]+))/gy;
+  const field = /[{,]\s*"(\w+)": ?(?:"([^"\\]*(?:\\(?:u\w{4}|[^u])[^"\\]*)*)"?|([\w.-]+))/gy;
   return Object.fromEntries(
     [...head.matchAll(field)].map(([, key = '', text, scalar]) => [key, parseJson(scalar ?? `"${text}"`)]),
   );
 }
 
 function readBody(body: string): ToolResult {
+  if (!WRAPPER_START.test(body)) return readUnwrapped(body);
+  const inner = body.replace(WRAPPER_TAGS, '');
+  const result = readUnwrapped(inner);
+  if (result.status || !inner.startsWith('{')) return result;
+  // A long result is cut in the middle of its JSON, whose first fields still tell whether it failed.
+  const { success, error } = leadingFields(inner);
+  return success === false || error ? { status: 'failed', output: inner } : result;
+}
+
+function readUnwrapped(body: string): ToolResult {
   // Hermes may put a hint for the model behind the JSON, after an empty line.
   const value = parseJson(body) ?? (body.startsWith('{') ? parseJson(body.split('\n\n', 1).join('')) : undefined);
   const fields = asObject(value);
-  if (fields) return readFields(fields);
+  if (fields) return readFields({ ...pageErrors(fields), ...fields });
   if (Array.isArray(value)) return { status: 'done', output: indented(value) };
   return readWording(body);
+}
+
+/** `web_extract` reports an error for each page and none for the call, also when it could fetch no page at all. */
+function pageErrors({ results }: JsonObject): { error?: string } {
+  const pages = failedPages.safeParse(results).data;
+  return pages ? { error: pages.map(({ url, error }) => `${url}: ${error}`).join('\n') } : {};
 }
 
 function readFields(fields: JsonObject, raw?: string): ToolResult {
