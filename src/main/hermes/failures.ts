@@ -1,6 +1,9 @@
 import type { Exit } from '#main/host/host';
 import type { Failure } from '#shared/failure';
 
+/** How much of an error's own words goes into a cause. The details have the rest. */
+const REASON_LENGTH = 200;
+
 /** Sorts an error that Hermes or its provider gave into something that the user can act on. */
 export function explainError(text: string, details = text): Failure {
   const said = text.trim();
@@ -13,7 +16,9 @@ export function explainError(text: string, details = text): Failure {
       remedy: 'Run `hermes model` or `hermes setup` to choose one, then retry.',
     };
   }
-  if (/HTTP 40[13]\b|(?:no|missing|invalid|incorrect) API key|API key (?:is )?(?:not|missing|invalid)/i.test(said)) {
+  const refusal = /HTTP 403\b(?: \(\w+\))?[:\s—]*(.*)/.exec(said);
+  if (refusal) return { ...base, ...explainRefusal(refusal[1]?.trim().slice(0, REASON_LENGTH) ?? '') };
+  if (/HTTP 401\b|(?:no|missing|invalid|incorrect) API key|API key (?:is )?(?:not|missing|invalid)/i.test(said)) {
     return {
       ...base,
       kind: 'bad-key',
@@ -50,9 +55,19 @@ export function explainError(text: string, details = text): Failure {
   return {
     ...base,
     kind: 'provider',
-    cause: `Hermes reported an error: ${said.split('\n', 1)[0]?.slice(0, 200)}`,
+    cause: `Hermes reported an error: ${said.split('\n', 1)[0]?.slice(0, REASON_LENGTH)}`,
     remedy: 'Retry. If it fails again, the details say more.',
   };
+}
+
+/** A 403 can mean a region, a plan, a spending limit, a moderated prompt or a firewall, so only its reason tells. */
+function explainRefusal(reason: string): Failure {
+  const cause = reason ? `The provider refused: ${reason}` : 'The provider refused, and gave no reason.';
+  const blamesKey =
+    /\b(?:no|missing|invalid|incorrect) API key|API key (?:is |was |has )?(?:not valid|missing|invalid|expired|revoked)/i;
+  return blamesKey.test(reason)
+    ? { kind: 'bad-key', cause, remedy: 'Set a working key with `hermes setup`, then retry.' }
+    : { kind: 'provider', cause, remedy: 'Choose another model, or check what your account with the provider allows.' };
 }
 
 /** To 0.17 most provider errors, and later ones that follow streamed text, show on stderr only. */

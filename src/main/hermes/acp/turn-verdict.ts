@@ -24,7 +24,8 @@ export interface Verdict {
   ran: boolean;
 }
 
-const ERROR_REPLY = /^\s*(?:API call failed after \d+ retries:|Billing or credits exhausted:|HTTP \d{3}: |Error: )/;
+const ERROR_REPLY =
+  /^\s*(?:API call failed after \d+ retries:|Billing or credits exhausted:|HTTP \d{3}(?::| —) |Error: )/;
 
 /** Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent. */
 export function judgeTurn(heard: Heard, answer: Answer): Verdict {
