@@ -37,6 +37,31 @@ export function readResult(text: string): ToolResult {
   return { ...readBody(body), ...(guidance.length > 0 && { guidance }) };
 }
 
+/** The lines that Hermes puts where it shortens a text, a list, an object, a search or a skill for the wire. */
+const CUT_MARKS = [
+  /^\.\.\. \(\d+ chars total, truncated\)$/m,
+  /^ *(?:- )?\.\.\. (?:\d+ more (?:items|fields|process\(es\))|more fields truncated)$/m,
+  /^Results truncated\. Narrow the search/m,
+  /^_Full skill content is available to the agent but hidden here/m,
+];
+
+/** Lists that Hermes cuts with no mark, after this many entries. Their first line has the full count. */
+const SILENTLY_CUT_LISTS = [
+  { count: /^Web results: (\d+)\n/, shown: 10 },
+  { count: /^Images found: (\d+)\n/, shown: 12 },
+];
+
+/**
+ * Whether Hermes shortened a live call's `output` for ACP, so that its row has more. A command that prints one of the
+ * marks itself costs only a needless read.
+ */
+export function isCutOnWire(output: string): boolean {
+  return (
+    CUT_MARKS.some((mark) => mark.test(output)) ||
+    SILENTLY_CUT_LISTS.some(({ count, shown }) => Number(count.exec(output)?.[1]) > shown)
+  );
+}
+
 export function splitGuidance(text: string): { body: string; guidance: string[] } {
   const [body = '', ...steers] = text.split(GUIDANCE_START);
   return { body, guidance: steers.map((steer) => steer.replace(GUIDANCE_END, '')) };

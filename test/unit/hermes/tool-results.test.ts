@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Hermes } from '#main/hermes/hermes';
 import { ToolCards } from '#main/hermes/acp/tool-cards';
-import { readResult } from '#main/hermes/tool-result';
+import { isCutOnWire, readResult } from '#main/hermes/tool-result';
 import { toolCalls } from '#shared/transcript/model';
 import { signal, test } from '../../support/unit';
 import type { World } from '../../support/world';
@@ -64,5 +64,36 @@ test('one page fetched is a success, and a steer behind the wrapper is kept', ()
     status: 'done',
     output: json({ results }),
     guidance: ['stop'],
+  });
+});
+
+const LOUD = Array.from({ length: 400 }, (_, index) => `line ${index + 1} of the output`).join('\n');
+
+test.for([
+  `terminal result\n- **output:** ${cutForWire(LOUD, 400)}\n- **exit_code:** 0`,
+  cutForWire(`Read a.txt\n\n\`\`\`\n${LOUD}`, 4900),
+  cutForWire(`Exit code: 0\n\nOutput:\n${LOUD}`, 4900),
+  cutForWire(wrapped(HITS), 4900),
+  'tool result\n- **rows:** 9 items\n  1. a\n  ... 1 more items',
+  'tool result\n- **row:**\n  - ... 3 more fields',
+  'tool result\n- ... more fields truncated',
+  'Processes: 21\n- a\n... 1 more process(es)',
+  'Search results\n\nResults truncated. Narrow the search, and so on.',
+  '**Skill loaded**\n\n_Full skill content is available to the agent but hidden here._',
+  'Web results: 11\n• A',
+])('an output that Hermes shortened for the wire is known as cut: %#', (text) => {
+  expect(isCutOnWire(readResult(text).output)).toBe(true);
+});
+
+test('an output that came whole is not cut', () => {
+  const whole = ['', LOUD, 'Web results: 10\n• A', 'said ... (9 chars total, truncated) once'];
+  expect(whole.filter(isCutOnWire)).toEqual([]);
+});
+
+test("a long command's row gives all of its output", async ({ world, hermes }) => {
+  const output = `${LOUD}\n日本語 "quoted"\n\nUser guidance: printed`;
+  expect(await stored(world, hermes, JSON.stringify({ output, exit_code: 0, error: null }))).toEqual({
+    status: 'done',
+    opened: { status: 'done', exitCode: 0, output },
   });
 });
