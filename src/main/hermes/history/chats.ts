@@ -39,8 +39,8 @@ const sessionRow = z.object({
   folder: z.string().nullable().catch(null),
   startedAt: z.number(),
   activeAt: z.number().nullable(),
-  isOffshoot: z.number(),
-  isPutAway: z.number(),
+  isSubagent: z.number(),
+  isArchived: z.number(),
   model: z.string().nullable(),
   provider: z.string().nullable().catch(null),
   url: z.string().nullable().catch(null),
@@ -82,6 +82,7 @@ export async function readChains(
   return chains;
 }
 
+/** Planner hint: `CROSS JOIN` has sessions looked up from the chain, and not scanned. */
 function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
   const column = (name: string, otherwise?: string): Sql => optional(schema.sessions, name, otherwise);
   return sql`WITH RECURSIVE ${chainsOf(sessionIds)}
@@ -97,8 +98,8 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
       s.source IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
         ${setting('$._branched_from')} IS NULL AND EXISTS (
           SELECT 1 FROM sessions parent WHERE parent.id = s.parent_session_id
-            AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0)))) AS isOffshoot,
-      ${column('s.archived', '0')} IS 1 OR ${column('s.hidden', '0')} IS 1 AS isPutAway,
+            AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0)))) AS isSubagent,
+      ${column('s.archived', '0')} IS 1 OR ${column('s.hidden', '0')} IS 1 AS isArchived,
       s.model, coalesce(${setting('$.provider')}, ${column('s.billing_provider')}) AS provider,
       coalesce(${setting('$.base_url')}, ${column('s.billing_base_url')}) AS url,
       ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
@@ -137,7 +138,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
     route: { provider, url, model },
     sessionIds: sessions.map(({ id }) => id),
     activeId: active?.id ?? null,
-    isHidden: root.isOffshoot === 1 || tip.isPutAway === 1,
+    isHidden: root.isSubagent === 1 || tip.isArchived === 1,
   };
 }
 

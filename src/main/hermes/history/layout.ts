@@ -1,8 +1,21 @@
+// Row ids do not give the order of a compacted chat: some rows are copies, and a load gives the first session of a chain
+// the newest ids. A layout gives each row a position to sort and page by, as an SQL expression of its id alone.
+//
+//   id  session             content       position
+//   11  child               the summary   11 + RUN_SPAN
+//   12  child               reply: Uno    none: a copy of 22
+//   13  child               user: Two     13 + RUN_SPAN
+//   14  child               reply: Dos    14 + RUN_SPAN
+//   21  first, once loaded  user: One     21
+//   22  first, once loaded  reply: Uno    22
+//
+// The chat reads 21, 22, 11, 13, 14. Where it was never compacted, a row's position is its id.
+
 import { z } from 'zod';
 import type { QueryLane, Row } from '../../host/host';
 import { TODO_NOTE } from '../notes';
 import { chainsOf } from './chain-sql';
-import { untangle, type OutlineRow, type Segment } from './copies';
+import { findCopies, type OutlineRow, type Segment } from './copies';
 import { parseRows, type Schema, type StateDatabase } from './database';
 import { IS_STRUCTURED, isShown, SUMMARY_FORM } from './message-sql';
 import { anyOf, optional, Sql, sql } from './sql';
@@ -30,16 +43,20 @@ interface Layout {
   originals: Map<number, number>;
 }
 
-const PLAIN: Layout = { signature: '', position: sql`m.id`, summariesOnly: [], originals: new Map() };
+const UNCOMPACTED: Layout = { signature: '', position: sql`m.id`, summariesOnly: [], originals: new Map() };
 
-/** Larger than any row id, and small enough that positions stay exact as JavaScript numbers. */
+/**
+ * Added to positions each time the ids step back. Larger than any row id, and small enough that positions stay exact as
+ * JavaScript numbers.
+ */
 const RUN_SPAN = 2 ** 36;
 
+/** Each further pass needs Hermes to rewrite the chat between two reads. */
 const MAX_PASSES = 5;
 
 /** Reads the rows of one chat, each once and in order, whatever compactions did to it. */
 export class ChatReader {
-  private layout = PLAIN;
+  private layout = UNCOMPACTED;
 
   constructor(
     readonly database: StateDatabase,
@@ -53,13 +70,13 @@ export class ChatReader {
       const { signature, position, summariesOnly, originals } = this.layout;
       const [current, outline, ...rows] = await this.database.read(
         (schema) => {
-          const now = signatureOf(schema);
+          const currentSignature = signatureOf(schema);
           return [
-            sql`WITH RECURSIVE ${tables} SELECT ${now} AS signature`,
-            sql`WITH RECURSIVE ${tables} ${outlineOf(schema, sql`${now} NOT IN ('', ${signature})`)}`,
+            sql`WITH RECURSIVE ${tables} SELECT ${currentSignature} AS signature`,
+            sql`WITH RECURSIVE ${tables} ${outlineOf(schema, sql`${currentSignature} NOT IN ('', ${signature})`)}`,
             ...build({
               schema,
-              tables: sql`${tables}, members(id) AS (SELECT id FROM chain WHERE ${now} = ${signature})`,
+              tables: sql`${tables}, members(id) AS (SELECT id FROM chain WHERE ${currentSignature} = ${signature})`,
               inChat: sql`m.session_id IN members`,
               position,
               isSummaryOnly: summariesOnly.length > 0 ? sql`m.id IN ${anyOf(summariesOnly)}` : sql`0`,
@@ -72,7 +89,7 @@ export class ChatReader {
       );
       const found = String(current?.[0]?.signature ?? signature);
       if (found === signature) return rows;
-      this.layout = found === '' ? PLAIN : layOut(found, outline);
+      this.layout = found === '' ? UNCOMPACTED : buildLayout(found, outline);
     }
     throw new FailureError({
       kind: 'database',
@@ -82,6 +99,7 @@ export class ChatReader {
   }
 }
 
+/** Counts and ids that change when Hermes compacts or rewrites the chat. Empty where it has no copies. */
 function signatureOf({ messages }: Schema): Sql {
   const active = optional(messages, 'm.active', '1');
   const ofSession = sql`FROM messages m WHERE m.session_id = chain.id`;
@@ -99,8 +117,12 @@ function signatureOf({ messages }: Schema): Sql {
 const WITHOUT_TODO_NOTE = sql`CASE WHEN m.role = 'user'
   THEN substr(m.content, 1, instr(m.content || ${`\n\n${TODO_NOTE}`}, ${`\n\n${TODO_NOTE}`}) - 1) ELSE m.content END`;
 
-/** A compaction shortens the results and arguments that it copies and drops images, but keeps the ids of calls. */
-const PRINT = sql`substr(m.role, 1, 1) || CASE
+/**
+ * A few bytes that are equal for a row and its copies: the role, then the end of a call's id or the length and samples
+ * of the text. A compaction shortens the results and arguments that it copies and drops images, but keeps those ids.
+ * Planner hint: `LIMIT 1` has the text trimmed once, and not once for each use.
+ */
+const FINGERPRINT = sql`substr(m.role, 1, 1) || CASE
   WHEN m.role = 'tool' THEN hex(substr(m.tool_call_id, -4))
   WHEN m.tool_calls IS NOT NULL THEN 'c' || hex(substr(
     CASE WHEN json_valid(m.tool_calls) THEN json_extract(m.tool_calls, '$[0].id') END, -4))
@@ -109,7 +131,11 @@ const PRINT = sql`substr(m.role, 1, 1) || CASE
       || hex(substr(words, -3))
     FROM (SELECT CAST(trim(${WITHOUT_TODO_NOTE}, char(32, 9, 10, 13)) AS BLOB) AS words LIMIT 1)) END`;
 
-/** A few bytes for each row, in one value for each segment. */
+/**
+ * Each row's id, summary form and fingerprint, in one value for each segment. `lateFrom` is the first row written after
+ * the chain's first child. Planner hints: `LIMIT -1` has `isNeeded` decided before any message is read, and `CROSS JOIN`
+ * keeps the sessions as the outer loop.
+ */
 function outlineOf(schema: Schema, isNeeded: Sql): Sql {
   return sql`,
     first_child(first_row, ended) AS (
@@ -118,7 +144,7 @@ function outlineOf(schema: Schema, isNeeded: Sql): Sql {
     SELECT chain.id = chain.root AS inRoot,
       min(CASE WHEN m.id > (SELECT first_row FROM first_child) AND m.timestamp > (SELECT ended FROM first_child)
         THEN m.id END) AS lateFrom,
-      group_concat(m.id || ' ' || ${SUMMARY_FORM} || ' ' || ${PRINT}) AS outline
+      group_concat(m.id || ' ' || ${SUMMARY_FORM} || ' ' || ${FINGERPRINT}) AS outline
     FROM (SELECT * FROM chain WHERE ${isNeeded} LIMIT -1) AS chain CROSS JOIN messages m ON m.session_id = chain.id
     WHERE ${isShown(schema)}
     GROUP BY chain.id, ${optional(schema.messages, 'm.active')} IS 0`;
@@ -128,13 +154,13 @@ const outlineRow = z.object({ inRoot: z.number(), lateFrom: z.number().nullable(
 
 const SUMMARY_FORMS = ['none', 'alone', 'merged'] as const;
 
-function layOut(signature: string, outline: Row[] | undefined): Layout {
+function buildLayout(signature: string, outline: Row[] | undefined): Layout {
   const early: Segment[] = [];
   const late: Segment[] = [];
   for (const segment of parseRows(outlineRow, outline)) {
     const rows = segment.outline.split(',').map((entry): OutlineRow => {
-      const [id, form, print = ''] = entry.split(' ');
-      return { id: Number(id), print, summary: SUMMARY_FORMS[Number(form)] ?? 'none' };
+      const [id, form, fingerprint = ''] = entry.split(' ');
+      return { id: Number(id), fingerprint, summary: SUMMARY_FORMS[Number(form)] ?? 'none' };
     });
     rows.sort((a, b) => a.id - b.id);
     // A load gives the first session of a chain the newest ids, and ACP goes on writing to it. Only what it gained
@@ -149,23 +175,23 @@ function layOut(signature: string, outline: Row[] | undefined): Layout {
     group.filter(({ rows }) => rows.length > 0).sort((a, b) => (a.rows[0]?.id ?? 0) - (b.rows[0]?.id ?? 0)),
   );
 
-  const { shown, originals } = untangle(segments);
+  const { shown, originals } = findCopies(segments);
   const ids = segments.flatMap(({ rows }) => rows.map((row) => row.id)).sort((a, b) => a - b);
   return {
     signature,
-    position: new Sql(`(m.id + ${offsetOf(stretches(ids, shown))})`),
+    position: new Sql(`(m.id + ${offsetOf(idRanges(ids, shown))})`),
     summariesOnly: shown.filter((id) => originals.has(id)),
     originals,
   };
 }
 
 /** From the id `from` on, a row's position is its id plus `offset`. Copies have none. */
-interface Stretch {
+interface IdRange {
   from: number;
   offset: number | null;
 }
 
-function stretches(ids: number[], shown: number[]): Stretch[] {
+function idRanges(ids: number[], shown: number[]): IdRange[] {
   const offsets = new Map<number, number>();
   let offset = 0;
   shown.forEach((id, index) => {
@@ -174,11 +200,11 @@ function stretches(ids: number[], shown: number[]): Stretch[] {
   });
   const all = ids.map((id) => ({ from: id, offset: offsets.get(id) ?? null }));
   all.push({ from: (ids.at(-1) ?? 0) + 1, offset });
-  return all.filter((stretch, index) => stretch.offset !== all[index - 1]?.offset);
+  return all.filter((range, index) => range.offset !== all[index - 1]?.offset);
 }
 
-/** A binary search, written out as SQL. */
-function offsetOf(all: Stretch[]): string {
+/** A binary search, written out as SQL, since it runs for every row and each compaction adds ranges. */
+function offsetOf(all: IdRange[]): string {
   if (all.length === 1) return String(all[0]?.offset ?? 'NULL');
   const half = all.length >> 1;
   return `CASE WHEN m.id < ${all[half]?.from} THEN ${offsetOf(all.slice(0, half))} ELSE ${offsetOf(all.slice(half))} END`;

@@ -9,7 +9,7 @@ import { anyOf, joined, optional, sql, validJson, type Sql } from './sql';
 /** Only this much of the end of a result is searched for a steer. */
 const GUIDANCE_BYTES = 32_768;
 
-// A range test compares a few bytes, where GLOB and substr would first copy the whole text.
+// For speed: a range test compares a few bytes, where GLOB and substr would first copy the whole text.
 export const IS_STRUCTURED = sql`(m.content > '' AND m.content < char(1))`;
 
 const IS_BRACKETED = sql`(m.content >= '[' AND m.content < char(92))`;

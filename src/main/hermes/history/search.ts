@@ -5,7 +5,7 @@ import { readChains } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
 import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isShown, TEXT } from './message-sql';
 import { joined, Sql, sql } from './sql';
-import { holds } from './text-pattern';
+import { contains } from './text-pattern';
 
 const MAX_HITS = 50;
 
@@ -77,13 +77,13 @@ function promptExcerpt(stored: string, terms: string[], whole: string): string |
   return prompt.text.slice(from, from + EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '') || whole;
 }
 
-function holdsAll(text: Sql, terms: string[]): Sql {
-  return joined([sql`1`, ...terms.map((term) => holds(text, term))], ' AND ');
+function containsAll(text: Sql, terms: string[]): Sql {
+  return joined([sql`1`, ...terms.map((term) => contains(text, term))], ' AND ');
 }
 
 function inTitles(terms: string[]): Sql {
   return sql`SELECT NULL AS row, id AS sessionId, '' AS excerpt FROM sessions
-    WHERE rowid IN (SELECT rowid FROM sessions WHERE title IS NOT NULL AND ${holdsAll(sql`title`, terms)})
+    WHERE rowid IN (SELECT rowid FROM sessions WHERE title IS NOT NULL AND ${containsAll(sql`title`, terms)})
     ORDER BY started_at DESC LIMIT ${MAX_HITS}`;
 }
 
@@ -101,7 +101,8 @@ function step(schema: Schema, terms: string[], below: number): Sql[] {
   const floor = index
     ? sql`SELECT min(id) AS below FROM (${candidates}) HAVING count(*) = ${MATCHES_A_STEP}`
     : sql`SELECT max(id) + 1 AS below FROM messages WHERE id < ${top} - ${IDS_A_STEP}`;
-  // The index also holds the JSON of tool calls and drops punctuation, so the text itself has the last word.
+  // The index also holds the JSON of tool calls and drops punctuation, so each match is checked against the text itself.
+  // Planner hint: `CROSS JOIN` reads only the candidates' rows.
   return [
     sql`SELECT (${floor}) AS below`,
     sql`SELECT row, sessionId, storedPrompt,
@@ -109,7 +110,7 @@ function step(schema: Schema, terms: string[], below: number): Sql[] {
       FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words,
           CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
         FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
-        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${holdsAll(TEXT, terms)}
+        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${containsAll(TEXT, terms)}
         GROUP BY m.session_id, storedPrompt)
       ORDER BY row DESC`,
   ];

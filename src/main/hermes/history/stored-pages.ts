@@ -90,11 +90,15 @@ export class StoredPages implements ChatPages {
   }
 }
 
+/** Planner hint: the `+` has the row found by its id, and not through the index of sessions. */
 function positionOf({ schema, inChat, position }: ChatSql, row: number): Sql {
   return sql`(SELECT ${position} FROM messages m WHERE m.id = ${row} AND +${inChat} AND ${isShown(schema)})`;
 }
 
-/** Sorts the ids from the index, so that a `LIMIT` on the rest reads only the rows it needs. */
+/**
+ * The chat's rows before `end`. Planner hints: `LIMIT -1` and `CROSS JOIN` have the ids sorted from the index first, so
+ * that a `LIMIT` on the rest reads only the rows it needs.
+ */
 function inOrder({ inChat, position }: ChatSql, end: Sql, direction: Sql): Sql {
   return sql`(
     SELECT m.id, ${position} AS position FROM messages m
@@ -107,6 +111,10 @@ function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
     WHERE ${isShown(chat.schema)} LIMIT 1 OFFSET ${Math.max(0, messages - 1)}), 0)`;
 }
 
+/**
+ * The rows of a span, each user row with its occurrence: how many rows up to it have the same `wording`. Planner hints:
+ * `LIMIT -1` keeps `page` a step of its own, and `CROSS JOIN` reads whole rows only for the ids in it.
+ */
 function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
   const { schema, inChat, position, isSummaryOnly } = chat;
   const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} != 1 AND NOT ${isSummaryOnly})`;
