@@ -9,6 +9,17 @@ export function clearCache(database: Database, server: string | null): void {
   database.run('DELETE FROM cache WHERE server = coalesce(?, server)', server);
 }
 
+export function cacheBytes(database: Database): number {
+  return database.all(z.object({ bytes: z.number() }), 'SELECT total(bytes) AS bytes FROM cache')[0]?.bytes ?? 0;
+}
+
+/** Drops the oldest entries, of any server, until the rest fit. */
+export function shrinkCache(database: Database, maxBytes: number): void {
+  const sql = `DELETE FROM cache WHERE rowid IN (SELECT id FROM (
+    SELECT rowid AS id, sum(bytes) OVER (ORDER BY saved_at DESC, rowid DESC) AS total FROM cache) WHERE total > ?)`;
+  database.run(sql, maxBytes);
+}
+
 /** The last that a server told us, for reading while it is out of reach. The oldest entries give way to new ones. */
 export class Cache {
   constructor(
@@ -34,9 +45,7 @@ export class Cache {
         Buffer.byteLength(json),
         json,
       );
-      const sql = `DELETE FROM cache WHERE rowid IN (SELECT id FROM (
-        SELECT rowid AS id, sum(bytes) OVER (ORDER BY saved_at DESC, rowid DESC) AS total FROM cache) WHERE total > ?)`;
-      this.database.run(sql, MAX_BYTES);
+      shrinkCache(this.database, MAX_BYTES);
     });
   }
 

@@ -9,6 +9,8 @@ const entrySchema = z.object({
   sessionId: z.string().nullable(),
   folder: z.string().nullable(),
   title: z.string().nullable(),
+  /** Whether the user gave it that title before Hermes had a session to rename. */
+  isNamed: z.coerce.boolean(),
   /** Set only by the user's own choice. */
   modelId: z.string().nullable(),
   modeId: z.string().nullable(),
@@ -17,8 +19,11 @@ const entrySchema = z.object({
 
 export type ChatEntry = z.infer<typeof entrySchema>;
 
-const SELECT = `SELECT id, home, session_id AS sessionId, folder, title, model_id AS modelId, mode_id AS modeId,
-  active_at AS activeAt FROM chats WHERE server = ?`;
+const SELECT = `SELECT id, home, session_id AS sessionId, folder, title, is_named AS isNamed,
+  model_id AS modelId, mode_id AS modeId, active_at AS activeAt FROM chats WHERE server = ?`;
+
+/** The tables that have a `server` and a `chat_id`. A turn's events, and an image with its last use, go by themselves. */
+export const CHAT_TABLES = ['drafts', 'outbox', 'turns', 'image_uses'];
 
 /** The chats on one server that were typed in here. */
 export class ChatIndex {
@@ -37,8 +42,20 @@ export class ChatIndex {
   withOwnWords(): ChatEntry[] {
     const sql = `${SELECT} AND id IN (
       SELECT chat_id FROM drafts WHERE server = chats.server UNION SELECT chat_id FROM outbox WHERE server = chats.server
-      UNION SELECT chat_id FROM turns WHERE server = chats.server AND turn_key IS NULL) ORDER BY active_at DESC`;
+      UNION SELECT chat_id FROM turns WHERE server = chats.server AND NOT is_settled) ORDER BY active_at DESC`;
     return this.database.all(entrySchema, sql, this.server);
+  }
+
+  hasUnsentWords(id: string): boolean {
+    const sql = `SELECT 1 FROM drafts WHERE server = ? AND chat_id = ?
+      UNION ALL SELECT 1 FROM outbox WHERE server = ? AND chat_id = ?`;
+    return this.database.all(z.unknown(), sql, this.server, id, this.server, id).length > 0;
+  }
+
+  /** Whether Hermes was once seen to have stored a turn of this chat. */
+  wasStored(id: string): boolean {
+    const sql = 'SELECT 1 FROM turns WHERE server = ? AND chat_id = ? AND is_settled LIMIT 1';
+    return this.database.all(z.unknown(), sql, this.server, id).length > 0;
   }
 
   recentFolders(limit: number): string[] {
@@ -47,16 +64,16 @@ export class ChatIndex {
     return this.database.all(z.object({ folder: z.string() }), sql, this.server, limit).map(({ folder }) => folder);
   }
 
-  save({ id, home, sessionId, folder, title, modelId, modeId, activeAt }: ChatEntry): void {
-    const sql = 'INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)';
-    this.database.run(sql, this.server, id, home, sessionId, folder, title, modelId, modeId, activeAt);
+  save({ id, home, sessionId, folder, title, isNamed, modelId, modeId, activeAt }: ChatEntry): void {
+    const sql = 'INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, this.server, id, home, sessionId, folder, title, modelId, modeId, activeAt, Number(isNamed));
   }
 
   /** Removes the chat and all that we kept for it. */
   remove(id: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM chats WHERE server = ? AND id = ?', this.server, id);
-      for (const table of ['drafts', 'outbox', 'turns']) {
+      for (const table of CHAT_TABLES) {
         this.database.run(`DELETE FROM ${table} WHERE server = ? AND chat_id = ?`, this.server, id);
       }
     });

@@ -68,4 +68,74 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX streamed_words_by_turn ON streamed_words (turn_id);
   `,
+  // Each turn becomes its state and a list of events, of which the first is the turn as it was stored. A row that is
+  // not JSON is carried over as it is. Images that are already inside a turn or a draft stay there.
+  `
+  ALTER TABLE chats ADD COLUMN is_named INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE turns RENAME TO old_turns;
+
+  CREATE TABLE turns (
+    id TEXT PRIMARY KEY,
+    server TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    is_settled INTEGER NOT NULL,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX turns_by_chat ON turns (server, chat_id, position);
+  CREATE INDEX unsettled_turns ON turns (server, chat_id) WHERE NOT is_settled;
+
+  CREATE TABLE turn_events (
+    position INTEGER PRIMARY KEY,
+    turn_id TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
+    at INTEGER,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX turn_events_by_turn ON turn_events (turn_id);
+
+  CREATE TABLE images (
+    hash TEXT PRIMARY KEY,
+    url TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE image_uses (
+    server TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (server, chat_id, owner, hash)
+  ) STRICT;
+  CREATE INDEX image_uses_by_hash ON image_uses (hash);
+  CREATE TRIGGER drop_unused_image AFTER DELETE ON image_uses BEGIN
+    DELETE FROM images WHERE hash = old.hash AND NOT EXISTS (SELECT 1 FROM image_uses WHERE hash = old.hash);
+  END;
+
+  INSERT INTO turns
+  SELECT id, server, chat_id,
+    row_number() OVER (PARTITION BY server, chat_id ORDER BY iif(json_valid(json), json ->> 'order', 0), position),
+    turn_key IS NOT NULL,
+    CASE
+      WHEN NOT json_valid(json) THEN json
+      WHEN turn_key IS NOT NULL THEN json_object(
+        'type', 'settled',
+        'link', json_object('at', NULL, 'key', turn_key, 'opening', json ->> '$.match.opening'))
+      ELSE json_object(
+        'type', iif(json ->> 'unstored', 'never-stored', 'awaiting-rows'),
+        'after', json(CASE coalesce(json ->> 'after', '?')
+          WHEN '?' THEN '"unknown"'
+          WHEN '' THEN '"start"'
+          ELSE json_object('at', NULL, 'key', json ->> 'after') END))
+    END
+  FROM old_turns;
+
+  INSERT INTO turn_events (turn_id, json)
+  SELECT id, iif(json_valid(json), json_object('type', 'whole', 'turn', json -> 'turn'), json) FROM old_turns;
+
+  INSERT INTO turn_events (turn_id, json)
+  SELECT turn_id, json_object('type', type, 'text', text) FROM streamed_words
+  WHERE turn_id IN (SELECT id FROM turns) ORDER BY position;
+
+  DROP TABLE streamed_words;
+  DROP TABLE old_turns;
+  `,
 ];

@@ -4,7 +4,6 @@ import { Listeners } from '#shared/listeners';
 import { type Settings, settingsSchema } from '#shared/settings';
 import { Database } from './database';
 import { Kept } from './kept';
-import { pruneDrafts } from './unsent-words';
 
 /** All that Petasos keeps for itself. */
 export class Store {
@@ -18,7 +17,6 @@ export class Store {
     this.database = new Database(path);
     this.#keptSettings = this.kept('settings', z.record(z.string(), z.unknown()), {});
     this.#settings = settingsSchema.parse(this.#keptSettings.get());
-    pruneDrafts(this.database, Date.now());
   }
 
   /** What the user should hear at launch: that the file was damaged, or that the settings in it cannot be read. */

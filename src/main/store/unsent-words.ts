@@ -2,20 +2,12 @@ import { z } from 'zod';
 import type { Draft, Message } from '#shared/chat';
 import { attachmentsSchema, messageSchema } from '#shared/ipc/chat';
 import type { Database } from './database';
-import { jsonRow } from './json-row';
-
-const DRAFT_LIFE_MS = 7 * 24 * 60 * 60 * 1000;
-
-/** The outbox is never pruned. */
-export function pruneDrafts(database: Database, now: number): void {
-  const sql = `DELETE FROM drafts WHERE (server, chat_id) IN (
-    SELECT server, chat_id FROM drafts GROUP BY server, chat_id HAVING max(touched_at) < ?)`;
-  database.run(sql, now - DRAFT_LIFE_MS);
-}
+import { ImageStore } from './images';
 
 /** What the user has written in one chat and Hermes has not been sent: the draft and the outbox. */
 export class UnsentWords {
   readonly #chat: [server: string, chatId: string];
+  readonly #images: ImageStore;
 
   constructor(
     private readonly database: Database,
@@ -23,6 +15,7 @@ export class UnsentWords {
     chatId: string,
   ) {
     this.#chat = [server, chatId];
+    this.#images = new ImageStore(database, server, chatId);
   }
 
   draft(): Draft {
@@ -38,28 +31,28 @@ export class UnsentWords {
         // Reading throws if what is there does not parse, and so keeps it from being overwritten.
         this.#draftPart<unknown>(part, part === 'text' ? z.string() : attachmentsSchema);
         this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ? AND part = ?', ...this.#chat, part);
+        const json = this.#images.pack(`draft ${part}`, value);
         if (value.length === 0) continue;
-        this.database.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?)', ...this.#chat, part, JSON.stringify(value), now);
+        this.database.run('INSERT INTO drafts VALUES (?, ?, ?, ?, ?)', ...this.#chat, part, json, now);
       }
     });
   }
 
   outbox(): Message[] {
     const sql = 'SELECT json FROM outbox WHERE server = ? AND chat_id = ? ORDER BY position';
-    return this.database.all(jsonRow(messageSchema), sql, ...this.#chat);
+    return this.database.all(this.#images.row(messageSchema), sql, ...this.#chat);
   }
 
   saveOutbox(messages: Message[]): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM outbox WHERE server = ? AND chat_id = ?', ...this.#chat);
-      messages.forEach((message, position) => {
-        this.database.run('INSERT INTO outbox VALUES (?, ?, ?, ?)', ...this.#chat, position, JSON.stringify(message));
-      });
+      const sql = 'INSERT INTO outbox SELECT ?, ?, key, value FROM json_each(?)';
+      this.database.run(sql, ...this.#chat, this.#images.pack('outbox', messages));
     });
   }
 
   #draftPart<Part>(part: string, schema: z.ZodType<Part>): Part[] {
     const sql = 'SELECT json FROM drafts WHERE server = ? AND chat_id = ? AND part = ?';
-    return this.database.all(jsonRow(schema), sql, ...this.#chat, part);
+    return this.database.all(this.#images.row(schema), sql, ...this.#chat, part);
   }
 }

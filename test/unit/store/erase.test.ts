@@ -72,7 +72,15 @@ function storeWithServers(database: Database, ids: string[]) {
   onTestFinished(() => store.database.close());
   for (const id of ids) {
     new ServerList(store).save(blankServer(id, id));
-    const entry = { home: null, sessionId: null, folder: null, modelId: null, modeId: null, activeAt: 0 };
+    const entry = {
+      home: null,
+      sessionId: null,
+      folder: null,
+      modelId: null,
+      modeId: null,
+      isNamed: false,
+      activeAt: 0,
+    };
     new ChatIndex(store.database, id).save({ ...entry, id: 'c', title: `title of ${id}` });
     const unsent = new UnsentWords(store.database, id, 'c');
     unsent.saveDraft({ text: `draft of ${id}` }, Date.now());
@@ -85,8 +93,8 @@ function storeWithServers(database: Database, ids: string[]) {
       outcome: { type: 'running' as const },
       startedAt: 0,
     };
-    records.save({ turn, order: 0, after: null, match: null, unstored: false });
-    records.append(id, { type: 'text', text: `reply of ${id}` });
+    records.saveWhole({ turn, position: 0, state: { type: 'running', after: 'start' } });
+    records.append(id, { type: 'text', text: `reply of ${id}` }, 0);
     new Cache(store.database, id).set('list:', `cache of ${id}`);
     store.kept(`pins:${id}`, z.string(), '').set(`pins of ${id}`);
     store.kept(`last-chat:${id}:work`, z.string(), '').set(`last chat of ${id}`);

@@ -2,13 +2,15 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { z } from 'zod';
+import { Records } from '#main/chat/timeline/records';
 import { Cache } from '#main/store/cache';
 import { Database } from '#main/store/database';
 import { MIGRATIONS } from '#main/store/migrations';
-import { pruneDrafts, UnsentWords } from '#main/store/unsent-words';
+import { enforceSizeLimit } from '#main/store/size-limit';
+import { Store } from '#main/store/store';
+import { TurnRecords } from '#main/store/turn-records';
+import { UnsentWords } from '#main/store/unsent-words';
 import { test } from '../../support/unit';
-
-const DAY = 24 * 60 * 60 * 1000;
 
 test('a later step migrates a file and keeps what it holds', ({ world }) => {
   const path = join(world.home, 'old.db');
@@ -33,19 +35,74 @@ test('a step that fails leaves the file as it was', ({ world }) => {
   reopened.close();
 });
 
-test('drafts go after 7 days untouched, and the outbox never does', ({ database }) => {
-  const [stale, touched] = ['stale', 'touched'].map((id) => new UnsentWords(database, 'local', id));
-  const attachments = [{ type: 'file' as const, id: 'f', name: 'a', path: '/a' }];
-  stale!.saveDraft({ text: 'Old' }, 0);
-  stale!.saveOutbox([{ id: 'm', text: 'Unsent' }]);
-  touched!.saveDraft({ attachments }, 0);
-  touched!.saveDraft({ text: 'New' }, 2 * DAY);
-  pruneDrafts(database, 8 * DAY);
-  expect([stale!.draft().text, stale!.outbox().length, touched!.draft()]).toEqual([
-    '',
-    1,
-    { text: 'New', attachments },
+test('a draft is kept however old it is', ({ database }) => {
+  new UnsentWords(database, 'local', 'c').saveDraft({ text: 'Old' }, 0);
+  const { database: reopened } = new Store(database.path);
+  expect(new UnsentWords(reopened, 'local', 'c').draft().text).toBe('Old');
+  reopened.close();
+});
+
+test('an image is stored once however many use it, and goes with the last of them', ({ database }) => {
+  const count = () => database.all(z.unknown(), 'SELECT 1 FROM images').length;
+  const attachments = [{ type: 'image' as const, id: 'i', name: 'a.jpg', url: 'data:image/jpeg;base64,PIXELS' }];
+  const [one, two] = ['one', 'two'].map((id) => new UnsentWords(database, 'local', id));
+  one!.saveDraft({ attachments }, 0);
+  two!.saveOutbox([{ id: 'm', text: '', attachments }]);
+  one!.saveDraft({ attachments: [] }, 0);
+  expect([count(), two!.outbox()[0]!.attachments]).toEqual([1, attachments]);
+  expect(database.all(z.unknown(), "SELECT 1 FROM outbox WHERE json LIKE '%PIXELS%'")).toEqual([]);
+  two!.saveOutbox([]);
+  expect(count()).toBe(0);
+});
+
+test('what a turn writes grows in step with its tool calls', ({ database }) => {
+  database.all(z.unknown(), 'PRAGMA wal_autocheckpoint = 0');
+  const journalBytesFor = (calls: number) => {
+    database.all(z.unknown(), 'PRAGMA wal_checkpoint(TRUNCATE)');
+    const records = new Records(new TurnRecords(database, 'local', `chat ${calls}`));
+    const turn = {
+      id: `${calls}`,
+      prompt: { text: 'Go' },
+      parts: [],
+      outcome: { type: 'running' as const },
+      startedAt: 0,
+    };
+    records.add(turn, { type: 'running', after: 'start' });
+    for (let index = 0; index < calls; index++) {
+      const id = `call ${index}`;
+      records.apply(
+        records.running!,
+        { type: 'tool-started', call: { type: 'tool', id, kind: 'read', title: 'f', status: 'running' } },
+        0,
+      );
+      records.save();
+      records.apply(
+        records.running!,
+        { type: 'tool-changed', id, change: { status: 'done', output: 'x'.repeat(1000) } },
+        0,
+      );
+      records.save();
+    }
+    const [read] = new TurnRecords(database, 'local', `chat ${calls}`).page(Number.MAX_SAFE_INTEGER, 1).records;
+    expect(read!.turn.parts).toEqual(records.running!.turn.parts);
+    return statSync(`${database.path}-wal`).size;
+  };
+  expect(journalBytesFor(300) / journalBytesFor(30)).toBeLessThan(12);
+});
+
+test('past its limit the store drops offline copies, oldest first, says so, and keeps unsent words', ({ database }) => {
+  const cache = new Cache(database, 'server');
+  const words = new UnsentWords(database, 'local', 'c');
+  const cached = () => ['old', 'new'].filter((name) => cache.get(name, z.string()));
+  for (const name of ['old', 'new']) cache.set(name, 'x'.repeat(1e6));
+  words.saveDraft({ text: 'y'.repeat(1e6) }, 0);
+  expect([enforceSizeLimit(database, 4e6), cached()]).toEqual([null, ['old', 'new']]);
+  expect([enforceSizeLimit(database, 2.5e6)?.cause, cached()]).toEqual([
+    expect.stringContaining('were dropped'),
+    ['new'],
   ]);
+  expect([enforceSizeLimit(database, 0.5e6)?.cause, cached()]).toEqual([expect.stringContaining('all stay'), []]);
+  expect(words.draft().text).toHaveLength(1e6);
 });
 
 test('a draft belongs to one server', ({ database }) => {
