@@ -17,6 +17,7 @@ const STATUS_LABELS: Record<ToolStatus, string> = {
   failed: 'Failed',
   denied: 'Denied',
   expired: 'Expired',
+  'too-late': 'Your answer came too late',
   stopped: 'Stopped',
   unreported: 'No result reported',
   loading: 'Loading',

@@ -9,6 +9,8 @@ export type ToolStatus =
   | 'failed'
   | 'denied'
   | 'expired'
+  /** The user allowed it, and Hermes had stopped waiting by the time that the answer reached it. */
+  | 'too-late'
   | 'stopped'
   /** The call is over as far as we know, and neither the wire nor the database has its result. */
   | 'unreported'
@@ -39,8 +41,11 @@ export interface ToolCall {
   /** The arguments, as indented JSON. */
   args?: string;
   output?: string;
+  /** Set where `output` is only what Hermes sent of it, and `result` leads to the whole. */
+  isOutputCut?: boolean;
+  wasAllowed?: boolean;
   diffs?: FileDiff[];
-  /** Set where the database holds a result, which can be fetched when `output` is absent. */
+  /** Set where the database holds a result, which can be fetched when `output` is absent or cut. */
   result?: ResultRef;
   /** When Hermes last reported on a live call. */
   heardAt?: number;
@@ -91,6 +96,8 @@ export interface Turn {
   tokens?: number;
   /** A quiet remark of ours under the reply, such as what a restart dropped. */
   note?: string;
+  /** Set where the model no longer has this turn. It is worked out at each merge, and never stored. */
+  isForgotten?: boolean;
 }
 
 export function imagesOf({ attachments = [] }: Pick<Prompt, 'attachments'>): Extract<Attachment, { type: 'image' }>[] {

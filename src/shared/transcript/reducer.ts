@@ -15,7 +15,7 @@ export interface TurnEnd {
 }
 
 export type TurnEvent =
-  | { type: 'text' | 'reasoning' | 'guidance'; text: string }
+  | { type: 'text' | 'reasoning' | 'guidance' | 'noted'; text: string }
   | { type: 'tool-started'; call: ToolCall }
   | { type: 'tool-changed'; id: string; change: ToolChange }
   | { type: 'tool-asked'; id: string; diffs: FileDiff[] }
@@ -34,12 +34,14 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
       return { ...turn, parts: appendWords(turn.parts, event.type, event.text) };
     case 'guidance':
       return { ...turn, parts: [...turn.parts, { type: 'guidance', text: event.text }] };
+    case 'noted':
+      return { ...turn, note: event.text };
     case 'tool-started':
       return { ...turn, parts: [...turn.parts, { ...event.call, heardAt: now }] };
     case 'tool-changed':
       return changeCall(turn, event.id, now, (call) => ({
         ...event.change,
-        status: nextStatus(call.status, event.change.status),
+        status: nextStatus(call, event.change.status),
       }));
     case 'tool-asked':
       return changeCall(turn, event.id, now, () => ({
@@ -47,9 +49,10 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
         ...(event.diffs.length > 0 && { diffs: event.diffs }),
       }));
     case 'tool-answered':
-      return changeCall(turn, event.id, now, (call) =>
-        call.status === 'waiting' ? { status: event.verdict === 'allowed' ? 'running' : event.verdict } : {},
-      );
+      return changeCall(turn, event.id, now, (call) => {
+        if (call.status !== 'waiting') return {};
+        return event.verdict === 'allowed' ? { status: 'running', wasAllowed: true } : { status: event.verdict };
+      });
     case 'ended':
       return endTurn(turn, event, now);
   }
@@ -75,11 +78,12 @@ function changeCall(turn: Turn, id: string, now: number, change: (call: ToolCall
 }
 
 /** What we saw the user do outranks Hermes's report, which calls a request that timed out a denial. */
-export function nextStatus(current: ToolStatus, reported: ToolStatus | undefined): ToolStatus {
+export function nextStatus({ status: current, wasAllowed }: ToolCall, reported: ToolStatus | undefined): ToolStatus {
   if (reported === undefined || isOpen(reported) || reported === 'unreported' || reported === 'loading') return current;
   if (reported === 'done') return current === 'denied' ? current : reported;
   if (current === 'waiting') return 'expired';
-  return current === 'denied' || current === 'expired' || current === 'stopped' ? current : reported;
+  if (current === 'denied' || current === 'expired' || current === 'stopped') return current;
+  return wasAllowed && (reported === 'denied' || reported === 'expired') ? 'too-late' : reported;
 }
 
 function endTurn(turn: Turn, { outcome, tokens, note, retract, unheard = [] }: TurnEnd, now: number): Turn {
@@ -87,7 +91,7 @@ function endTurn(turn: Turn, { outcome, tokens, note, retract, unheard = [] }: T
     if (outcome.type === 'stopped') return 'stopped';
     return call.status === 'waiting' ? 'expired' : 'unreported';
   };
-  const heard = turn.parts.filter((part) => part.type !== 'guidance' || !unheard.includes(part.text));
+  const heard = unheard.reduce(withoutLastGuidance, turn.parts);
   const parts = withoutSuffix(heard, retract).map((part) =>
     part.type === 'tool' && isOpen(part.status) ? { ...part, status: closed(part) } : part,
   );
@@ -100,6 +104,12 @@ function endTurn(turn: Turn, { outcome, tokens, note, retract, unheard = [] }: T
     ...(tokens !== undefined && { tokens }),
     ...(note !== undefined && { note }),
   };
+}
+
+/** Of the same guidance given twice, it is the later that found no tool call. */
+function withoutLastGuidance(parts: Part[], text: string): Part[] {
+  const index = parts.findLastIndex((part) => part.type === 'guidance' && part.text === text);
+  return index < 0 ? parts : parts.toSpliced(index, 1);
 }
 
 function withoutSuffix(parts: Part[], suffix: string | undefined): Part[] {

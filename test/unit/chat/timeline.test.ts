@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
-import { LiveTurns } from '#main/chat/timeline/live-turns';
 import { Timeline } from '#main/chat/timeline/timeline';
 import { TurnRecords } from '#main/store/turn-records';
 import { replyText } from '#shared/transcript/model';
@@ -32,7 +31,7 @@ test('any mix of paging, live turns, rewrites and reconnects gives each message 
       const open = async () => {
         const source = { pages: history.pages(id), result: (ref) => history.result(ref, signal) };
         const opened = new Timeline(
-          new LiveTurns(new TurnRecords(database, 'local', id)),
+          new TurnRecords(database, 'local', id),
           async () => source,
           () => undefined,
         );
@@ -46,7 +45,7 @@ test('any mix of paging, live turns, rewrites and reconnects gives each message 
         if (step.type === 'rewrite' || step.type === 'reconnect') world.db.rewrite(id);
         if (step.type === 'refresh' || step.type === 'reconnect') await timeline.refresh();
         if (step.type === 'earlier') await timeline.loadEarlier(7);
-        if (step.type === 'leave') timeline.leave();
+        if (step.type === 'leave') timeline.trim();
         if (step.type === 'relaunch') {
           timeline.save();
           timeline = await open();
@@ -54,7 +53,8 @@ test('any mix of paging, live turns, rewrites and reconnects gives each message 
         if (!('prompt' in step)) continue;
         if (step.type !== 'outside') {
           timeline.begin({ id: `${id}-${index}`, text: step.prompt }, Date.now());
-          await timeline.anchor();
+          await timeline.refresh();
+          timeline.anchor(true);
           timeline.apply({ type: 'text', text: step.type.startsWith('cut') ? 'Rep' : reply }, Date.now());
         }
         if (step.type !== 'never-stored') store('user', step.prompt);
@@ -70,7 +70,7 @@ test('any mix of paging, live turns, rewrites and reconnects gives each message 
         expect(shown).toEqual(truth.slice(-shown.length));
       }
       await timeline.refresh();
-      await timeline.reach(null);
+      await timeline.loadBackTo(null);
       expect(timeline.turns.map((turn) => [turn.prompt?.text, replyText(turn)])).toEqual(truth);
       expect(new Set(timeline.turns.map((turn) => turn.id)).size).toBe(truth.length);
     },

@@ -1,44 +1,52 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChatPages } from '#main/hermes/history/pages';
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Anchor, TurnRecords } from '#main/store/turn-records';
 import type { HistoryStatus, Message } from '#shared/chat';
-import { toFailure } from '#shared/failure';
-import { type ResultRef, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { FailureError } from '#shared/failure';
+import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
-import type { LiveTurns } from './live-turns';
-import { PAGE_MESSAGES, StoredTurns } from './stored-turns';
-import { weave } from './weave';
+import { placeOfAnchor } from './align';
+import { type Entry, merge } from './merge';
+import { Records } from './records';
+import { RowReader, type RowSource } from './row-reader';
+import { copyRows, giveUpOn, settle } from './settle';
+import { PAGE_MESSAGES } from './stored-turns';
 
-/** A prompt waits this long for a read that is under way, and then goes without knowing its place. */
-const ANCHOR_WITHIN_MS = 2000;
+/** How many more records are held than stored turns, to cover those that have no rows. Each earlier page adds as many. */
+const SPARE_RECORDS = 40;
 
-export interface StoredSource {
-  pages: ChatPages;
-  result(ref: ResultRef, signal: AbortSignal): Promise<Pick<ToolCall, 'output' | 'diffs'> | 'rewritten'>;
-}
-
-/** One chat's transcript: stored pages from Hermes's database, and live turns from the agent. */
+/** One chat's transcript: our records and Hermes's rows, merged again whenever either changes. */
 export class Timeline {
   /** All but the running turn. */
   turns: Turn[] = [];
   status: HistoryStatus = { hasEarlier: false, loading: null, failure: null, cachedAt: null };
-  #stored: { turns: StoredTurns; source: StoredSource } | null = null;
-  /** Stands in for the database while that cannot be read. */
-  #replayed: Turn[] = [];
-  #reads: Promise<void> = Promise.resolve();
-  #filling: Promise<void> | null = null;
-  #reading = new AbortController();
-  /** Whether the last read succeeded, so that the last stored turn we know of is the last there is. */
-  #current = true;
+  readonly #records: Records;
+  readonly #rows: RowReader;
+  #entries: Entry[] = [];
+  #spareRecords = SPARE_RECORDS;
+  /** Takes the place of the rows while those cannot be read. */
+  #fallback: { turns: Turn[]; cachedAt: number | null } | null = null;
+  /** The turns that the present agent ran. It remembers them even if it could not store them. */
+  readonly #inAgentMemory = new Set<string>();
+  readonly #forgotten = new WeakMap<Turn, Turn>();
 
   constructor(
-    private readonly live: LiveTurns,
-    /** Gives null for a chat that has no session yet. */
-    private readonly findSource: (signal: AbortSignal) => Promise<StoredSource | null>,
+    store: TurnRecords,
+    findSource: () => Promise<RowSource | null>,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.#records = new Records(store);
+    this.#rows = new RowReader(findSource, {
+      turns: () => {
+        this.#fallback = null;
+        this.#merge();
+      },
+      status: () => this.#updateStatus(),
+    });
+  }
 
   get open(): Turn | null {
-    return this.live.open;
+    return this.#records.running?.turn ?? null;
   }
 
   /** With the running turn. */
@@ -46,188 +54,208 @@ export class Timeline {
     return this.open ? [...this.turns, this.open] : this.turns;
   }
 
-  /** The first read. */
+  /** As Hermes has them, without our own records. */
+  get storedTurns(): Turn[] {
+    return this.#rows.turns;
+  }
+
+  /** The key of the newest stored prompt, if this app did not send it. */
+  get newestUnwatched(): string | null {
+    const last = this.#entries.findLast(({ link, turn }) => link && turn.prompt?.text !== '');
+    return last?.turn.prompt && !last.record ? last.turn.id : null;
+  }
+
+  /** Shows our records at once, and then reads the rows. */
   load(): Promise<void> {
-    this.live.loadUnmatched();
-    this.#compose();
+    this.#merge();
     return this.refresh(this.turns.length === 0 ? 'latest' : null);
   }
 
-  refresh(loading: 'latest' | null = null): Promise<void> {
-    return this.#read(loading, async (stored, signal) => {
-      const { answered } = this.live;
-      await stored.refresh(signal);
-      this.live.meet(stored.turns);
-      this.live.giveUpOn(answered);
-    });
+  async refresh(loading: 'latest' | null = null): Promise<void> {
+    // Hermes stores a turn before it answers the prompt, or never. Only one that was cut off may still be written.
+    const answered = new Set(this.turns.flatMap(({ id, outcome }) => (outcome.type === 'cut' ? [] : id)));
+    await this.#rows.read(loading, (stored, signal) => stored.refresh(signal));
+    if (this.#rows.isCurrent) this.#giveUpOn((id) => answered.has(id));
   }
 
   loadEarlier(messages = PAGE_MESSAGES): Promise<void> {
-    if (this.status.loading === 'earlier') return this.#reads;
-    return this.#read('earlier', (stored, signal) => stored.loadEarlier(messages, signal));
+    if (this.status.loading === 'earlier') return this.#rows.idle();
+    this.#spareRecords += SPARE_RECORDS;
+    if (!this.#rows.isCurrent) this.#merge();
+    return this.#rows.read('earlier', (stored, signal) => stored.loadEarlier(messages, signal));
   }
 
-  /** Reads back, in ever larger steps, until the turn with this key is held, or all are. Gives its id in `turns`. */
-  async reach(key: string | null): Promise<string | null> {
-    await this.#read('earlier', async (stored, signal) => {
+  /** Reads back, in ever larger steps, until the stored turn with this key is shown, or all are. Gives its id in `turns`. */
+  async loadBackTo(key: string | null): Promise<string | null> {
+    await this.#rows.read('earlier', async (stored, signal) => {
       const isHeld = (): boolean => stored.held.some(({ turn }) => turn.id === key);
       for (let size = PAGE_MESSAGES; stored.hasEarlier && !isHeld(); size *= 2) await stored.loadEarlier(size, signal);
     });
-    const id = this.live.records.findLast(({ match }) => match?.key === key)?.turn.id;
-    return this.shown.find((turn) => turn.id === id || turn.id === key)?.id ?? null;
+    const find = (): Entry | undefined => this.#entries.findLast(({ link }) => link?.key === key);
+    while (!find() && this.#records.hasEarlier) {
+      this.#spareRecords *= 2;
+      this.#merge();
+    }
+    return find()?.turn.id ?? null;
   }
 
-  /** Fetches the results in these rows. After a rewrite the calls point to new rows, and the window asks again. */
   async loadResults(wanted: (ref: ResultRef) => boolean): Promise<void> {
-    if (!this.#stored) return;
-    const { turns: stored, source } = this.#stored;
-    const { signal } = this.#reading;
-    for (const { result: ref, output } of stored.turns.flatMap(toolCalls).reverse()) {
-      if (!ref || output !== undefined || !wanted(ref)) continue;
-      const result = await source.result(ref, signal);
-      if (result === 'rewritten') return this.refresh();
-      stored.change((turn) => withResult(turn, ref, result));
-      this.#compose();
-    }
+    if ((await this.#rows.loadResults(wanted)) === 'rewritten') await this.refresh();
+  }
+
+  /** Reads every turn with every result. It fails rather than leave a part for the whole. */
+  async loadAll(): Promise<void> {
+    await this.idle();
+    await this.loadBackTo(null);
+    await this.idle();
+    await this.loadResults(() => true);
+    const { failure } = this.#rows.status;
+    if (failure) throw new FailureError(failure);
+    if (!this.status.hasEarlier) return;
+    const cause = 'The chat was left before all of it had been read.';
+    throw new FailureError({ kind: 'refused', cause, remedy: 'Try again.' });
+  }
+
+  /** Copies turns that have been read into our records, before Hermes erases or rewrites their rows. */
+  copyRows(isAtRisk: (turn: Turn) => boolean): void {
+    if (!this.#rows.isCurrent) return;
+    copyRows(this.#records, this.#entries, isAtRisk);
+    this.#merge();
   }
 
   /** Resolves when no read is under way. */
-  async settled(): Promise<void> {
-    await this.#reads;
-    await this.#filling;
+  idle(): Promise<void> {
+    return this.#rows.idle();
   }
 
   /** Ends the reads under way and lets go of all but the latest page. */
-  leave(): void {
-    this.#reading.abort();
-    this.#reading = new AbortController();
-    this.#stored?.turns.trim();
-    this.#compose();
-  }
-
-  /** As Hermes has them, without our own records. */
-  get storedTurns(): Turn[] {
-    return this.#stored?.turns.turns ?? [];
+  trim(): void {
+    this.#rows.trim();
+    this.#spareRecords = SPARE_RECORDS;
+    this.#records.trim(this.storedTurns.length + SPARE_RECORDS);
+    this.#merge();
   }
 
   /** Shows a replay, or the cache, if nothing could be read from the database. */
-  standIn(turns: () => Turn[], cachedAt: number | null = null): void {
-    if (!this.status.failure || this.#stored?.turns.held.length) return;
-    this.#replayed = turns();
-    this.#report({ cachedAt });
-    this.#compose();
+  showFallback(turns: () => Turn[], cachedAt: number | null = null): void {
+    if (!this.#rows.status.failure || this.storedTurns.length > 0) return;
+    this.#fallback = { turns: turns(), cachedAt };
+    this.#merge();
   }
 
-  begin(message: Message, now: number): void {
-    this.live.begin(message, now);
+  begin({ id, ...prompt }: Message, now: number): void {
+    const turn: Turn = { id, prompt, parts: [], outcome: { type: 'running' }, startedAt: now };
+    this.#records.add(turn, { type: 'running', after: this.#lastStored() });
+    this.#inAgentMemory.add(id);
     this.onChange();
   }
 
-  /** To be awaited between `begin` and sending the prompt. */
-  async anchor(): Promise<void> {
-    const timer = new AbortController();
-    const late = sleep(ANCHOR_WITHIN_MS, false, { signal: timer.signal }).catch(() => false);
-    const inTime = await Promise.race([this.#reads.then(() => true), late]);
-    timer.abort();
-    this.live.anchor(inTime ? this.#lastKey() : null);
+  /** Notes which stored turn the running one follows, just before its prompt goes out. `isFresh` is whether a read has ended since `begin`. */
+  anchor(isFresh: boolean): void {
+    const { running } = this.#records;
+    if (running) this.#records.setState(running, { type: 'running', after: this.#lastStored() });
+    this.#merge();
+    if (isFresh && this.#rows.isCurrent) this.#giveUpOn(() => true);
   }
 
   apply(event: TurnEvent, now: number): void {
-    const wasOpen = this.open !== null;
-    if (wasOpen) this.live.apply(event, now);
-    else this.live.applyLate(event, this.#lastKey(), now);
+    const { running } = this.#records;
+    if (running) this.#records.apply(running, event, now);
+    else this.#applyLate(event, now);
     if (this.open) this.onChange();
-    else this.#compose();
+    else this.#merge();
   }
 
   /** What Hermes has stored since the running turn began. */
   storedSinceOpen(): Turn[] {
-    const after = this.live.records.at(-1)?.after;
-    return this.storedTurns.slice(this.storedTurns.findIndex(({ id }) => id === after) + 1);
+    const state = this.#records.running?.state;
+    const anchor = state?.type === 'running' ? placeOfAnchor(state.after, this.storedTurns, false) : null;
+    return this.storedTurns.slice(anchor === null ? -1 : anchor + 1);
   }
 
+  /** For a turn whose prompt Hermes never ran. */
   dropOpen(): void {
-    this.live.dropOpen();
-    this.#compose();
+    const { running } = this.#records;
+    if (running) this.#records.remove(running);
+    this.#merge();
   }
 
-  note(text: string): void {
-    this.live.noteOnLast(text);
-    this.#compose();
+  agentEnded(note: string | null): void {
+    const last = this.#records.all.at(-1);
+    if (last && note) this.#records.apply(last, { type: 'noted', text: note }, Date.now());
+    this.#inAgentMemory.clear();
+    this.#merge();
   }
 
-  save(): void {
-    this.live.save();
+  save(alongside?: () => void): void {
+    this.#records.save(alongside);
   }
 
-  #lastKey(): string | null {
-    return this.#current ? (this.#stored?.turns.held.at(-1)?.turn.id ?? '') : (this.#replayed.at(-1)?.id ?? null);
+  /** What comes with no prompt in flight: a result for an earlier call, or a report from background work. */
+  #applyLate(event: TurnEvent, now: number): void {
+    const records = this.#records;
+    if ('id' in event) {
+      const owner = records.all.findLast(({ turn }) => toolCalls(turn).some(({ id }) => id === event.id));
+      return owner && records.apply(owner, event, now);
+    }
+    if (records.all.at(-1)?.turn.prompt !== null) {
+      const turn: Turn = { id: randomUUID(), prompt: null, parts: [], outcome: { type: 'done' }, startedAt: now };
+      records.add(turn, { type: 'never-stored', after: this.#lastStored() });
+    }
+    // Nothing will say when such a report is over.
+    for (const next of [event, { type: 'ended', outcome: { type: 'done' } } as const]) {
+      const report = records.all.at(-1);
+      if (report) records.apply(report, next, now);
+    }
   }
 
-  #read(
-    loading: HistoryStatus['loading'],
-    read: (stored: StoredTurns, signal: AbortSignal) => Promise<void>,
-  ): Promise<void> {
-    const { signal } = this.#reading;
-    if (loading) this.#report({ loading });
-    this.#reads = this.#reads.then(async () => {
-      try {
-        const source = this.#stored?.source ?? (await this.findSource(signal));
-        if (source) {
-          this.#stored ??= { turns: new StoredTurns(source.pages), source };
-          await read(this.#stored.turns, signal);
-        }
-        this.#current = true;
-        this.#replayed = [];
-        this.#report({ failure: null, cachedAt: null });
-        this.#compose();
-      } catch (error) {
-        this.#current = false;
-        if (!signal.aborted) this.#report({ failure: toFailure(error) });
-      }
-      if (loading && this.status.loading === loading) this.#report({ loading: null });
-      if (this.#current && !signal.aborted) this.#fillTools(signal);
-    });
-    return this.#reads;
+  #lastStored(): Anchor {
+    const last = (this.#fallback?.turns ?? this.storedTurns).at(-1);
+    if (last) return { key: last.id, at: this.#fallback ? null : last.startedAt };
+    return this.#rows.isCurrent ? 'start' : 'unknown';
   }
 
-  #fillTools(signal: AbortSignal): void {
-    const stored = this.#stored?.turns;
-    if (!stored?.lacksTools) return;
-    const filling = (this.#filling ?? Promise.resolve()).then(async () => {
-      if (!this.status.loading) this.#report({ loading: 'tools' });
-      try {
-        await stored.fillTools(signal, () => this.#compose());
-      } catch (error) {
-        if (!signal.aborted) this.#report({ failure: toFailure(error) });
-      }
-      if (this.status.loading === 'tools') this.#report({ loading: null });
-      if (this.#filling === filling) this.#filling = null;
-    });
-    this.#filling = filling;
+  #giveUpOn(isDue: (turnId: string) => boolean): void {
+    const lacking = new Set(this.#entries.flatMap(({ record, link }) => (record && !link ? record.turn.id : [])));
+    giveUpOn(this.#records, ({ turn }) => lacking.has(turn.id) && isDue(turn.id));
+    if (lacking.size > 0) this.#merge();
   }
 
-  #compose(): void {
-    const hasEarlier = this.#stored?.turns.hasEarlier ?? false;
-    const stored = this.#replayed.length > 0 ? this.#replayed : this.storedTurns;
-    this.live.meet(stored);
-    const openId = this.open?.id;
-    const turns = weave(stored, this.live.records, hasEarlier).filter(({ id }) => id !== openId);
+  #merge(): void {
+    const [records, rows] = [this.#records, this.#rows];
+    const stored = this.#fallback?.turns ?? rows.turns;
+    records.load(stored.length + this.#spareRecords);
+    const input = {
+      records: records.all,
+      stored,
+      hasEarlierRecords: records.hasEarlier,
+      hasEarlierRows: rows.hasEarlier,
+    };
+    this.#entries = merge(input);
+    if (!this.#fallback) settle(records, this.#entries);
+
+    const turns = this.#entries.flatMap((entry) => (entry.turn.outcome.type === 'running' ? [] : this.#marked(entry)));
     if (turns.length !== this.turns.length || turns.some((turn, index) => turn !== this.turns[index]))
       this.turns = turns;
-    this.#report({ hasEarlier });
+    this.#updateStatus();
   }
 
-  #report(change: Partial<HistoryStatus>): void {
-    if (Object.entries(change).some(([name, value]) => Reflect.get(this.status, name) !== value))
-      this.status = { ...this.status, ...change };
+  #marked({ turn, record, lacksRows }: Entry): Turn {
+    const isInMemory = record?.state.type === 'never-stored' && this.#inAgentMemory.has(turn.id);
+    if (!lacksRows || isInMemory || !this.#rows.isCurrent) return turn;
+    const marked = this.#forgotten.get(turn) ?? { ...turn, isForgotten: true };
+    this.#forgotten.set(turn, marked);
+    return marked;
+  }
+
+  #updateStatus(): void {
+    const status: HistoryStatus = {
+      ...this.#rows.status,
+      failure: this.#rows.status.failure ?? this.#records.failure,
+      hasEarlier: this.#rows.hasEarlier || this.#records.hasEarlier,
+      cachedAt: this.#fallback?.cachedAt ?? null,
+    };
+    if (!isDeepStrictEqual(status, this.status)) this.status = status;
     this.onChange();
   }
-}
-
-function withResult(turn: Turn, ref: ResultRef, { output, diffs }: Pick<ToolCall, 'output' | 'diffs'>): Turn {
-  const index = turn.parts.findIndex((part) => part.type === 'tool' && part.result?.row === ref.row);
-  const call = turn.parts[index];
-  if (call?.type !== 'tool') return turn;
-  return { ...turn, parts: turn.parts.with(index, { ...call, output: output ?? '', diffs: diffs ?? call.diffs }) };
 }

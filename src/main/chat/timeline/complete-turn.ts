@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isCutOnWire } from '#main/hermes/tool-result';
+import { type Part, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { isOpen, nextStatus } from '#shared/transcript/reducer';
+import { letters, replyLetters } from './reply-letters';
+
+/** Keeps a completed turn's identity for as long as both of its sources keep theirs, so that it is not drawn again. */
+const completed = new WeakMap<Turn, { stored: Turn; turn: Turn }>();
+
+/** A turn as we watched it, with what its rows add. Nothing that was seen is taken away or reworded. */
+export function completeTurn(seen: Turn, stored: Turn): Turn {
+  const known = completed.get(seen);
+  if (known?.stored === stored) return known.turn;
+  const turn = complete(seen, stored);
+  completed.set(seen, { stored, turn });
+  return turn;
+}
+
+function complete(seen: Turn, stored: Turn): Turn {
+  const pairs = pairCalls(toolCalls(seen), toolCalls(stored));
+  const withCalls = (parts: Part[]): Part[] =>
+    parts.map((part) => (part.type === 'tool' ? completeCall(part, pairs.get(part)) : part));
+  const { type } = seen.outcome;
+  if (type === 'running') return { ...seen, parts: withCalls(seen.parts) };
+
+  let parts = splitReplies(seen.parts, stored.parts);
+  const mayHaveMissedWords = type === 'cut' || type === 'done';
+  if (mayHaveMissedWords) parts = withUnsentText(parts, stored.parts, pairs, replyLetters(seen));
+  const before = parts;
+  if (type === 'cut' || (type === 'done' && lastSaid(parts)?.type !== 'text'))
+    parts = withEnd(parts, stored.parts, pairs);
+  const hasFinished = type === 'cut' && parts !== before && lastSaid(stored.parts)?.type === 'text';
+  const summaries = stored.parts.filter(
+    (part) => part.type === 'summary' && !parts.some((own) => own.type === 'summary' && own.text === part.text),
+  );
+  return {
+    ...seen,
+    parts: [...withCalls(parts), ...summaries],
+    ...(hasFinished && { outcome: stored.outcome, note: undefined, endedAt: stored.endedAt }),
+  };
+}
+
+function lastSaid(parts: Part[]): Part | undefined {
+  return parts.findLast(({ type }) => type === 'text' || type === 'tool');
+}
+
+/** The wire puts nothing between two replies in a row, as when Hermes has nudged the model to go on. The rows do. */
+function splitReplies(seen: Part[], stored: Part[]): Part[] {
+  const followed = stored.flatMap((part, index) => {
+    const next = stored[index + 1];
+    return part.type === 'text' && next?.type === 'text'
+      ? [{ first: letters(part.text), next: letters(next.text) }]
+      : [];
+  });
+  const split = (part: Part): Part[] => {
+    if (part.type !== 'text') return [part];
+    const own = letters(part.text);
+    const length = followed.find(({ first, next }) => own.startsWith(first + next))?.first.length;
+    if (!length) return [part];
+    const end = ([...part.text.matchAll(/\S/g)][length - 1]?.index ?? 0) + 1;
+    return [
+      { type: 'text', text: part.text.slice(0, end) },
+      ...split({ type: 'text', text: part.text.slice(end).trimStart() }),
+    ];
+  };
+  return followed.length === 0 ? seen : seen.flatMap(split);
+}
+
+/** Some releases store what the model said before a call, and do not send it. */
+function withUnsentText(seen: Part[], stored: Part[], pairs: Map<ToolCall, ToolCall>, heard: string): Part[] {
+  return seen.flatMap((part, index) => {
+    const twin = part.type === 'tool' && pairs.get(part);
+    const said = twin ? stored[stored.indexOf(twin) - 1] : undefined;
+    const wasUnsent =
+      said?.type === 'text' && lastSaid(seen.slice(0, index))?.type !== 'text' && !heard.includes(letters(said.text));
+    return wasUnsent ? [said, part] : [part];
+  });
+}
+
+/** Adds what follows the last call that both sides have. Gives `seen` itself if the rows have no more. */
+function withEnd(seen: Part[], stored: Part[], pairs: Map<ToolCall, ToolCall>): Part[] {
+  const twins = new Set<Part>(pairs.values());
+  let parts = seen;
+  let from = seen.findLastIndex((part) => part.type === 'tool' && pairs.has(part)) + 1;
+  for (const part of stored.slice(stored.findLastIndex((other) => twins.has(other)) + 1)) {
+    if (part.type === 'summary') continue;
+    if (part.type === 'guidance' && seen.some(({ type }) => type === 'guidance')) continue;
+    const rest = seen.slice(from);
+    const offset = rest.findIndex((own) => overlap(own, part) !== null);
+    const own = rest[offset];
+    if (own) {
+      if (overlap(own, part) === 'rows-have-more') parts = parts.with(from + offset, part);
+      from += offset + 1;
+    } else if (part.type !== 'reasoning' || rest.length === 0) {
+      parts = [...parts, part];
+    }
+  }
+  return parts;
+}
+
+function overlap(seen: Part, stored: Part): 'rows-have-more' | 'all-seen' | null {
+  if (seen.type === 'tool' || stored.type !== seen.type) return null;
+  if (letters(seen.text).includes(letters(stored.text))) return 'all-seen';
+  return letters(stored.text).startsWith(letters(seen.text)) ? 'rows-have-more' : null;
+}
+
+/** Most releases give a live call an id of its own. Calls come in the same order, but either side may lack some. */
+function pairCalls(live: ToolCall[], stored: ToolCall[]): Map<ToolCall, ToolCall> {
+  const pairs = new Map<ToolCall, ToolCall>();
+  const free = new Set(stored);
+  const tests: ((a: ToolCall, b: ToolCall) => boolean)[] = [
+    (a, b) => a.id === b.result?.callId,
+    (a, b) => a.kind === b.kind && a.title === b.title,
+    (a, b) => a.kind === b.kind,
+    (_a, b) => live.length === stored.length || b.status === 'loading',
+  ];
+  for (const alike of tests) {
+    for (const call of live) {
+      const twin = pairs.has(call) ? undefined : free.values().find((other) => alike(call, other));
+      if (!twin) continue;
+      pairs.set(call, twin);
+      free.delete(twin);
+    }
+  }
+  return pairs;
+}
+
+function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
+  if (!stored) return live;
+  if (stored.status === 'loading') return live.status === 'unreported' ? { ...live, status: 'loading' } : live;
+  // Some tools are reported as done with no output, whatever came of them.
+  const isBlank = live.output === '' && live.exitCode === undefined;
+  const wireLeftItOpen = isBlank || isOpen(live.status) || live.status === 'unreported' || live.status === 'stopped';
+  const isCut = stored.result !== undefined && (isBlank || isCutOnWire(live.output ?? ''));
+  // A compaction can put a short notice in place of a stored result.
+  const whole = isCut && (stored.output?.length ?? 0) > (live.output?.length ?? 0) ? stored.output : undefined;
+  const call = {
+    ...stored,
+    ...live,
+    args: stored.args ?? live.args,
+    result: stored.result,
+    status: wireLeftItOpen && live.status !== 'waiting' ? nextStatus(live, stored.status) : live.status,
+    ...(isCut && { output: whole ?? live.output, isOutputCut: stored.output === undefined }),
+  };
+  return isDeepStrictEqual(call, live) ? live : call;
+}

@@ -1,0 +1,117 @@
+import pLimit from 'p-limit';
+import type { ChatPages } from '#main/hermes/history/pages';
+import type { HistoryStatus } from '#shared/chat';
+import { toFailure } from '#shared/failure';
+import { type ResultRef, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { StoredTurns } from './stored-turns';
+
+export interface RowSource {
+  pages: ChatPages;
+  result(ref: ResultRef, signal: AbortSignal): Promise<Pick<ToolCall, 'output' | 'diffs'> | 'rewritten'>;
+}
+
+export type ReadStatus = Pick<HistoryStatus, 'loading' | 'failure'>;
+
+/** Reads one chat from Hermes's database, one read at a time. A read that fails is reported in `status`, not thrown. */
+export class RowReader {
+  status: ReadStatus = { loading: null, failure: null };
+  /** Whether the last read succeeded, so that a turn which is not among `turns` is not in the database either. */
+  isCurrent = false;
+  #stored: { turns: StoredTurns; source: RowSource } | null = null;
+  readonly #reads = pLimit(1);
+  readonly #toolReads = pLimit(1);
+  #reading = new AbortController();
+
+  constructor(
+    /** Gives null for a chat that has no session yet. */
+    private readonly findSource: () => Promise<RowSource | null>,
+    private readonly on: { turns(): void; status(): void },
+  ) {}
+
+  get turns(): Turn[] {
+    return this.#stored?.turns.turns ?? [];
+  }
+
+  get hasEarlier(): boolean {
+    return this.#stored?.turns.hasEarlier ?? false;
+  }
+
+  read(
+    loading: ReadStatus['loading'],
+    read: (stored: StoredTurns, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const { signal } = this.#reading;
+    if (loading) this.#report({ loading });
+    return this.#reads(async () => {
+      try {
+        const source = this.#stored?.source ?? (await this.findSource());
+        if (source) {
+          this.#stored ??= { turns: new StoredTurns(source.pages), source };
+          await read(this.#stored.turns, signal);
+        }
+        this.isCurrent = true;
+        this.#report({ failure: null });
+        this.on.turns();
+      } catch (error) {
+        this.isCurrent = false;
+        if (!signal.aborted) this.#report({ failure: toFailure(error) });
+      }
+      if (loading && this.status.loading === loading) this.#report({ loading: null });
+      if (this.isCurrent && !signal.aborted) this.#fillTools(signal);
+    });
+  }
+
+  /** Fetches the results in these rows. After a rewrite the calls point to new rows, and the window asks again. */
+  async loadResults(wanted: (ref: ResultRef) => boolean): Promise<'done' | 'rewritten'> {
+    if (!this.#stored) return 'done';
+    const { turns: stored, source } = this.#stored;
+    const { signal } = this.#reading;
+    for (const { result: ref, output } of stored.turns.flatMap(toolCalls).reverse()) {
+      if (!ref || output !== undefined || !wanted(ref)) continue;
+      const result = await source.result(ref, signal);
+      if (result === 'rewritten') return result;
+      stored.change((turn) => withResult(turn, ref, result));
+      this.on.turns();
+    }
+    return 'done';
+  }
+
+  /** Resolves when the reads that are under way have ended. */
+  async idle(): Promise<void> {
+    await this.#reads(() => undefined);
+    await this.#toolReads(() => undefined);
+  }
+
+  /** Ends the reads under way and lets go of all but the latest page. */
+  trim(): void {
+    this.#reading.abort();
+    this.#reading = new AbortController();
+    this.#stored?.turns.trim();
+  }
+
+  #fillTools(signal: AbortSignal): void {
+    const stored = this.#stored?.turns;
+    if (!stored?.lacksTools) return;
+    void this.#toolReads(async () => {
+      if (!this.status.loading) this.#report({ loading: 'tools' });
+      try {
+        await stored.fillTools(signal, () => this.on.turns());
+      } catch (error) {
+        if (!signal.aborted) this.#report({ failure: toFailure(error) });
+      }
+      if (this.status.loading === 'tools') this.#report({ loading: null });
+    });
+  }
+
+  #report(change: Partial<ReadStatus>): void {
+    this.status = { ...this.status, ...change };
+    this.on.status();
+  }
+}
+
+function withResult(turn: Turn, ref: ResultRef, { output, diffs }: Pick<ToolCall, 'output' | 'diffs'>): Turn {
+  const index = turn.parts.findIndex((part) => part.type === 'tool' && part.result?.row === ref.row);
+  const call = turn.parts[index];
+  if (call?.type !== 'tool') return turn;
+  return { ...turn, parts: turn.parts.with(index, { ...call, output: output ?? '', diffs: diffs ?? call.diffs }) };
+}

@@ -1,0 +1,43 @@
+// What a merge teaches our records.
+import { randomUUID } from 'node:crypto';
+import type { TurnRecord } from '#main/store/turn-records';
+import { toolCalls, type Turn } from '#shared/transcript/model';
+import type { Entry } from './merge';
+import type { Records } from './records';
+
+/** Remembers where each record's rows are now. A turn that has just found them, or its end, keeps what they added. */
+export function settle(records: Records, entries: Entry[]): void {
+  for (const { turn, record, link } of entries) {
+    if (!record || !link || isLoading(turn)) continue;
+    const { state } = record;
+    if (state.type === 'running') records.showCompleted(record, turn);
+    else if (state.type !== 'settled') records.fold(record, turn, { type: 'settled', link });
+    else if (turn.outcome.type !== record.turn.outcome.type) records.fold(record, turn, { ...state, link });
+    else records.setState(record, { ...state, link });
+  }
+}
+
+/** For records that a read should have found, and did not. */
+export function giveUpOn(records: Records, isDue: (record: TurnRecord) => boolean): void {
+  for (const record of records.all) {
+    if (record.state.type === 'awaiting-rows' && isDue(record))
+      records.fold(record, record.turn, { ...record.state, type: 'never-stored' });
+  }
+}
+
+/** Stores all that these turns show, so that they no longer need their rows. */
+export function copyRows(records: Records, entries: Entry[], isAtRisk: (turn: Turn) => boolean): void {
+  const copies: Parameters<Records['insert']>[0] = [];
+  let before: TurnRecord | undefined;
+  for (const { turn, record, link } of entries.toReversed()) {
+    before = record ?? before;
+    if (!link || !isAtRisk(turn) || isLoading(turn)) continue;
+    if (!record) copies.push({ turn: { ...turn, id: randomUUID() }, state: { type: 'settled', link }, before });
+    else if (record.state.type === 'settled') records.fold(record, turn, record.state);
+  }
+  if (copies.length > 0) records.insert(copies.reverse());
+}
+
+function isLoading(turn: Turn): boolean {
+  return toolCalls(turn).some(({ status }) => status === 'loading');
+}
