@@ -92,6 +92,8 @@ export interface PlanStep {
 /** What the agent has told us about itself and the session. It outlasts the agent. */
 export interface SessionFacts {
   version: string | null;
+  /** What the user should know that this release does badly. */
+  faults: string[];
   takesImages: boolean;
   commands: AgentCommand[];
   models: Choice[];
@@ -105,6 +107,7 @@ export interface SessionFacts {
 
 export const NO_SESSION_FACTS: SessionFacts = {
   version: null,
+  faults: [],
   takesImages: false,
   commands: [],
   models: [],
@@ -132,14 +135,55 @@ export type Notice =
   | { type: 'output'; command: string; text: string }
   | { type: 'trouble'; failure: Failure };
 
+/** What a chat is doing. */
+export type Activity =
+  | 'idle'
+  /** A message waits for its agent to be ready. */
+  | 'sending'
+  /** A message waits for another chat to finish, as too many are working. */
+  | 'no-room'
+  /** A message waits for a turn that another window runs in the same session. */
+  | 'other-window'
+  | 'working'
+  /** The turn asks for a summary, from which a fresh chat will start. */
+  | 'summarising'
+  | 'needs-you'
+  | 'stopping'
+  /** A turn goes on under a server's relay without us. */
+  | 'working-on-server'
+  /** The terminal or Hermes's CLI has the session. */
+  | 'handed-over'
+  /** Its agent did not start, or was lost. */
+  | 'failed';
+
+export const NO_ABILITIES = {
+  send: false,
+  stop: false,
+  steer: false,
+  askAgain: false,
+  compact: false,
+  compress: false,
+  fork: false,
+  chooseModel: false,
+  continueInTerminal: false,
+  attachImages: false,
+};
+
+/** What can be done in a chat just now. */
+export type Abilities = typeof NO_ABILITIES;
+
 /** All that a window draws of one chat. A field that did not change keeps its identity. */
 export interface ChatView {
   id: string;
   sessionId: string | null;
   title: string | null;
   folder: string | null;
-  /** Where the chat began. Only `acp` chats can be continued here. */
+  /** Where the chat began, in Hermes's word for it. */
   source: string;
+  /** Set where Hermes no longer has its session. What is shown is then our own record. */
+  isDeleted: boolean;
+  activity: Activity;
+  can: Abilities;
   agent: AgentStatus;
   /** When the user pressed Stop, until the turn has ended. */
   stoppingSince: number | null;

@@ -23,19 +23,3 @@ export interface ConfigFacts {
   mismatch: ModelMismatch | null;
   mcpServers: { name: string; enabled: boolean }[];
 }
-
-/** Faults of a release that its user should know of. An unknown version has none that we know. */
-export function knownFaults(version: string | null): string[] {
-  const minor = minorOf(version);
-  return [
-    minor <= 13 && 'It never asks for permission: it denies risky commands by itself. Update to 0.14 or later.',
-    minor === 14 && 'It edits files without asking. Update to 0.15 or later.',
-    minor <= 12 && 'It sends a reply only when it is complete, and sends no reasoning.',
-    minor <= 16 && 'It resets the times of stored messages when a chat is continued.',
-  ].filter((fault) => fault !== false);
-}
-
-/** 18 for 0.18.2. An unknown version counts as the newest. */
-export function minorOf(version: string | null): number {
-  return Number(version?.match(/^v?0\.(\d+)/)?.[1] ?? Infinity);
-}

@@ -8,8 +8,10 @@ export interface StoredChat {
   title: string;
   /** Whether Hermes has given it a title. */
   isTitled: boolean;
-  /** `acp`, `cli`, `telegram`, `cron` and so on. Only `acp` chats can be continued over ACP. */
+  /** `acp`, `cli`, `telegram`, `cron` and so on. */
   source: string;
+  /** Whether an agent of ours can load it. */
+  canContinue: boolean;
   folder: string | null;
   activeAt: number;
 }
@@ -62,7 +64,7 @@ export interface ChatMark {
   title: string;
   folder: string | null;
   activeAt: number;
-  state: 'working' | 'needs-you' | 'unread' | null;
+  state: 'working' | 'needs-you' | 'failed' | 'unread' | null;
 }
 
 /** A working folder, or a project of Scarf, another Hermes client. */

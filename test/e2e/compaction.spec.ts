@@ -10,7 +10,7 @@ async function compact(app: Window, focus = '') {
   await app.button('Summarise').click();
 }
 
-test('Compress sends what Hermes advertises, and warns where that erases history', async ({ world, launch }) => {
+test('a compress or a reset, clicked or typed, first says what it erases', async ({ world, launch }) => {
   world.faults({ version: '0.17.0' });
   const app = await launch();
   await app.ask('Hello');
@@ -19,8 +19,14 @@ test('Compress sends what Hermes advertises, and warns where that erases history
   await expect(app.dialog.getByRole('textbox')).toHaveCount(0);
   await app.dialog.getByRole('button', { name: 'Compress' }).click();
   await app.finished('Context compressed');
-  await app.send('/restart');
-  await expect(app.transcript).toContainText('which dropped the last compress');
+  await app.send('/reset');
+  await expect(app.dialog).toContainText('forgets every message');
+  await app.dialog.getByRole('button', { name: 'Cancel' }).click();
+  await app.send('/reset');
+  await app.dialog.getByRole('button', { name: 'Reset' }).click();
+  await app.finished('history cleared');
+  await expect(app.transcript).toContainText(/You said: Hello.*no longer has this turn/);
+  expect(world.prompts()).toEqual(['Hello', '/compact', '/reset']);
 });
 
 test('the context meter follows a compress', async ({ world, app }) => {

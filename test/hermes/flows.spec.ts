@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { minorOf } from '../../src/shared/diagnosis.ts';
+import { minorOf } from '../../src/main/hermes/quirks.ts';
 import { expect } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
 import { processesWith } from '../support/processes.ts';

@@ -16,7 +16,7 @@ const SUMMARY_REQUEST =
  * so it can reach no other chat. Null if the user stopped it.
  */
 export async function continueAfresh(workspace: Workspace, chat: Chat, focus: string): Promise<Chat | null> {
-  const text = chat.view.source === 'acp' ? await summary(chat, focus) : await excerpt(chat);
+  const text = chat.view.can.send ? await summary(chat, focus) : await excerpt(chat);
   if (text === null) return null;
   const { folder, title } = chat.view;
   const fromTitle = title ?? 'Untitled chat';
@@ -35,7 +35,7 @@ async function summary(chat: Chat, focus: string): Promise<string | null> {
   chat.changed.add(({ outbox, open }) => {
     const unsent = outbox.find(({ message }) => message.id === id);
     if (open?.id === id || unsent?.state === 'waiting') return;
-    chat.dispatch({ type: 'taken-back', messageIds: [id] });
+    chat.command({ type: 'taken-back', messageIds: [id] });
     resolve(null);
   }, listening.signal);
   chat.send({
@@ -52,7 +52,7 @@ async function summary(chat: Chat, focus: string): Promise<string | null> {
 }
 
 async function excerpt({ timeline }: Chat): Promise<string> {
-  await timeline.settled();
+  await timeline.idle();
   const cut = (text: string): string =>
     text.length > EXCERPT_MESSAGE_CHARS ? `${text.slice(0, EXCERPT_MESSAGE_CHARS)}…` : text;
   const messages = timeline.turns.flatMap((turn) => [

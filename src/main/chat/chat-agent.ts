@@ -1,15 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
+import { isBackgroundWorkRunning } from '#main/hermes/background-work';
 import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
 import { type AgentForChat, switchModel } from '#main/hermes/own-keys';
+import { isForThisProcess, knownFaults } from '#main/hermes/quirks';
+import { sessionToLoad } from '#main/hermes/session-to-load';
+import type { HostProcess } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
-import type { Message } from '#shared/chat';
+import type { Message, PermissionRequest } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { AgentMemory } from './agent-memory';
-import { sessionToLoad } from './chat-reading';
 import type { ChatContext } from './context';
-import type { ChatEvent } from './machine';
+import type { Report } from './machine';
+
+const BACKGROUND_CHECK_MS = 5000;
 
 /** What the agent needs of its chat. */
 export interface AgentOwner {
@@ -20,21 +27,24 @@ export interface AgentOwner {
     modelId: string | null;
     modeId: string | null;
   }>;
-  dispatch(event: ChatEvent): void;
+  report(report: Report): void;
   onFolder(folder: string): void;
   onAgentEvent(event: AgentEvent): void;
-  /** Hermes has loaded, and so rewritten, the session. */
-  onLoaded(replay: () => Turn[]): Promise<void>;
+  /** Hermes is about to load, and so rewrite, the session. */
+  beforeLoad(): void;
+  /** Gives the key of the session's newest prompt, if this app did not send it. */
+  afterLoad(replay: () => Turn[]): Promise<string | null>;
+  onBackgroundWorkEnded(): void;
   onTrouble(failure: Failure): void;
 }
 
-/** One process's time as a chat's agent. Once ended, it tells the chat nothing more. */
+/** One Hermes process, as the agent of one chat. Once ended, it tells the chat nothing more. */
 export class ChatAgent {
   readonly memory = new AgentMemory();
-  agent: Agent | null = null;
   sessionId: string | null = null;
-  /** Settles when no switch of the model is under way. A prompt waits for it, so that it goes to the chosen model. */
-  modelSwitched: Promise<unknown> = Promise.resolve();
+  #agent: Agent | null = null;
+  readonly #modelSwitches = pLimit(1);
+  #unwatchedAtLoad: string | null = null;
   #restoreEndpoint: AgentForChat['restoreEndpoint'];
   #folder = '';
   #prompting = false;
@@ -45,6 +55,28 @@ export class ChatAgent {
     private readonly owner: AgentOwner,
   ) {}
 
+  get hasEnded(): boolean {
+    return this.#life.signal.aborted;
+  }
+
+  get relay(): HostProcess['relay'] {
+    return this.#agent?.peer.process.relay;
+  }
+
+  /** Settles when no switch of the model is under way. A prompt waits for it, so that it goes to the chosen model. */
+  get modelSwitched(): Promise<void> {
+    return this.#modelSwitches(() => undefined);
+  }
+
+  get wouldSaveErasure(): boolean {
+    return this.#agent?.wouldSaveErasure ?? true;
+  }
+
+  /** Whether another writer has added a turn since the load. An agent with work in the background is left to it. */
+  isBehind(newestUnwatched: string | null): boolean {
+    return newestUnwatched !== null && newestUnwatched !== this.#unwatchedAtLoad && !this.memory.backgroundWork;
+  }
+
   /** `after` is the end of the process before this one: a session has one writer at a time. */
   spawn(after: Promise<void>): void {
     this.#startStep(async (signal) => {
@@ -53,23 +85,23 @@ export class ChatAgent {
       signal.throwIfAborted();
       this.owner.onFolder(this.#folder);
       const { agent, initialized, restoreEndpoint } = await this.context.pool.takeFor(sessionId, this.#folder, signal);
-      this.agent = agent;
+      this.#agent = agent;
       this.#restoreEndpoint = restoreEndpoint;
       if (!signal.aborted) this.#listenTo(agent);
       await Promise.all([initialized, after]);
       const { version, takesImages, quirks } = agent.greeting;
       signal.throwIfAborted();
-      this.owner.onAgentEvent({ type: 'facts', facts: { version, takesImages } });
-      this.#dispatch({ type: 'spawned', loadLosesData: quirks.loadLosesData && sessionId !== null });
+      this.owner.onAgentEvent({ type: 'facts', facts: { version, takesImages, faults: knownFaults(version) } });
+      this.#report({ type: 'spawned', loadLosesData: quirks.loadLosesData && sessionId !== null });
     });
   }
 
   openSession(): void {
     this.#startStep(async (signal) => {
-      const { agent } = this;
+      const agent = this.#agent;
       if (!agent) return;
       await agent.authenticate();
-      this.#dispatch({ type: 'phase', phase: 'session' });
+      this.#report({ type: 'phase', phase: 'session' });
       const { sessionId } = await this.owner.describe();
       let loadedModelId: string | null | undefined;
       if (sessionId === null) {
@@ -77,58 +109,80 @@ export class ChatAgent {
         if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
       } else {
         await this.context.relayed?.check();
-        const latest = await sessionToLoad(this.context, agent.greeting.quirks, sessionId, signal);
+        const latest = await sessionToLoad(this.context.hermes, agent.greeting.quirks, sessionId, signal);
         signal.throwIfAborted();
+        this.owner.beforeLoad();
         const replay = await agent.loadSession(latest, this.#folder, () =>
-          this.#dispatch({ type: 'phase', phase: 'history' }),
+          this.#report({ type: 'phase', phase: 'history' }),
         );
         this.sessionId = sessionId;
         loadedModelId = agent.facts.modelId;
         const warning = await this.#restoreEndpoint?.();
         signal.throwIfAborted();
         if (warning) this.owner.onTrouble(warning);
-        await this.owner.onLoaded(replay);
+        this.#unwatchedAtLoad = await this.owner.afterLoad(replay);
       }
       agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
       await this.#restoreChoices(agent, loadedModelId);
-      this.#dispatch({ type: 'ready' });
+      this.#report({ type: 'ready' });
     });
   }
 
   /** Null if the process went away first, which the chat hears of separately. */
   async prompt(message: Message): Promise<Verdict | null> {
-    if (!this.agent || this.#life.signal.aborted) return null;
-    this.memory.notePrompt(message.sentAs ?? message.text);
+    const agent = this.#agent;
+    if (!agent || this.hasEnded) return null;
     this.#prompting = true;
-    try {
-      const verdict = await this.agent.prompt(message);
-      this.memory.backgroundWork ||= this.agent.startedBackgroundWork;
-      return this.#life.signal.aborted ? null : verdict;
-    } catch {
-      return null;
-    } finally {
-      this.#prompting = false;
-    }
+    const verdict = await agent.prompt(message).catch(() => null);
+    this.#prompting = false;
+    if (agent.startedBackgroundWork && !this.memory.backgroundWork) void this.#followBackgroundWork();
+    return this.hasEnded ? null : verdict;
   }
 
-  /** Gives the id that the model has after the switch, which may name its endpoint. */
-  async setModel(modelId: string): Promise<string> {
-    const { agent, sessionId } = this;
-    if (!agent || sessionId === null) return modelId;
-    const switching = this.modelSwitched.then(() =>
-      switchModel(this.context.hermes, agent, sessionId, modelId, this.#life.signal),
-    );
-    this.modelSwitched = Promise.allSettled([switching]);
-    return switching;
+  /** False if no turn is running, in which case nothing is sent. */
+  steer(text: string): boolean {
+    return this.#agent?.steer(text) ?? false;
   }
 
   cancel(): void {
-    if (this.#prompting) this.agent?.cancel();
+    if (this.#prompting) this.#agent?.cancel();
+  }
+
+  /** Null withdraws the request without choosing. */
+  answer({ id, options }: PermissionRequest, optionId: string | null): void {
+    this.memory.allowance ||= options.some((option) => option.id === optionId && isForThisProcess(option));
+    this.#agent?.answer(id, optionId);
+  }
+
+  /** Gives the choice as it was made: after a switch, a model's id may name its endpoint. */
+  async choose(choice: { modelId: string } | { modeId: string }): Promise<typeof choice> {
+    if ('modelId' in choice) return { modelId: await this.#setModel(choice.modelId) };
+    await this.#agent?.setMode(choice.modeId);
+    return choice;
   }
 
   async end(): Promise<void> {
     this.#life.abort();
-    await this.agent?.end();
+    await this.#agent?.end();
+  }
+
+  async #setModel(modelId: string): Promise<string> {
+    const [agent, sessionId] = [this.#agent, this.sessionId];
+    if (!agent || sessionId === null) return modelId;
+    return this.#modelSwitches(() => switchModel(this.context.hermes, agent, sessionId, modelId, this.#life.signal));
+  }
+
+  /** Work that cannot be checked, as while the link is down, counts as running. */
+  async #followBackgroundWork(): Promise<void> {
+    const { signal } = this.#life;
+    const isRunning = (): Promise<boolean> =>
+      sleep(BACKGROUND_CHECK_MS, undefined, { signal })
+        .then(() => isBackgroundWorkRunning(this.context.hermes, this.sessionId ?? '', signal))
+        .catch(() => true);
+    this.memory.backgroundWork = true;
+    while (this.memory.backgroundWork && !signal.aborted)
+      this.memory.backgroundWork = (await isRunning()) || this.#prompting;
+    if (!signal.aborted) this.owner.onBackgroundWorkEnded();
   }
 
   #listenTo(agent: Agent): void {
@@ -145,7 +199,7 @@ export class ChatAgent {
     const { modelId, modeId } = await this.owner.describe();
     try {
       if (modelId !== null && modelId !== agent.facts.modelId && modelId !== loadedModelId)
-        await this.setModel(modelId);
+        await this.#setModel(modelId);
       if (modeId !== null && modeId !== agent.facts.modeId) await agent.setMode(modeId);
     } catch (error) {
       if (isFailure(error, 'agent-died')) throw error;
@@ -156,12 +210,12 @@ export class ChatAgent {
   /** A death is told only once a step is over: during one, the request that it fails names the cause better. */
   #startStep(work: (signal: AbortSignal) => Promise<void>): void {
     work(this.#life.signal).then(
-      () => this.agent?.peer.gone.then((failure) => this.#dispatch({ type: 'died', failure })),
-      (error: unknown) => this.#dispatch({ type: 'start-failed', failure: toFailure(error) }),
+      () => this.#agent?.peer.gone.then((failure) => this.#report({ type: 'died', failure })),
+      (error: unknown) => this.#report({ type: 'start-failed', failure: toFailure(error) }),
     );
   }
 
-  #dispatch(event: ChatEvent): void {
-    if (!this.#life.signal.aborted) this.owner.dispatch(event);
+  #report(report: Report): void {
+    if (!this.hasEnded) this.owner.report(report);
   }
 }

@@ -1,29 +1,49 @@
+import { canContinue, OWN_SOURCE } from '#main/hermes/quirks';
 import type { ChatEntry } from '#main/store/chat-index';
+import type { Failure } from '#shared/failure';
 import type { StoredChat } from '#shared/sessions';
 import type { ChatContext } from './context';
+import type { RowSource } from './timeline/row-reader';
 
 const TITLE_CHARS = 80;
 
 /** Until Hermes titles a chat, what the user typed first says more than what was sent, which may open with a carry-over. */
 export function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
-  return stored.isTitled ? stored.title : (entry?.title ?? stored.title);
+  return stored.isTitled && !entry?.isNamed ? stored.title : (entry?.title ?? stored.title);
 }
 
 /** What a chat is called, where it lives and where it came from: our own entry, brought up to date from Hermes's database. */
 export class ChatDetails {
-  source = 'acp';
+  source = OWN_SOURCE;
+  /** Whether Hermes had the session and no longer has, as after `hermes sessions delete`. */
+  isDeleted = false;
+  #wasFound = false;
   #lookedUp: Promise<void> = Promise.resolve();
   #isSaved: boolean;
 
   constructor(
-    private readonly context: ChatContext,
+    private readonly context: Pick<ChatContext, 'hermes' | 'index'>,
     public entry: ChatEntry,
     private readonly onChange: () => void,
   ) {
     this.#isSaved = context.index.find(entry.id) !== undefined;
   }
 
-  /** Only looking at a chat leaves no entry; `keep` makes one. */
+  get canContinue(): boolean {
+    return canContinue(this.source) && !this.isDeleted;
+  }
+
+  whyNotContinue(): Failure {
+    if (this.isDeleted)
+      return { kind: 'refused', cause: 'This chat was deleted in Hermes.', remedy: 'Start a new chat.' };
+    return {
+      kind: 'refused',
+      cause: `This chat began in ${this.source}, and Hermes cannot continue it over ACP.`,
+      remedy: 'Continue it in the terminal, or start a new chat.',
+    };
+  }
+
+  /** Only looking at a chat leaves no entry; `save` makes one. */
   change(change: Partial<ChatEntry>): void {
     if (Object.entries(change).every(([name, value]) => Reflect.get(this.entry, name) === value)) return;
     this.entry = { ...this.entry, ...change };
@@ -31,14 +51,29 @@ export class ChatDetails {
     if (this.#isSaved) this.context.index.save(this.entry);
   }
 
-  keep(): void {
+  save(): void {
     if (!this.#isSaved) this.context.index.save(this.entry);
     this.#isSaved = true;
   }
 
-  titleFromPrompt(text: string): void {
-    if (this.entry.title === null)
-      this.change({ title: text.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) || 'Image' });
+  /** The user has sent this. */
+  noteMessage(text: string): void {
+    const title = this.entry.title ?? (text.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) || 'Image');
+    this.change({ title, activeAt: Date.now() });
+    this.context.index.save(this.entry);
+    this.#isSaved = true;
+  }
+
+  /** Hermes has titled the chat. */
+  takeTitle(title: string): void {
+    if (!this.entry.isNamed) this.change({ title });
+  }
+
+  async rowSource(): Promise<RowSource | null> {
+    const { sessionId } = this.entry;
+    if (sessionId === null) return null;
+    const history = await this.context.hermes.history();
+    return { pages: history.pages(sessionId), result: (ref, signal) => history.result(ref, signal) };
   }
 
   lookUp(signal: AbortSignal): Promise<void> {
@@ -54,14 +89,18 @@ export class ChatDetails {
   }
 
   async #lookUp(signal: AbortSignal): Promise<void> {
-    const { hermes } = this.context;
+    const { hermes, index } = this.context;
     const { home } = await hermes.install();
     const { sessionId } = this.entry;
     if (sessionId === null) return this.change({ home });
-    const stored = await (await hermes.history()).chat(sessionId, signal);
-    if (!stored) return;
-    this.source = stored.source;
+    const history = await hermes.history();
+    const stored = await history.chat(sessionId, signal);
+    const isMissed = !stored && (this.#wasFound || index.wasStored(this.entry.id));
+    this.isDeleted = isMissed && (await history.missingPath(signal)) === null;
     this.onChange();
+    if (!stored) return;
+    this.#wasFound = true;
+    this.source = stored.source;
     this.change({ home, title: titleOf(stored, this.entry), folder: this.entry.folder ?? stored.folder });
   }
 }

@@ -2,11 +2,26 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
-import type { Draft } from '#shared/chat';
+import type { Activity, Draft } from '#shared/chat';
+import { messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { ChatMark } from '#shared/sessions';
 import type { Chat } from './chat';
 import type { Workspace } from './workspace';
+
+const STATES: Record<Activity, ChatMark['state']> = {
+  idle: null,
+  'handed-over': null,
+  sending: 'working',
+  'no-room': 'working',
+  'other-window': 'working',
+  working: 'working',
+  summarising: 'working',
+  stopping: 'working',
+  'working-on-server': 'working',
+  'needs-you': 'needs-you',
+  failed: 'failed',
+};
 
 /** What the sidebar knows of chats from us and not from Hermes: which work, wait or are unread, and which it lacks. */
 export class ChatMarks {
@@ -14,13 +29,17 @@ export class ChatMarks {
   readonly #unread: Kept<string[]>;
   #home: string | null = null;
   #told: ChatMark[] = [];
+  /** The ids of chats whose session has been deleted in Hermes. */
+  #deleted = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
     store: Store,
+    private readonly signal: AbortSignal,
   ) {
     this.#unread = store.kept(`unread:${workspace.server.id}`, z.array(z.string()), []);
     workspace.eachChat((chat) => this.#follow(chat));
+    workspace.historyChanged.add(() => void this.#findDeleted().then(() => this.update()));
     workspace.watchBegan.add((chat) => this.#markRead(chat));
     for (const chat of workspace.chats) if (workspace.isWatched(chat)) this.#markRead(chat);
   }
@@ -30,7 +49,25 @@ export class ChatMarks {
       ({ home }) => home,
       () => null,
     );
+    void this.#findDeleted().then(() => this.update());
     return (this.#told = this.#gather());
+  }
+
+  async #findDeleted(): Promise<void> {
+    const { hermes, index, log } = this.workspace.context;
+    try {
+      const entries = index.withOwnWords().filter(({ id }) => index.wasStored(id));
+      const history = await hermes.history();
+      const found = await history.chats(
+        entries.flatMap(({ sessionId }) => sessionId ?? []),
+        this.signal,
+      );
+      const gone = entries.filter(({ sessionId }) => !found.some((chat) => chat.sessionId === sessionId));
+      const hasDatabase = gone.length > 0 && (await history.missingPath(this.signal)) === null;
+      this.#deleted = new Set(hasDatabase ? gone.map(({ id }) => id) : []);
+    } catch (error) {
+      if (!this.signal.aborted) log('app', `Could not check for deleted chats: ${messageOf(error)}`);
+    }
   }
 
   #markRead(chat: Chat): void {
@@ -48,8 +85,8 @@ export class ChatMarks {
 
   #follow(chat: Chat): void {
     let last = '';
-    chat.changed.add(({ title, sessionId }) => {
-      const now = JSON.stringify([title, sessionId, stateOf(chat)]);
+    chat.changed.add(({ title, sessionId, activity, isDeleted }) => {
+      const now = JSON.stringify([title, sessionId, activity, isDeleted]);
       if (now !== last) this.update();
       last = now;
     });
@@ -68,7 +105,9 @@ export class ChatMarks {
       .filter(({ home }) => home === null || this.#home === null || home === this.#home)
       .flatMap(({ id, sessionId, title, folder, activeAt }): ChatMark[] => {
         const chat = held.get(id);
-        const state = (chat && stateOf(chat)) ?? (unread.includes(id) ? 'unread' : null);
+        // Words that were never sent keep even a deleted chat in reach.
+        if ((chat?.view.isDeleted ?? this.#deleted.has(id)) && !index.hasUnsentWords(id)) return [];
+        const state = (chat && STATES[chat.view.activity]) ?? (unread.includes(id) ? 'unread' : null);
         const named = title ?? nameOf(this.workspace.draftOf(id));
         return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state }];
       });
@@ -77,10 +116,4 @@ export class ChatMarks {
 
 function nameOf({ text, attachments: [first] }: Draft): string {
   return text.trim().slice(0, 80) || (first && 'name' in first ? first.name : '');
-}
-
-function stateOf({ view: { requests, open, outbox, agent } }: Chat): ChatMark['state'] {
-  if (requests.some(({ expired }) => !expired)) return 'needs-you';
-  const isOnServer = agent.type === 'elsewhere' && agent.writer === 'server';
-  return open || isOnServer || outbox.some(({ state }) => state === 'waiting') ? 'working' : null;
 }

@@ -7,8 +7,8 @@ import type { Timeline } from './timeline/timeline';
  * the database always: 0.18 stores a result before it adds the guidance.
  */
 export class Guidance {
-  /** What was said while a tool ran. */
-  #caught: Promise<string | null>[] = [];
+  /** For each piece of guidance in the running turn, whether it was given while a tool ran. */
+  #caught: Promise<boolean>[] = [];
 
   constructor(private readonly timeline: Timeline) {}
 
@@ -23,7 +23,7 @@ export class Guidance {
     const isCaught = running().includes('execute')
       ? Promise.resolve(true)
       : this.timeline.refresh().then(() => running().length > 0);
-    this.#caught.push(isCaught.then((caught) => (caught ? text : null)));
+    this.#caught.push(isCaught);
   }
 
   /** What the model never saw, of the turn that is ending. */
@@ -40,15 +40,22 @@ export class Guidance {
     return this.#notPickedUp(true, []);
   }
 
-  #notPickedUp(wasStopped: boolean, given: (string | null)[]): string[] {
+  #notPickedUp(wasStopped: boolean, caught: boolean[]): string[] {
     const parts = this.timeline.open?.parts ?? [];
-    const stored = this.timeline.storedSinceOpen().flatMap(guidanceIn);
+    let stored = this.timeline.storedSinceOpen().flatMap(guidanceIn).join('\n');
+    let count = 0;
     return parts.flatMap((part, index) => {
-      if (part.type !== 'guidance' || stored.some((words) => words.includes(part.text))) return [];
+      if (part.type !== 'guidance') return [];
+      const wasCaught = caught[count++];
+      if (stored.includes(part.text)) {
+        // Stored once, the same words vouch for one piece of guidance only.
+        stored = stored.replace(part.text, '');
+        return [];
+      }
       const later = parts.slice(index + 1);
       const wasPickedUp = wasStopped
         ? later.some((next) => next.type === 'tool' && next.status === 'done')
-        : given.includes(part.text) || later.some(({ type }) => type === 'tool');
+        : wasCaught || later.some(({ type }) => type === 'tool');
       return wasPickedUp ? [] : [part.text];
     });
   }

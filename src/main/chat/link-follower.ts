@@ -2,7 +2,6 @@ import type { RemoteHost } from '#main/host/remote/remote-host';
 import { messageOf } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { Chat } from './chat';
-import { countNewMessages } from './timeline/news';
 import type { Workspace } from './workspace';
 
 const LINK_FAILURES = new Set(['connection', 'timeout', 'login', 'host-key']);
@@ -14,13 +13,12 @@ export function followLink(workspace: Workspace, remote: RemoteHost, signal: Abo
 
   const catchUp = async (chat: Chat, known: Turn[]): Promise<void> => {
     const wasCached = chat.view.history.cachedAt !== null;
-    await chat.refresh();
-    const messages = countNewMessages(known, chat.timeline.shown);
+    const messages = await chat.reader.refreshSince(known);
     if (messages > 0 && (known.length > 0 || wasCached)) chat.notify({ type: 'resynced', messages });
     const { agent } = chat.view;
-    if (agent.type === 'waiting') chat.dispatch({ type: 'backoff-over' });
+    chat.command({ type: 'reconnect' });
     if (agent.type === 'lost' || (agent.type === 'failed' && LINK_FAILURES.has(agent.failure.kind)))
-      chat.dispatch({ type: 'restart' });
+      chat.command({ type: 'restart' });
   };
 
   remote.statusChanged.add(({ type }) => {

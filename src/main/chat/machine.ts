@@ -12,7 +12,8 @@ import type { TurnEnd, Verdict } from '#shared/transcript/reducer';
 
 export interface ChatState {
   agent: AgentStatus;
-  turn: { message: Message; stoppingSince: number | null } | null;
+  /** The turn itself is in the timeline. `isOurs` is set where the app wrote its prompt. */
+  turn: { id: string; isOurs: boolean; stoppingSince: number | null } | null;
   outbox: Unsent[];
   requests: PermissionRequest[];
   /** Reconnects since the agent last proved stable, so that one that keeps dying is given up on. */
@@ -21,12 +22,10 @@ export interface ChatState {
   requeued: string | null;
 }
 
-export type ChatEvent =
+/** What someone wants done. The machine ignores one that does not apply. */
+export type Command =
   /** The user is about to need an agent. */
   | { type: 'wanted' }
-  | { type: 'submitted'; message: Message }
-  /** Words that never reached the model, from a turn that its agent did not end. */
-  | { type: 'salvaged'; messages: Message[] }
   | { type: 'taken-back'; messageIds: string[] }
   | { type: 'moved'; messageId: string; by: 1 | -1 }
   | { type: 'resumed' }
@@ -36,17 +35,35 @@ export type ChatEvent =
   | { type: 'start-cancelled' }
   | { type: 'restart' }
   | { type: 'retire' }
-  | { type: 'yielded'; writer: OtherWriter }
-  | { type: 'reclaimed' }
+  /** Ends the wait before the next reconnect. */
+  | { type: 'reconnect' };
+
+/** What has happened. The machine has to take it. */
+export type Report =
+  /** The message is in the outbox on disk. */
+  | { type: 'submitted'; message: Message }
+  /** Words that never reached the model, from a turn that its agent did not end. */
+  | { type: 'salvaged'; messages: Message[] }
+  | { type: 'handed-over'; writer: OtherWriter }
+  | { type: 'handed-back' }
+  | { type: 'slot-freed' }
   | { type: 'spawned'; loadLosesData: boolean }
   | { type: 'phase'; phase: StartPhase }
   | { type: 'ready' }
   | { type: 'start-failed'; failure: Failure }
   | { type: 'died'; failure: Failure }
-  | { type: 'backoff-over' }
   | { type: 'asked'; request: PermissionRequest }
   | { type: 'request-expired'; requestId: string }
-  | { type: 'turn-ended'; end: TurnEnd; jammed: boolean; ran: boolean };
+  /** Its prompt was not sent. The message waits for the user's word, or for a new agent. */
+  | { type: 'turn-withdrawn'; message: Message; until: 'resumed' | 'restarted' }
+  /** `neverRan` is the turn's message, where Hermes only queued it. */
+  | { type: 'turn-ended'; end: TurnEnd; needsRestart: boolean; neverRan?: Message };
+
+export interface Conditions {
+  now: number;
+  /** False while other chats have all the room, or another window has this session. */
+  mayStart: boolean;
+}
 
 export type Effect =
   | { type: 'spawn' }
@@ -58,7 +75,8 @@ export type Effect =
   | { type: 'end-turn'; end: TurnEnd }
   | { type: 'drop-turn' }
   | { type: 'answer'; request: PermissionRequest; optionId: string | null; verdict: Verdict }
-  | { type: 'wake'; at: number; event: ChatEvent };
+  /** A delay and not a time, so that a step of the clock does not move it. */
+  | { type: 'wake'; afterMs: number; input: Command | Report };
 
 export type Step = [ChatState, ...Effect[]];
 
@@ -71,15 +89,23 @@ export function initialState(unsent: Message[]): ChatState {
   return { agent: { type: 'none' }, turn: null, outbox, requests: [], attempts: 0, requeued: null };
 }
 
-export function step(state: ChatState, event: ChatEvent, now: number): Step {
-  return chain(react(state, event, now), (next) => advance(next, now));
+export function step(state: ChatState, input: Command | Report, conditions: Conditions): Step {
+  const { now, mayStart } = conditions;
+  return chain(react(state, input, conditions), (next) => (mayStart ? advance(next, now) : [next]));
 }
 
-function react(state: ChatState, event: ChatEvent, now: number): Step {
+/** Whether the chat counts among those whose agent is starting or working. */
+export function needsSlot({ agent, turn }: ChatState): boolean {
+  return turn !== null || agent.type === 'starting';
+}
+
+function react(state: ChatState, event: Command | Report, { now, mayStart }: Conditions): Step {
   const { agent, turn, outbox, requests } = state;
   switch (event.type) {
     case 'wanted':
-      return agent.type === 'none' ? spawn(state, now) : [state];
+      return agent.type === 'none' && mayStart ? spawn(state, now) : [state];
+    case 'slot-freed':
+      return [state];
     case 'submitted': {
       const gaveUp = agent.type === 'failed' || agent.type === 'lost';
       const added: Unsent = { message: event.message, state: 'waiting' };
@@ -107,7 +133,6 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       const request = requests.find(({ id, expired }) => id === event.requestId && !expired);
       const option = request?.options.find(({ id }) => id === event.optionId);
       if (!request || !option) return [state];
-      if (now >= request.expiresAt) return expire(state, request);
       return [
         { ...state, requests: requests.filter((other) => other !== request) },
         { type: 'answer', request, optionId: option.id, verdict: option.allows ? 'allowed' : 'denied' },
@@ -121,7 +146,7 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
         return [state, { type: 'answer', request, optionId: null, verdict: 'stopped' }];
       return [
         { ...state, requests: [...withoutExpired(state).requests, request] },
-        { type: 'wake', at: request.expiresAt, event: { type: 'request-expired', requestId: request.id } },
+        { type: 'wake', afterMs: request.expiresAt - now, input: { type: 'request-expired', requestId: request.id } },
       ];
     }
     case 'request-expired': {
@@ -129,16 +154,31 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       return request ? expire(state, request) : [state];
     }
     case 'turn-ended':
-      return turn ? turnEnded(state, turn.message, event, now) : [state];
+      return turn ? turnEnded(state, turn.id, event, now) : [state];
+    case 'turn-withdrawn': {
+      if (turn?.id !== event.message.id) return [state];
+      const back: ChatState = {
+        ...state,
+        turn: null,
+        outbox: [{ message: event.message, state: 'waiting' }, ...outbox],
+      };
+      if (event.until === 'resumed') return [mark(back, 'waiting', 'held'), { type: 'drop-turn' }];
+      return chain([back, { type: 'drop-turn' }], (next) => respawn(next, now));
+    }
     case 'start-cancelled':
       if (agent.type !== 'starting' && agent.type !== 'waiting') return [state];
       return [{ ...mark(state, 'waiting', 'returned'), agent: { type: 'none' }, attempts: 0 }, { type: 'end-agent' }];
     case 'restart':
       if (agent.type === 'elsewhere') return [state];
+      if (!mayStart)
+        return [
+          { ...state, agent: { type: 'none' } },
+          { type: 'end-agent', forced: true },
+        ];
       return chain(endTurn({ ...state, attempts: 0 }, { outcome: { type: 'stopped' } }), (next) => respawn(next, now));
     case 'retire':
       return turn ? [state] : [{ ...state, agent: { type: 'none' } }, { type: 'end-agent' }];
-    case 'yielded':
+    case 'handed-over':
       return chain(endTurn(state, { outcome: { type: 'cut' } }), (next) => [
         // Behind a turn on the server, a message simply waits its turn.
         {
@@ -147,7 +187,7 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
         },
         { type: 'end-agent' },
       ]);
-    case 'reclaimed':
+    case 'handed-back':
       return agent.type === 'elsewhere' ? [{ ...state, agent: { type: 'none' } }] : [state];
     case 'spawned':
       if (agent.type !== 'starting') return [state];
@@ -159,7 +199,7 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       return agent.type === 'starting' ? [{ ...state, agent: { type: 'ready', since: now } }] : [state];
     case 'start-failed': {
       if (agent.type !== 'starting') return [state];
-      if (agent.attempt && event.failure.kind !== 'not-restored') return backOff(state, event.failure, now);
+      if (agent.attempt && event.failure.kind !== 'not-restored') return backOff(state, event.failure);
       // The model picker is about to mend this one, and the message then goes as it is.
       const unsent = event.failure.kind === 'no-provider' ? 'held' : 'returned';
       return [
@@ -173,10 +213,11 @@ function react(state: ChatState, event: ChatEvent, now: number): Step {
       const attempts = now - agent.since >= STABLE_AFTER_MS ? 0 : state.attempts;
       const outcome = { type: turn?.stoppingSince ? 'stopped' : 'cut' } as const;
       const end = { outcome, note: outcome.type === 'cut' ? event.failure.cause : undefined };
-      return chain(endTurn({ ...state, attempts }, end), (next) => backOff(next, event.failure, now));
+      return chain(endTurn({ ...state, attempts }, end), (next) => backOff(next, event.failure));
     }
-    case 'backoff-over':
-      return agent.type === 'waiting' ? spawn(state, now, agent.attempt) : [state];
+    case 'reconnect':
+      if (agent.type !== 'waiting') return [state];
+      return mayStart ? spawn(state, now, agent.attempt) : [{ ...state, agent: { type: 'none' } }];
   }
 }
 
@@ -191,7 +232,7 @@ function advance(state: ChatState, now: number): Step {
       return [{ ...state, agent: { type: 'starting', phase: 'authenticating', since: now } }, { type: 'open-session' }];
     case 'ready': {
       const outbox = state.outbox.filter((unsent) => unsent !== next);
-      const turn = { message: next.message, stoppingSince: null };
+      const turn = { id: next.message.id, isOurs: next.message.ours ?? false, stoppingSince: null };
       return [
         { ...withoutExpired(state), outbox, turn },
         { type: 'prompt', message: next.message },
@@ -204,13 +245,14 @@ function advance(state: ChatState, now: number): Step {
 
 function turnEnded(
   state: ChatState,
-  message: Message,
-  event: Extract<ChatEvent, { type: 'turn-ended' }>,
+  turnId: string,
+  event: Extract<Report, { type: 'turn-ended' }>,
   now: number,
 ): Step {
-  const sendAgain = !event.ran && event.end.outcome.type !== 'stopped' && state.requeued !== message.id;
+  const message = event.neverRan;
+  const sendAgain = message && event.end.outcome.type !== 'stopped' && state.requeued !== turnId;
   const unheard = (event.end.unheard ?? []).map((text, index): Unsent => ({
-    message: { id: `${message.id}-guidance-${index}`, text },
+    message: { id: `${turnId}-guidance-${index}`, text },
     state: state.turn?.stoppingSince ? 'held' : 'waiting',
   }));
   const ended: Step = sendAgain
@@ -219,7 +261,7 @@ function turnEnded(
         { type: 'drop-turn' },
       ]
     : endTurn(unheard.length > 0 ? { ...state, outbox: [...unheard, ...state.outbox] } : state, event.end);
-  return event.jammed ? chain(ended, (next) => respawn(next, now)) : ended;
+  return event.needsRestart ? chain(ended, (next) => respawn(next, now)) : ended;
 }
 
 function endTurn(state: ChatState, end: TurnEnd): Step {
@@ -241,7 +283,7 @@ function respawn(state: ChatState, now: number): Step {
   return chain([state, { type: 'end-agent', forced: true }], (next) => spawn(next, now));
 }
 
-function backOff(state: ChatState, failure: Failure, now: number): Step {
+function backOff(state: ChatState, failure: Failure): Step {
   const delay = RECONNECT_DELAYS_MS[state.attempts];
   if (delay === undefined)
     return [{ ...mark(state, 'waiting', 'held'), agent: { type: 'lost', failure } }, { type: 'end-agent' }];
@@ -249,7 +291,7 @@ function backOff(state: ChatState, failure: Failure, now: number): Step {
   return [
     { ...state, attempts: attempt, agent: { type: 'waiting', attempt, failure } },
     { type: 'end-agent' },
-    { type: 'wake', at: now + delay, event: { type: 'backoff-over' } },
+    { type: 'wake', afterMs: delay, input: { type: 'reconnect' } },
   ];
 }
 
@@ -277,7 +319,7 @@ function withoutExpired(state: ChatState): ChatState {
   return { ...state, requests: state.requests.filter(({ expired }) => !expired) };
 }
 
-function nextMessage({ outbox }: ChatState): Unsent | undefined {
+export function nextMessage({ outbox }: ChatState): Unsent | undefined {
   return outbox.find(({ state }) => state === 'waiting');
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { canContinue } from '#main/hermes/quirks';
 import type { Cache } from '#main/store/cache';
 import { turnSchema } from '#main/store/turn-schema';
 import { type Failure, toFailure } from '#shared/failure';
@@ -13,15 +14,17 @@ const CACHED_TURNS = 100;
 const LIST = 'list:';
 
 const listSchema = z.array(
-  z.object({
-    sessionId: z.string(),
-    tipId: z.string(),
-    title: z.string(),
-    isTitled: z.boolean(),
-    source: z.string(),
-    folder: z.string().nullable(),
-    activeAt: z.number(),
-  }),
+  z
+    .object({
+      sessionId: z.string(),
+      tipId: z.string(),
+      title: z.string(),
+      isTitled: z.boolean(),
+      source: z.string(),
+      folder: z.string().nullable(),
+      activeAt: z.number(),
+    })
+    .transform((chat) => ({ ...chat, canContinue: canContinue(chat.source) })),
 );
 
 const chatSchema = z.object({ title: z.string().nullable(), source: z.string(), turns: z.array(turnSchema) });

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { z } from 'zod';
+import type { Hermes } from '#main/hermes/hermes';
 import { parseJson } from '#main/hermes/json-text';
 import type { RemoteHost } from '#main/host/remote/remote-host';
 import type { Chat } from './chat';
-import type { Workspace } from './workspace';
+import type { RelayGuard } from './context';
 
 const CHECK_EVERY_MS = 2000;
 
@@ -17,15 +19,16 @@ export function parseLabel(label: string): z.infer<typeof labelSchema> | undefin
  * Turns that go on under a server's relay without us: left by an earlier run of the app, or started from another
  * computer. Their chats follow the database and start no second writer.
  */
-export class RelayedTurns {
+export class RelayedTurns implements RelayGuard {
   readonly #followed = new Map<string, Chat>();
   /** Tells this workspace's relays from all others. */
   readonly #owner = randomUUID();
-  #checks = Promise.resolve();
+  readonly #checks = pLimit(1);
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: { readonly chats: Chat[]; open(id: string): Chat },
+    private readonly hermes: Hermes,
     private readonly remote: RemoteHost,
     private readonly signal: AbortSignal,
   ) {}
@@ -33,27 +36,23 @@ export class RelayedTurns {
   async labelFor(sessionId: string): Promise<string> {
     return JSON.stringify({
       sessionId,
-      home: (await this.workspace.context.hermes.install()).home,
+      home: (await this.hermes.install()).home,
       owner: this.#owner,
     });
   }
 
-  /** To be awaited before a session is loaded. If another agent is working on it, its chat has yielded by then. */
   check(): Promise<void> {
-    const check = this.#checks.then(() => this.#check());
-    this.#checks = check
-      .catch(() => undefined)
-      .then(() => {
-        clearTimeout(this.#timer);
-        if (this.#followed.size > 0 && !this.signal.aborted)
-          this.#timer = setTimeout(() => void this.check().catch(() => undefined), CHECK_EVERY_MS);
-      });
-    return check;
+    return this.#checks(() => this.#check()).finally(() => {
+      clearTimeout(this.#timer);
+      // While the link is down a check fails, which the link's own banner tells.
+      if (this.#followed.size > 0 && !this.signal.aborted)
+        this.#timer = setTimeout(() => void this.check().catch(() => undefined), CHECK_EVERY_MS);
+    });
   }
 
   async #check(): Promise<void> {
     const { remote, signal, workspace } = this;
-    const [{ home }, agents] = await Promise.all([workspace.context.hermes.install(), remote.runningAgents(signal)]);
+    const [{ home }, agents] = await Promise.all([this.hermes.install(), remote.runningAgents(signal)]);
     const working = new Set<string>();
     for (const agent of agents) {
       const label = parseLabel(agent.label);
@@ -68,12 +67,12 @@ export class RelayedTurns {
       if (this.#followed.has(agent.id)) continue;
       const chat = workspace.open(label.sessionId);
       this.#followed.set(agent.id, chat);
-      void chat.yieldTo('server', () => remote.endAgent(agent.id, signal).then(() => this.check()));
+      void chat.handOver('server', () => remote.endAgent(agent.id, signal).then(() => this.check()));
     }
     for (const [id, chat] of this.#followed) {
       if (working.has(id)) continue;
       this.#followed.delete(id);
-      await chat.regain();
+      await chat.handBack();
     }
   }
 }

@@ -4,6 +4,7 @@ import type { RemoteHost } from '#main/host/remote/remote-host';
 import { Cache } from '#main/store/cache';
 import { type ChatEntry, ChatIndex } from '#main/store/chat-index';
 import type { Database } from '#main/store/database';
+import { enforceSizeLimit } from '#main/store/size-limit';
 import { UnsentWords } from '#main/store/unsent-words';
 import type { Draft } from '#shared/chat';
 import { messageOf } from '#shared/failure';
@@ -15,8 +16,9 @@ import { AgentPool } from './agent-pool';
 import { Chat } from './chat';
 import type { ChatContext } from './context';
 import { RelayedTurns } from './relayed-turns';
+import { TurnSlots } from './turn-slots';
 
-/** Each Hermes process takes about 140 MB. This counts those of chats that are idle and not in front. */
+/** How many agents are kept for chats that are idle and not watched. */
 export const MAX_IDLE_AGENTS = 3;
 
 export interface WorkspaceOptions {
@@ -24,6 +26,8 @@ export interface WorkspaceOptions {
   hermes: Hermes;
   remote: RemoteHost | null;
   database: Database;
+  /** Workspaces that may reach the same Hermes must share these. */
+  slots?: TurnSlots;
   log: Log;
   settings(): Settings;
 }
@@ -47,15 +51,17 @@ export class Workspace {
   #stamp: string | null = null;
   #configStamp: string | null = null;
   #checking = false;
+  #toldOfSize: string | null = null;
 
-  constructor({ server, remote, ...shared }: WorkspaceOptions) {
+  constructor({ server, remote, slots = new TurnSlots(), ...shared }: WorkspaceOptions) {
     this.server = server;
     const index = new ChatIndex(shared.database, server.id);
     const cache = remote && new Cache(shared.database, server.id);
-    const relayed = remote && new RelayedTurns(this, remote, this.#life.signal);
+    const relayed = remote && new RelayedTurns(this, shared.hermes, remote, this.#life.signal);
     this.context = {
       ...shared,
       serverId: server.id,
+      slots,
       index,
       cache,
       relayed,
@@ -97,15 +103,15 @@ export class Workspace {
     this.#watchers.set(until, chat);
     until.addEventListener('abort', () => {
       this.#watchers.delete(until);
-      if (!this.isWatched(chat) && !chat.view.open) chat.timeline.leave();
+      if (!this.isWatched(chat) && !chat.view.open) chat.timeline.trim();
       this.#tidy();
     });
     if (wasWatched) return;
     const wasHeld = this.#chats.delete(chat.id) && chat.view.history.loading === null;
     this.#chats.set(chat.id, chat);
     // A chat with no session has nothing to rewrite, and starting now shows at once whether Hermes works.
-    if (chat.view.sessionId === null) chat.dispatch({ type: 'wanted' });
-    else if (wasHeld) void chat.refresh();
+    if (chat.view.sessionId === null) chat.command({ type: 'wanted' });
+    else if (wasHeld) void chat.reader.refresh();
     this.watchBegan.emit(chat);
   }
 
@@ -126,7 +132,7 @@ export class Workspace {
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       this.historyChanged.emit();
-      await Promise.all(this.chats.filter((chat) => this.isWatched(chat)).map((chat) => chat.refresh()));
+      await Promise.all(this.chats.filter((chat) => this.isWatched(chat)).map((chat) => chat.reader.refresh()));
     } catch (error) {
       if (this.#stamp !== null) this.context.log('app', `Could not check Hermes's database: ${messageOf(error)}`);
       this.#stamp = null;
@@ -155,13 +161,23 @@ export class Workspace {
       const { folder } = chat.view;
       if (outcome.type === 'done' && this.isWatched(chat) && folder !== null) this.context.pool.warm(folder);
       setImmediate(() => this.#tidy());
+      this.#checkStoreSize(chat);
     });
+    chat.backgroundWorkEnded.add(() => this.#tidy());
     this.#opened.emit(chat);
     return chat;
   }
 
+  #checkStoreSize(chat: Chat): void {
+    const failure = enforceSizeLimit(this.context.database);
+    if (!failure || failure.cause === this.#toldOfSize) return;
+    this.#toldOfSize = failure.cause;
+    chat.notify({ type: 'trouble', failure });
+  }
+
+  /** Lets go of the chats that nobody watches and that do nothing, but for the last few that have an agent. */
   #tidy(): void {
-    const idle = this.chats.filter((chat) => !this.isWatched(chat) && chat.isIdle);
+    const idle = this.chats.filter((chat) => !this.isWatched(chat) && chat.isReleasable);
     const worthKeeping = idle
       .filter(({ view }) => view.agent.type !== 'none' && view.sessionId !== null)
       .slice(-MAX_IDLE_AGENTS);
@@ -176,6 +192,7 @@ function blankEntry(id: string): ChatEntry {
     sessionId: null,
     folder: null,
     title: null,
+    isNamed: false,
     modelId: null,
     modeId: null,
     activeAt: Date.now(),

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { z } from 'zod';
+import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
 import { Hermes } from '#main/hermes/hermes';
 import { findInstall, type Install } from '#main/hermes/install';
@@ -34,6 +35,7 @@ export interface BackendOptions {
   /** It is remembered for that server. With none ever chosen, Hermes's own rules choose. */
   chosenProfile: string | undefined;
   store: Store;
+  slots: TurnSlots;
   fileLog: Log;
   dataFolder: string;
   sshConfig: string | undefined;
@@ -83,6 +85,7 @@ export function createBackend(options: BackendOptions): Backend {
     hermes,
     remote,
     database: store.database,
+    slots: options.slots,
     log,
     settings: () => store.settings,
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
+import { TurnSlots } from '#main/chat/turn-slots';
 import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
 import type { Log } from '#shared/log';
@@ -25,6 +26,7 @@ export class Desktop implements OpenWindows {
   readonly log: Log = fileLog(this.logPath);
   isQuitting = false;
   sshConfig: string | undefined;
+  readonly #slots = new TurnSlots();
   readonly #scopes = new Map<BrowserWindow, Scope>();
   readonly #closing = new Set<Promise<void>>();
   /** A store that cannot be opened is shown in a window, in place of the app. */
@@ -143,6 +145,7 @@ export class Desktop implements OpenWindows {
         serverId,
         chosenProfile: opening.profile,
         store,
+        slots: this.#slots,
         fileLog: log,
         dataFolder,
         sshConfig,

@@ -2,12 +2,14 @@ import { dialog } from 'electron';
 import type { Scope } from './scope';
 
 /**
- * The chats whose turn would be cut off if these windows closed. One under a server's relay goes on by itself,
- * but while the link is down its prompt may not have got there.
+ * The chats whose turn or background work would be cut off if these windows closed. A turn under a server's relay
+ * goes on by itself, but while the link is down its prompt may not have got there.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
   const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
-    workspace.chats.filter((chat) => chat.view.open && !(chat.outlastsUs && remote?.status.type === 'connected')),
+    workspace.chats.filter((chat) =>
+      chat.view.can.stop ? !(chat.runsUnderRelay && remote?.status.type === 'connected') : chat.hasBackgroundWork,
+    ),
   );
   return chats.map(({ view }) => view.title ?? 'New chat');
 }

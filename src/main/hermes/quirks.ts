@@ -1,4 +1,5 @@
-import { minorOf } from '#shared/diagnosis';
+import type { PermissionOption } from '#shared/chat';
+import type { Turn } from '#shared/transcript/model';
 
 /** Behaviour of a Hermes release that no capability or column reveals. An unknown version counts as the newest. */
 export interface Quirks {
@@ -10,6 +11,8 @@ export interface Quirks {
   loadLosesData: boolean;
   /** To 0.17, a compaction's child session is also copied over the first one. Later, load stops at the first. */
   copiesChainToRoot: boolean;
+  /** From 0.20, a process puts a stopped prompt to the model again, in front of the next one. */
+  repeatsStoppedPrompt: boolean;
 }
 
 export function quirksOf(version: string | null): Quirks {
@@ -18,7 +21,36 @@ export function quirksOf(version: string | null): Quirks {
     neverReplays: isAtMost(version, 11),
     loadLosesData: isAtMost(version, 16),
     copiesChainToRoot: isAtMost(version, 17),
+    repeatsStoppedPrompt: !isAtMost(version, 19),
   };
+}
+
+/** Faults of a release that its user should know of. An unknown version has none that we know. */
+export function knownFaults(version: string | null): string[] {
+  const minor = minorOf(version);
+  return [
+    minor <= 13 && 'It never asks for permission: it denies risky commands by itself. Update to 0.14 or later.',
+    minor === 14 && 'It edits files without asking. Update to 0.15 or later.',
+    minor <= 12 && 'It sends a reply only when it is complete, and sends no reasoning.',
+    minor <= 16 && 'It resets the times of stored messages when a chat is continued.',
+  ].filter((fault) => fault !== false);
+}
+
+/** 18 for 0.18.2. An unknown version counts as the newest. */
+export function minorOf(version: string | null): number {
+  return Number(version?.match(/^v?0\.(\d+)/)?.[1] ?? Infinity);
+}
+
+/** A load joins a prompt that got no reply to the next one, and drops a reply that Hermes had the model follow up. */
+export function isRewrittenByLoad({ prompt, parts }: Turn): boolean {
+  if (parts.length === 0) return prompt !== null;
+  const said = parts.filter(({ type }) => type === 'text' || type === 'tool');
+  return said.some(({ type }, index) => type === 'text' && said[index + 1]?.type === 'text');
+}
+
+/** Whether a choice allows more than one request, but only until Hermes ends. `allow_always` goes into config.yaml. */
+export function isForThisProcess({ id, allows, lasting }: PermissionOption): boolean {
+  return allows && lasting && id !== 'allow_always';
 }
 
 /** Whether this is release 0.`minor` or an older one. */
@@ -60,4 +92,11 @@ export function isInterruptNotice(chunk: string): boolean {
 /** A prompt without the marks that Hermes stores in place of its images. */
 export function withoutImageMarks(prompt: string): string {
   return prompt.replace(/(?:\s*\[(?:screenshot|Image attachment)\])+$/, '').trim();
+}
+
+/** The source of the sessions that we make. Hermes loads no others over ACP. */
+export const OWN_SOURCE = 'acp';
+
+export function canContinue(source: string): boolean {
+  return source === OWN_SOURCE;
 }

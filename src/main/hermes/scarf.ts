@@ -3,6 +3,7 @@ import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import { readText } from '#main/host/read-text';
 import type { Project } from '#shared/sessions';
+import type { UserCommand } from '#shared/slash';
 import type { Install } from './install';
 import { parseJson } from './json-text';
 
@@ -36,4 +37,14 @@ export async function readScarfProjects(
     .filter(({ archived }) => !archived)
     .map(({ name, path }) => ({ name, path, sessionIds: sessions.get(path)?.map(([id]) => id) ?? [] }));
   return { projects, problems };
+}
+
+/** The prompt for a project command, as Scarf would send it. */
+export function fillTemplate({ name, body }: UserCommand, argument: string): string {
+  const placeholder = /\{\{\s*argument\s*(?:\|\s*default:\s*(?:"([^"]*)"|'([^']*)')\s*)?\}\}/g;
+  const filled = body.replace(
+    placeholder,
+    (_whole, double?: string, single?: string) => argument.trim() || (double ?? single ?? ''),
+  );
+  return `<!-- scarf-slash:${name} -->\n${filled}`;
 }

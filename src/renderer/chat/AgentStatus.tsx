@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { RECONNECT_DELAYS_MS, type StartPhase } from '#shared/chat';
+import { type Activity, RECONNECT_DELAYS_MS, type StartPhase } from '#shared/chat';
 import { runCommand } from '../commands/actions';
-import { useCompacting } from '../composer/compaction';
 import { ModelPicker } from '../diagnosis/ModelPicker';
 import { useLink } from '../servers/link-store';
 import { FolderMenu } from '../servers/FolderMenu';
@@ -20,6 +19,15 @@ const PHASES: Record<StartPhase, string> = {
   history: 'Loading history',
 };
 
+const ACTIVITIES: Partial<Record<Activity, string>> = {
+  'no-room': 'Too many chats are working at once. This one goes on when another is done.',
+  'other-window': 'Another window is working in this chat. This one goes on when that is done.',
+  working: 'Working',
+  'needs-you': 'Working',
+  summarising: 'Summarising for a fresh chat…',
+  stopping: 'Stopping…',
+};
+
 /** Hermes answers a cancel within a second, also when it has to kill a command. */
 const STOP_OVERDUE_MS = 4000;
 
@@ -34,22 +42,14 @@ export function AgentStatusLine(): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const agent = useChat((chat) => chat.agent);
   const stoppingSince = useChat((chat) => chat.stoppingSince);
-  const isCompacting = useCompacting((compacting) => compacting[chatId]);
-  const isWorking = useChat((chat) => chat.open !== null);
+  const activity = useChat((chat) => chat.activity);
   const loadingTools = useChat((chat) => chat.history.loading === 'tools');
   const attemptNumber = agent.type === 'starting' || agent.type === 'waiting' ? agent.attempt : undefined;
   const words = [
     attemptNumber && `Reconnecting (${attemptNumber}/${RECONNECT_DELAYS_MS.length})…`,
     agent.type === 'waiting' && agent.failure.cause,
     agent.type === 'starting' && PHASES[agent.phase],
-    agent.type === 'ready' &&
-      (stoppingSince !== null
-        ? 'Stopping…'
-        : isCompacting
-          ? 'Summarising for a fresh chat…'
-          : isWorking
-            ? 'Working'
-            : 'Ready'),
+    ACTIVITIES[activity] ?? (agent.type === 'ready' && 'Ready'),
   ];
   return (
     <div className="status-line">

@@ -11,7 +11,7 @@ import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
-import { Elsewhere, OtherSource } from './Elsewhere';
+import { Deleted, Elsewhere, OtherSource } from './Elsewhere';
 import { EmptyChat } from './EmptyChat';
 import { LateTranscript } from './LateTranscript';
 import { ChatNotice, HistoryFailure } from './Notices';
@@ -21,7 +21,8 @@ import { useIsFocused } from './watched-chats';
 export function ChatPane(): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
-  const canContinue = useChat((view) => view.source === 'acp');
+  const canSend = useChat(({ can }) => can.send);
+  const isDeleted = useChat((view) => view.isDeleted);
   const isShown = useChatIsShown();
   const isFocused = useIsFocused();
   useEffect(() => {
@@ -56,7 +57,7 @@ export function ChatPane(): ReactNode {
           </div>
           <Queue />
           <PermissionSheet />
-          {canContinue ? <Composer /> : <OtherSource />}
+          {isDeleted ? <Deleted /> : canSend ? <Composer /> : <OtherSource />}
           <AgentStatusLine />
         </div>
       </div>

@@ -4,6 +4,7 @@ import { sourceName } from '../sessions/listing';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
 import { useChat, useChatStore } from './chat-store';
+import { useDraft } from './drafts';
 
 /** Stands in the composer's place. */
 export function OtherSource(): ReactNode {
@@ -20,6 +21,26 @@ export function OtherSource(): ReactNode {
       </button>
       <button type="button" className="button" onClick={() => runCommand('compact', chat)}>
         Carry over to a new chat
+      </button>
+    </div>
+  );
+}
+
+/** Stands in the composer's place, and so shows the draft that was in it. */
+export function Deleted(): ReactNode {
+  const chat = useChatStore();
+  const { text } = useDraft(useChat(({ id }) => id));
+  return (
+    <div className="notice roomy">
+      <div className="grow">
+        <p role="status">This chat was deleted in Hermes, so it cannot go on. What you see is Petasos's own record.</p>
+        {text !== '' && <pre className="well">{text}</pre>}
+      </div>
+      <button type="button" className="button" onClick={() => runCommand('compact', chat)}>
+        Carry over to a new chat
+      </button>
+      <button type="button" className="button" onClick={() => runCommand('delete', chat)}>
+        Delete it here too
       </button>
     </div>
   );

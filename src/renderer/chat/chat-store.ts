@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
-import { type ChatView, NO_SESSION_FACTS } from '#shared/chat';
+import { type ChatView, NO_ABILITIES, NO_SESSION_FACTS } from '#shared/chat';
 
 /** One chat, as the main process last told it. */
 export type ChatStore = StoreApi<ChatView>;
@@ -35,7 +35,10 @@ export function createChatStore(id: string, loading: 'latest' | null): ChatStore
     sessionId: null,
     title: null,
     folder: null,
-    source: 'acp',
+    source: '',
+    isDeleted: false,
+    activity: 'idle',
+    can: { ...NO_ABILITIES, send: true, attachImages: true },
     agent: { type: 'none' },
     stoppingSince: null,
     outbox: [],

@@ -72,13 +72,14 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'toggle-inspector': () => togglePane('inspector'),
   'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
-  stop: ({ id, open }) => open && attempt(callChat('chat.stop', { chatId: id })),
+  stop: ({ id, can }) => can.stop && attempt(callChat('chat.stop', { chatId: id })),
   attach: (_view, chat) => document.getElementById(composerIds(chat).picker)?.click(),
   dictate: ({ id }) => toggleDictation(id),
   compact: askToCompact,
   compress: askToCompress,
-  'continue-in-terminal': ({ open, sessionId }, chat) => {
-    if (open) toast('Wait for the reply, or stop it, before you continue in the terminal.');
+  'continue-in-terminal': ({ can, isDeleted, sessionId }, chat) => {
+    if (isDeleted) toast('This chat was deleted in Hermes.');
+    else if (!can.continueInTerminal) toast('Wait for the reply, or stop it, before you continue in the terminal.');
     else launch(sessionId === null ? 'chat' : 'resume', chat);
   },
   rename: ({ id, title }) => askToRename(id, title ?? ''),

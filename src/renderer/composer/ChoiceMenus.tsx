@@ -11,11 +11,11 @@ import { attempt } from '../ui/toast-store';
 export function ChoiceMenus(): ReactNode {
   const { models, modelId, modes, modeId } = useChat((chat) => chat.session);
   const chatId = useChat((chat) => chat.id);
-  const busy = useChat((chat) => chat.open !== null);
+  const canChoose = useChat(({ can }) => can.chooseModel);
   return (
     <>
       {/* A switch rebuilds the agent, which a running turn would not survive. */}
-      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, busy)} />}
+      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, !canChoose)} />}
       {modeId !== null && (
         <ChoiceMenu
           trigger={triggerFor('Edit approval', modes, modeId, false)}

@@ -23,8 +23,7 @@ import { useSuggestions } from './use-suggestions';
 export function Composer(): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
-  const busy = useChat((view) => view.open !== null);
-  const takesImages = useChat(({ session }) => session.takesImages || session.version === null);
+  const can = useChat((view) => view.can);
   const isAttaching = useArriving((all) => Boolean(all[chatId]?.length));
   const sendKey = useSetting('sendKey');
   const draft = useDraft(chatId);
@@ -84,7 +83,7 @@ export function Composer(): ReactNode {
         aria-controls={suggestions ? ids.suggestions : undefined}
         aria-activedescendant={suggestions ? `${ids.suggestions}-${suggestions.active}` : undefined}
         dir="auto"
-        placeholder={`${busy ? 'Queue a message' : 'Message Hermes'}, or / for commands`}
+        placeholder={`${can.stop ? 'Queue a message' : 'Message Hermes'}, or / for commands`}
         value={draft.text}
         onChange={({ target }) => take(target)}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
@@ -103,14 +102,14 @@ export function Composer(): ReactNode {
           }}
         />
         <IconButton
-          label={takesImages ? 'Attach images' : 'Attach files'}
+          label={can.attachImages ? 'Attach images' : 'Attach files'}
           icon={Paperclip}
           onClick={() => runCommand('attach', chat)}
         />
         <ChoiceMenus />
         <span className="composer-gap" />
         <DictateButton />
-        {busy && (
+        {can.stop && (
           <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>
             <Square size={11} fill="currentColor" /> Stop
           </button>

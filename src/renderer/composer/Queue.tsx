@@ -12,11 +12,11 @@ import { steer } from './slash-commands';
 export function Queue(): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
-  const busy = useChat((view) => view.open !== null);
+  const hasTurn = useChat(({ open }) => open !== null);
   const queued = useChat((view) => view.outbox).filter(
-    ({ state }) => state === 'held' || (busy && state === 'waiting'),
+    ({ state }) => state === 'held' || (hasTurn && state === 'waiting'),
   );
-  const canSteer = useChat(({ session }) => busy && session.commands.some(({ name }) => name === 'steer'));
+  const canSteer = useChat(({ can }) => can.steer);
   if (queued.length === 0) return null;
   const move = (messageId: string, by: 1 | -1): void => attempt(callChat('chat.moveQueued', { chatId, messageId, by }));
   const paused = queued.some(({ state }) => state === 'held');

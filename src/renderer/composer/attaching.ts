@@ -20,13 +20,12 @@ const IMAGE_NAME = /\.(?:png|jpe?g|webp|gif|avif|tiff?|hei[cf]|bmp)$/i;
 let queue = Promise.resolve();
 
 export function attachFiles(chat: ChatStore, files: Iterable<File>): void {
-  const { id: chatId, session } = chat.getState();
-  const { version, takesImages } = session;
+  const { id: chatId, can } = chat.getState();
   for (const file of files) {
     useArriving.setState((all) => ({ [chatId]: [...(all[chatId] ?? []), file.name] }));
     const isImage = IMAGE_NAME.test(file.name);
     const attached = queue
-      .then(() => (isImage ? attachImage(chatId, file, takesImages || version === null) : attachFile(chatId, file)))
+      .then(() => (isImage ? attachImage(chatId, file, can.attachImages) : attachFile(chatId, file)))
       .finally(() => useArriving.setState((all) => ({ [chatId]: all[chatId]?.slice(1) ?? [] })));
     attempt(attached);
     queue = attached.catch(() => undefined);

@@ -1,42 +1,36 @@
 import { type ReactNode, useState } from 'react';
-import { create } from 'zustand';
-import type { AgentCommand, ChatView } from '#shared/chat';
-import { minorOf } from '#shared/diagnosis';
+import type { ChatView } from '#shared/chat';
+import type { Confirmation } from '#shared/slash';
+import { callChat } from '../chat/calls';
 import { sendMessage } from '../chat/drafts';
 import { openDialog } from '../ui/dialog-store';
 import { FormDialog } from '../ui/FormDialog';
 import { attempt } from '../ui/toast-store';
 import { callComposer, useArriving } from './attaching';
 
-export const useCompacting = create<Record<string, boolean>>(() => ({}));
+const ERASURES = {
+  compress: {
+    title: 'Compress this chat',
+    action: 'Compress',
+    effect: 'Hermes replaces the older messages in its context with a summary, and the chat goes on here.',
+  },
+  reset: {
+    title: 'Reset this chat',
+    action: 'Reset',
+    effect: 'Hermes forgets every message so far, and the chat goes on here.',
+  },
+};
 
-export function compressCommand({ session }: ChatView): AgentCommand | undefined {
-  return (
-    session.commands.find(({ name }) => name === 'compress') ?? session.commands.find(({ name }) => name === 'compact')
-  );
-}
-
-export function canCompact({ id, turns, open, outbox, agent }: ChatView): boolean {
-  const isBusy = open !== null || outbox.some(({ state }) => state === 'waiting') || useArriving.getState()[id]?.length;
-  return turns.length > 0 && !isBusy && agent.type !== 'elsewhere' && !useCompacting.getState()[id];
-}
-
-export function compact(chatId: string, focus: string): void {
-  useCompacting.setState({ [chatId]: true });
-  attempt(
-    callComposer('composer.compact', { chatId, focus }).finally(() => useCompacting.setState({ [chatId]: false })),
-  );
-}
-
-export function askToCompact(chat: ChatView): void {
-  if (!canCompact(chat)) return;
-  if (chat.source !== 'acp') return compact(chat.id, '');
+export function askToCompact({ id: chatId, can }: ChatView): void {
+  if (!can.compact || useArriving.getState()[chatId]?.length) return;
+  const compact = (focus: string): void => attempt(callComposer('composer.compact', { chatId, focus }));
+  if (!can.send) return compact('');
   openDialog(
     <FocusSheet
       title="Compact into a fresh chat"
       action="Summarise"
-      takesFocus
-      onSubmit={async (focus) => compact(chat.id, focus)}
+      focus=""
+      onSubmit={async (focus) => compact(focus)}
     >
       <p>
         Hermes writes a summary, and a new chat starts from it. You can edit the summary first. This chat stays as it
@@ -46,17 +40,20 @@ export function askToCompact(chat: ChatView): void {
   );
 }
 
-export function askToCompress(chat: ChatView): void {
-  const command = compressCommand(chat);
-  if (!command || !canCompact(chat)) return;
-  const send = (focus: string): Promise<void> => sendMessage(chat.id, { text: `/${command.name} ${focus}`.trim() });
+export function askToCompress({ id: chatId, can }: ChatView): void {
+  if (can.compress) attempt(callChat('chat.confirmCompress', { chatId }).then((asked) => askToErase(chatId, asked)));
+}
+
+export function askToErase(chatId: string, { erasure, name, argument, takesFocus, erasesRows }: Confirmation): void {
+  const { effect, ...labels } = ERASURES[erasure];
+  const send = (focus: string): Promise<void> => sendMessage(chatId, { text: `/${name} ${focus}`.trim() });
   openDialog(
-    <FocusSheet title="Compress this chat" action="Compress" takesFocus={command.hint !== null} onSubmit={send}>
-      <p>Hermes replaces the older messages in its context with a summary, and the chat goes on here.</p>
-      {minorOf(chat.session.version) <= 17 && (
+    <FocusSheet {...labels} focus={takesFocus || argument !== '' ? argument : null} onSubmit={send}>
+      <p>{effect}</p>
+      {erasesRows && (
         <p className="warning">
-          Hermes {chat.session.version} also erases those messages from its stored history. Export the chat first to
-          keep them.
+          Hermes also erases those messages from its stored history, so search and its other apps lose them. Petasos
+          keeps them in this transcript. The agent may be restarted first, which ends its shell and background work.
         </p>
       )}
     </FocusSheet>,
@@ -66,17 +63,18 @@ export function askToCompress(chat: ChatView): void {
 interface Props {
   title: string;
   action: string;
-  takesFocus: boolean;
+  /** What the field starts with. Null leaves the field out. */
+  focus: string | null;
   onSubmit: (focus: string) => Promise<void>;
   children: ReactNode;
 }
 
-function FocusSheet({ title, action, takesFocus, onSubmit, children }: Props): ReactNode {
-  const [focus, setFocus] = useState('');
+function FocusSheet({ title, action, focus: initial, onSubmit, children }: Props): ReactNode {
+  const [focus, setFocus] = useState(initial ?? '');
   return (
     <FormDialog title={title} action={action} onSubmit={() => onSubmit(focus)}>
       {children}
-      {takesFocus && (
+      {initial !== null && (
         <label className="field">
           Focus (optional)
           <input className="input" value={focus} onChange={({ target }) => setFocus(target.value)} />

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useState } from 'react';
+import { listCommands } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
 import { useAnswer } from '../ui/use-answer';
 import { callComposer } from './attaching';
-import { slashCommands } from './slash-commands';
 
 export interface Suggestion {
   /** Replaces the word being typed. */
@@ -45,7 +45,7 @@ export function useSuggestions(
 
   const typed = word.slice(1).toLowerCase();
   const options: Suggestion[] = isSlash
-    ? slashCommands({ session }, user?.commands ?? [])
+    ? listCommands(session.commands, user?.commands ?? [])
         .filter(({ name }) => name.includes(typed))
         .sort(
           (a, b) =>

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import type { McpStatus } from '#shared/chat';
-import { knownFaults, type ModelChoice } from '#shared/diagnosis';
+import type { ModelChoice } from '#shared/diagnosis';
 import { callChat } from '../chat/calls';
 import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { callWindow } from '../shell/window-store';
@@ -23,7 +23,7 @@ export function ChatDiagnosis(): ReactNode {
   const mcp = useChat((view) => view.session.mcp);
   const version = useChat((view) => view.session.version);
   const { config, failure } = useConfig();
-  const faults = knownFaults(version);
+  const faults = useChat((view) => view.session.faults);
   const mismatch = config?.mismatch;
   const fix = (choice: ModelChoice): void => attempt(applyToAgent(chat, callDiagnosis('diagnosis.saveModel', choice)));
   return (
@@ -74,7 +74,7 @@ function Remark({ id, text, children }: { id: string; text: string; children?: R
 function ShellTrouble(): ReactNode {
   const chatId = useChat(({ id }) => id);
   const isReady = useChat(({ agent }) => agent.type === 'ready');
-  const isWorking = useChat(({ open }) => open !== null);
+  const isWorking = useChat(({ can }) => can.stop);
   const { value: trouble, isStale } = useAnswer(String(isReady), () => callWindow('window.shellTrouble', undefined));
   if (!isReady || isStale || !trouble) return null;
   return (

@@ -79,7 +79,11 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
           <strong>{HEADINGS[kind]}</strong>
           {behind > 0 && <span className="quiet"> · {behind} more waiting</span>}
         </p>
-        {expired ? <span className="permission-time">Expired</span> : <TimeLeft until={request.expiresAt} />}
+        {expired ? (
+          <span className="permission-time">Expired</span>
+        ) : (
+          <TimeLeft key={request.id} until={request.expiresAt} />
+        )}
         {expired && (
           <IconButton label="Dismiss" icon={X} onClick={() => attempt(callChat('chat.dismiss', { chatId }))} />
         )}
@@ -128,10 +132,15 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
   );
 }
 
+const steadyNow = (): number => performance.now();
+
 function TimeLeft({ until }: { until: number }): ReactNode {
+  // Counted on a clock that never steps, as Hermes counts it.
+  const [deadline] = useState(() => steadyNow() + until - Date.now());
+  const now = useNow(steadyNow);
   return (
     <span role="timer" className="permission-time figure">
-      Expires in {Math.max(0, Math.ceil((until - useNow()) / 1000))} s
+      Expires in {Math.max(0, Math.ceil((deadline - now) / 1000))} s
     </span>
   );
 }

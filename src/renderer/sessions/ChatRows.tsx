@@ -16,7 +16,7 @@ import { callSessions, loadMoreSessions, reloadSessions, useSessions } from './s
 
 const LOAD_WITHIN_PX = 300;
 
-const STATES = { working: 'Working', 'needs-you': 'Needs you', unread: 'Unread' };
+const STATES = { working: 'Working', 'needs-you': 'Needs you', failed: 'Failed', unread: 'Unread' };
 
 export function ChatRows(): ReactNode {
   const sessions = useSessions();
@@ -83,13 +83,13 @@ const ChatRow = memo(function ChatRow({
   sessionId,
   title,
   folder,
-  source,
+  otherSource,
   activeAt,
   state,
   pinned,
 }: Listed): ReactNode {
   const isCurrent = useChat((chat) => chat.id === chatId || chat.sessionId === chatId);
-  const place = source === 'acp' ? folder && folderName(folder) : sourceName(source);
+  const place = otherSource === null ? folder && folderName(folder) : sourceName(otherSource);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'F2') askToRename(chatId, title);
     if (event.key === 'Delete' || (event.key === 'Backspace' && event.metaKey)) askToDelete(chatId, title);
@@ -112,7 +112,7 @@ const ChatRow = memo(function ChatRow({
           <MenuItem onChoose={() => pinChat(sessionId, !pinned)}>{pinned ? 'Unpin' : 'Pin'}</MenuItem>
         )}
         <MenuItem onChoose={() => askToRename(chatId, title)}>Rename</MenuItem>
-        {sessionId !== null && source === 'acp' && <MenuItem onChoose={() => forkChat(chatId)}>Fork</MenuItem>}
+        {sessionId !== null && otherSource === null && <MenuItem onChoose={() => forkChat(chatId)}>Fork</MenuItem>}
         <MenuItem onChoose={() => exportChat(chatId, 'md')}>Export as Markdown</MenuItem>
         <MenuItem onChoose={() => exportChat(chatId, 'json')}>Export as JSON</MenuItem>
         <MenuSeparator />

@@ -2,7 +2,8 @@ import type { ChatMark, StoredChat } from '#shared/sessions';
 import type { Sessions } from './session-store';
 
 export interface Listed extends ChatMark {
-  source: string;
+  /** Where a chat began that cannot be continued here. */
+  otherSource: string | null;
   pinned: boolean;
 }
 
@@ -17,6 +18,7 @@ export function listing({ chats, pinned, marks, project, cursor }: Sessions): Li
     const mark = bySession.get(chat.sessionId);
     return {
       ...chat,
+      otherSource: chat.canContinue ? null : chat.source,
       chatId: mark?.chatId ?? chat.sessionId,
       state: mark?.state ?? null,
       pinned: pins.has(chat.sessionId),
@@ -26,7 +28,7 @@ export function listing({ chats, pinned, marks, project, cursor }: Sessions): Li
   const ours = marks
     .filter(({ sessionId, folder }) => !stored.has(sessionId ?? '') && (!project || folder === project.path))
     .filter(({ state, activeAt }) => state !== null || activeAt >= oldestListed)
-    .map((mark): Listed => ({ ...mark, source: 'acp', pinned: false }));
+    .map((mark): Listed => ({ ...mark, otherSource: null, pinned: false }));
   return [...fromHermes, ...ours].sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.activeAt - a.activeAt);
 }
 

@@ -4,7 +4,6 @@ import { folderName } from '#shared/folder-name';
 import { useChat } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
 import { useArriving } from '../composer/attaching';
-import { canCompact, compressCommand, useCompacting } from '../composer/compaction';
 import { useTerminals } from '../terminal/terminal-store';
 import { IconButton } from '../ui/IconButton';
 import { VoiceMenu } from '../voice/VoiceButtons';
@@ -49,21 +48,19 @@ export function Toolbar(): ReactNode {
 }
 
 function Compaction(): ReactNode {
-  // `canCompact` reads these two as well.
-  useCompacting();
-  useArriving();
-  const disabled = !useChat((chat) => canCompact(chat));
-  const canCompress = useChat((chat) => compressCommand(chat) !== undefined);
+  const chatId = useChat(({ id }) => id);
+  const can = useChat((chat) => chat.can);
+  const isAttaching = useArriving((all) => Boolean(all[chatId]?.length));
   return (
     <>
-      {canCompress && (
-        <IconButton label="Compress" icon={Shrink} disabled={disabled} onClick={() => runCommand('compress')} />
+      {can.send && (
+        <IconButton label="Compress" icon={Shrink} disabled={!can.compress} onClick={() => runCommand('compress')} />
       )}
       <IconButton
         label="Compact"
         title="Compact into a fresh chat"
         icon={FoldVertical}
-        disabled={disabled}
+        disabled={!can.compact || isAttaching}
         onClick={() => runCommand('compact')}
       />
     </>

@@ -31,6 +31,14 @@ export const PromptBubble = memo(function PromptBubble({
           </div>
         </div>
       )}
+      {prompt.sentAs !== undefined && (
+        <details className="sent-as">
+          <summary>{prompt.text === '' ? 'A note from Hermes to the model' : 'What the model was sent'}</summary>
+          <pre className="well" tabIndex={0}>
+            {prompt.sentAs}
+          </pre>
+        </details>
+      )}
       {pending && <span className="prompt-state">Pending: sends when Hermes is ready</span>}
     </div>
   );

@@ -12,12 +12,13 @@ import { attempt } from '../ui/toast-store';
 import { ReadAloudButton } from '../voice/VoiceButtons';
 
 export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
-  const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note } = turn;
+  const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note, isForgotten } = turn;
   const running = outcome.type === 'running';
   const ending = outcomeLabel(outcome);
   return (
     <>
       {note && <p className="reply-note">{note}</p>}
+      {isForgotten && <p className="reply-note">Hermes no longer has this turn.</p>}
       <div className="reply-footer">
         {!running && <time dateTime={new Date(endedAt).toISOString()}>{formatMoment(endedAt)}</time>}
         {tokens !== undefined && <span>{tokens.toLocaleString('en')} tokens</span>}
@@ -39,9 +40,7 @@ export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
 }
 
 function RetryButton({ turn: { id, prompt } }: { turn: Turn }): ReactNode {
-  const chatId = useChat(({ id: chat, turns, open, source }) =>
-    !open && source === 'acp' && turns.at(-1)?.id === id ? chat : null,
-  );
+  const chatId = useChat(({ id: chat, turns, can }) => (can.askAgain && turns.at(-1)?.id === id ? chat : null));
   return (
     chatId &&
     prompt && (

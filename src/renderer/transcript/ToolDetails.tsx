@@ -13,7 +13,7 @@ export function ToolDetails({ call }: { call: ToolCall }): ReactNode {
   const isSearched = useFind((find) => find.open);
   const chatId = useChat((chat) => chat.id);
   const [failure, setFailure] = useState<Failure | null>(null);
-  const missingRow = call.output === undefined ? call.result?.row : undefined;
+  const missingRow = call.output === undefined || call.isOutputCut ? call.result?.row : undefined;
   useEffect(() => {
     if (missingRow === undefined || failure) return;
     callChat('chat.loadResult', { chatId, row: missingRow }).catch((error: unknown) => setFailure(toFailure(error)));

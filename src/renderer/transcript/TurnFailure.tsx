@@ -12,8 +12,8 @@ import { attempt } from '../ui/toast-store';
 export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; failure: Failure }): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const folder = useChat((chat) => chat.folder);
-  const isLatest = useChat(({ turns, open }) => !open && turns.at(-1)?.id === id);
-  if (!isLatest || !prompt) {
+  const canRetry = useChat(({ turns, can }) => can.askAgain && turns.at(-1)?.id === id);
+  if (!canRetry || !prompt) {
     return (
       <div className="reply-inset">
         <FailureCard failure={failure} />

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 
 /** The time, renewed each second for as long as the component is mounted. Mount it only while something is under way. */
-export function useNow(): number {
-  const [now, setNow] = useState(Date.now);
+export function useNow(clock = Date.now): number {
+  const [now, setNow] = useState(clock);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
+    const timer = setInterval(() => setNow(clock()), 1000);
     return () => clearInterval(timer);
-  }, []);
+  }, [clock]);
   return now;
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ChatView, Draft } from '../chat';
 import type { ChatPatch } from '../chat-patch';
+import type { Confirmation, Submitted } from '../slash';
 import { call } from './call';
 
 export const id = z.string().min(1).max(200);
@@ -45,6 +46,10 @@ export const chatCalls = {
   /** Only what changed, so that a keystroke does not carry the images. */
   'chat.saveDraft': call(inChat.extend({ draft: draftSchema.partial() })),
   'chat.send': call(inChat.extend({ message: messageSchema, fromDraft: z.boolean() })),
+  /** Does what the draft asks: sends it as message `messageId`, or runs the command that it names. */
+  'chat.submit': call(inChat.extend({ messageId: id, draft: draftSchema })).returns<Submitted>(),
+  /** What to ask the user before a compress. */
+  'chat.confirmCompress': call(inChat).returns<Confirmation>(),
   /** Removes unsent messages and saves the draft that now holds them, in one step. */
   'chat.takeBack': call(inChat.extend({ messageIds: z.array(id), draft: draftSchema })),
   'chat.moveQueued': call(inChat.extend({ messageId: id, by: z.literal([-1, 1]) })),

@@ -7,8 +7,6 @@ const bytes = z.instanceof(Uint8Array);
 
 export const composerCalls = {
   'composer.commands': call(inChat).returns<UserCommands>(),
-  /** By name, so that the page can run only what config.yaml holds. */
-  'composer.runQuick': call(inChat.extend({ name: z.string() })),
   /** Paths in the chat's folder that start so. A folder ends in a slash. */
   'composer.paths': call(inChat.extend({ start: z.string().max(4096) })).returns<string[]>(),
   /** Gives a JPEG as a data URL of at most `maxChars`. */

@@ -62,7 +62,7 @@ async function converse(world: World, host: Host, database: Database, inflict: (
   chat.changed.add(
     ({ requests: [request] }) =>
       request &&
-      chat.dispatch({ type: 'answered', requestId: request.id, optionId: step.allows ? 'allow_once' : 'deny' }),
+      chat.command({ type: 'answered', requestId: request.id, optionId: step.allows ? 'allow_once' : 'deny' }),
   );
   workspace.watch(chat, new AbortController().signal);
 
@@ -73,8 +73,8 @@ async function converse(world: World, host: Host, database: Database, inflict: (
     await ended;
     await Promise.all(faults);
   }
-  await chat.refresh();
-  await chat.timeline.settled();
+  await chat.reader.refresh();
+  await chat.timeline.idle();
   expect([faults.length, chat.view.history.failure]).toEqual([PLAN.length, null]);
   const transcript = toMarkdown(chat.view.turns);
   await workspace.close();

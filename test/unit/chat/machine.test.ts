@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type ChatEvent, type Effect, initialState, step } from '#main/chat/machine';
+import { type Command, type Effect, initialState, type Report, step } from '#main/chat/machine';
+
+type ChatEvent = Command | Report;
 
 const failure = { kind: 'agent-died', cause: 'Gone.', remedy: '' } as const;
 const START: ChatEvent[] = [{ type: 'wanted' }, { type: 'spawned', loadLosesData: false }, { type: 'ready' }];
@@ -9,16 +11,15 @@ const submit = (id: string): ChatEvent => ({ type: 'submitted', message: { id, t
 const ended = (type: 'done' | 'stopped', more = {}): ChatEvent => ({
   type: 'turn-ended',
   end: { outcome: { type } },
-  jammed: false,
-  ran: true,
+  needsRestart: false,
   ...more,
 });
 
-function run(events: ChatEvent[], now = 0) {
+function run(events: ChatEvent[], conditions = {}) {
   let state = initialState([]);
   const effects: Effect[] = [];
   for (const event of events) {
-    const [next, ...more] = step(state, event, now);
+    const [next, ...more] = step(state, event, { now: 0, mayStart: true, ...conditions });
     state = next;
     effects.push(...more);
   }
@@ -38,20 +39,20 @@ test('Stop pauses the queue, and what is sent after it waits for the cancelled p
 });
 
 test('a prompt that Hermes only queued goes once more to a new process, and no more than that', () => {
-  const jam = [ended('done', { jammed: true, ran: false }), ...START];
+  const jam = [ended('done', { needsRestart: true, neverRan: { id: 'a', text: 'a' } }), ...START];
   expect(run([...START, submit('a'), ...jam, ...jam, ...jam]).prompted).toEqual(['a', 'a']);
 });
 
 test('reconnects come after 1, 2, 4, 8 and 16 s, and then the connection is lost', () => {
-  const failedTry: ChatEvent[] = [{ type: 'backoff-over' }, { type: 'start-failed', failure }];
+  const failedTry: ChatEvent[] = [{ type: 'reconnect' }, { type: 'start-failed', failure }];
   const { effects, state } = run([...START, { type: 'died', failure }, ...Array(5).fill(failedTry).flat()]);
-  expect(effects.flatMap((effect) => (effect.type === 'wake' ? [effect.at] : []))).toEqual([
+  expect(effects.flatMap((effect) => (effect.type === 'wake' ? [effect.afterMs] : []))).toEqual([
     1000, 2000, 4000, 8000, 16_000,
   ]);
   expect(state.agent.type).toBe('lost');
 });
 
-test('an answer after the time is up is not sent as a choice', () => {
+test('a request expires by its timer, and not by a clock that has stepped on', () => {
   const options = [{ id: 'yes', label: 'Yes', allows: true, lasting: false }];
   const request = {
     id: 'r',
@@ -64,10 +65,12 @@ test('an answer after the time is up is not sent as a choice', () => {
     expiresAt: 5,
     expired: false,
   };
-  const { effects } = run(
-    [...START, submit('a'), { type: 'asked', request }, { type: 'answered', requestId: 'r', optionId: 'yes' }],
-    6,
-  );
+  const asked: ChatEvent[] = [...START, submit('a'), { type: 'asked', request }];
+  const answer: ChatEvent = { type: 'answered', requestId: 'r', optionId: 'yes' };
+  const [, sent] = step(run(asked).state, answer, { now: 120_000, mayStart: true });
+  expect(sent).toMatchObject({ type: 'answer', optionId: 'yes', verdict: 'allowed' });
+  expect(run(asked).effects.at(-1)).toMatchObject({ type: 'wake', afterMs: 5, input: { type: 'request-expired' } });
+  const { effects } = run([...asked, { type: 'request-expired', requestId: 'r' }, answer]);
   expect(effects.at(-1)).toMatchObject({ type: 'answer', optionId: null, verdict: 'expired' });
 });
 
@@ -76,11 +79,11 @@ test('whatever happens, a message is either still unsent or was prompted exactly
     ...START,
     'submit',
     ended('done'),
-    ended('stopped', { jammed: true }),
+    ended('stopped', { needsRestart: true }),
     { type: 'died', failure },
     { type: 'start-failed', failure },
-    { type: 'yielded', writer: 'terminal' },
-    ...(['stop', 'resumed', 'restart', 'retire', 'backoff-over', 'start-cancelled', 'reclaimed'] as const).map(
+    { type: 'handed-over', writer: 'terminal' },
+    ...(['stop', 'resumed', 'restart', 'retire', 'reconnect', 'start-cancelled', 'handed-back'] as const).map(
       (type) => ({ type }),
     ),
   );

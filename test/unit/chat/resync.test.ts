@@ -19,7 +19,7 @@ test.for([
 
     world.db.append(chat.view.sessionId!, { role: 'user', content: 'Go' });
     world.db.append(chat.view.sessionId!, { role: 'assistant', content: stored });
-    if (readEarly) await chat.refresh();
+    if (readEarly) await chat.reader.refresh();
     world.release('die');
     await expect.poll(() => [chat.view.open, chat.view.agent.type]).toEqual([null, 'ready']);
 

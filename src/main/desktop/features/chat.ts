@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat } from '#main/chat/chat';
-import type { ChatEvent } from '#main/chat/machine';
+import type { Command } from '#main/chat/machine';
+import { confirmationOf, SlashRouter } from '#main/chat/slash-router';
 import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
 import type { Store } from '#main/store/store';
@@ -16,12 +17,13 @@ interface Parts {
   workspace: Workspace;
   chats: WatchedChats;
   store: Pick<Store, 'kept'>;
+  signal: AbortSignal;
 }
 
 /** Hermes reads its keys once, and a refusal means that it has lost the session. */
 const NEEDS_NEW_AGENT = new Set(['bad-key', 'no-provider', 'refused']);
 
-export function serveChat({ page, workspace, chats, store }: Parts): void {
+export function serveChat({ page, workspace, chats, store, signal }: Parts): void {
   const push = page.pusher<ChatPushes>();
   const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
 
@@ -37,7 +39,7 @@ export function serveChat({ page, workspace, chats, store }: Parts): void {
   chats.left.add((chat) => mirrors.stop(chat));
   chats.watchEnded.add((watchId) => push('chat.watchEnded', { watchId }));
 
-  const tell = (chatId: string, event: ChatEvent): void => workspace.open(chatId).dispatch(event);
+  const tell = (chatId: string, command: Command): void => workspace.open(chatId).command(command);
 
   const restart = (chat: Chat): void => {
     // The user may just have installed Hermes, or changed its path or its config.
@@ -46,7 +48,7 @@ export function serveChat({ page, workspace, chats, store }: Parts): void {
     if (host instanceof LocalHost && (chat.view.agent.type === 'failed' || host.shellTrouble())) host.probeAgain();
     hermes.forget();
     pool.discardSpare();
-    chat.dispatch({ type: 'restart' });
+    chat.command({ type: 'restart' });
   };
 
   page.serve(chatCalls, {
@@ -65,6 +67,9 @@ export function serveChat({ page, workspace, chats, store }: Parts): void {
     'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
+    'chat.submit': ({ chatId, messageId, draft }) =>
+      new SlashRouter(workspace.context, workspace.open(chatId), signal).submit(messageId, draft),
+    'chat.confirmCompress': ({ chatId }) => confirmationOf('compress', workspace.open(chatId).view.session),
     'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
     'chat.moveQueued': ({ chatId, ...move }) => tell(chatId, { type: 'moved', ...move }),
     'chat.steer': ({ chatId, text, messageId }) => {
@@ -72,13 +77,13 @@ export function serveChat({ page, workspace, chats, store }: Parts): void {
       // The queue may have sent it in the meantime.
       if (messageId && !chat.view.outbox.some(({ message }) => message.id === messageId)) return;
       chat.steer(text);
-      if (messageId) chat.dispatch({ type: 'taken-back', messageIds: [messageId] });
+      if (messageId) chat.command({ type: 'taken-back', messageIds: [messageId] });
     },
     'chat.askAgain': ({ chatId, turnId }) => {
       const chat = workspace.open(chatId);
-      const { turns, open, outbox } = chat.view;
+      const { turns, can } = chat.view;
       const last = turns.at(-1);
-      if (last?.id !== turnId || !last.prompt || open || outbox.some(({ state }) => state === 'waiting')) return;
+      if (last?.id !== turnId || !last.prompt || !can.askAgain) return;
       if (last.outcome.type === 'failed' && NEEDS_NEW_AGENT.has(last.outcome.failure.kind)) restart(chat);
       chat.send({ ...last.prompt, id: randomUUID() });
     },
@@ -88,11 +93,11 @@ export function serveChat({ page, workspace, chats, store }: Parts): void {
     'chat.dismiss': ({ chatId }) => tell(chatId, { type: 'dismissed' }),
     'chat.cancelStart': ({ chatId }) => tell(chatId, { type: 'start-cancelled' }),
     'chat.restart': ({ chatId }) => restart(workspace.open(chatId)),
-    'chat.reclaim': ({ chatId }) => workspace.open(chatId).reclaim(),
+    'chat.reclaim': ({ chatId }) => workspace.open(chatId).endOtherWriter(),
     'chat.setModel': ({ chatId, modelId }) => workspace.open(chatId).choose({ modelId }),
     'chat.setMode': ({ chatId, modeId }) => workspace.open(chatId).choose({ modeId }),
-    'chat.loadEarlier': ({ chatId }) => workspace.open(chatId).loadEarlier(),
-    'chat.reload': ({ chatId }) => void workspace.open(chatId).refresh(),
+    'chat.loadEarlier': ({ chatId }) => workspace.open(chatId).reader.loadEarlier(),
+    'chat.reload': ({ chatId }) => void workspace.open(chatId).reader.refresh(),
     'chat.loadResult': ({ chatId, row }) => workspace.open(chatId).timeline.loadResults((ref) => ref.row === row),
   });
 }

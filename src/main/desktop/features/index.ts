@@ -35,7 +35,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   };
 
   serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
-  serveChat({ page, workspace, chats, store });
+  serveChat({ page, workspace, chats, store, signal });
   serveComposer({ page, workspace, chats, signal });
   serveFiles({ page, window, host: hermes.host, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });

@@ -3,7 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import { z } from 'zod';
-import { deleteChat, forkChat, renameChat, wholeChat } from '#main/chat/chat-actions';
+import { deleteChat, forkChat, renameChat } from '#main/chat/chat-actions';
+import { titleOf } from '#main/chat/chat-details';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { listChats } from '#main/chat/offline';
 import type { Workspace } from '#main/chat/workspace';
@@ -31,7 +32,7 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
   const { hermes } = workspace.context;
   const push = page.pusher<SessionPushes>();
   const pins = store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
-  const marks = new ChatMarks(workspace, store);
+  const marks = new ChatMarks(workspace, store, signal);
   marks.changed.add((all) => push('sessions.marked', all));
   const changed = (): void => {
     marks.update();
@@ -50,14 +51,17 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     const { timeline, view } = workspace.open(chatId);
     if (view.sessionId === null || row === undefined) return null;
     const key = await (await hermes.history()).locate(view.sessionId, row, signal);
-    return key && timeline.reach(key);
+    return key && timeline.loadBackTo(key);
   };
 
   page.serve(sessionCalls, {
     'sessions.list': (query) => listChats(workspace.context, query, signal),
     'sessions.missingDatabase': async () => (await hermes.history()).missingPath(signal),
     'sessions.marks': () => marks.all(),
-    'sessions.pinned': async () => (await hermes.history()).chats(pins.get(), signal),
+    'sessions.pinned': async () => {
+      const pinned = await (await hermes.history()).chats(pins.get(), signal);
+      return pinned.map((chat) => ({ ...chat, title: titleOf(chat, workspace.context.index.find(chat.sessionId)) }));
+    },
     'sessions.pin': ({ sessionId, pinned }) => {
       pins.set([...pins.get().filter((id) => id !== sessionId), ...(pinned ? [sessionId] : [])]);
       changed();
@@ -81,7 +85,7 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
       if (view.sessionId === null) return;
       const rows = await (await hermes.history()).find(view.sessionId, text, latestOnly());
       await loadBackTo(chatId, rows[0]);
-      await timeline.settled();
+      await timeline.idle();
       const wanted = new Set(rows);
       await timeline.loadResults(({ row }) => wanted.has(row));
     },
@@ -100,7 +104,8 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     },
     'sessions.export': async ({ chatId, format }) => {
       const chat = workspace.open(chatId);
-      const turns = await wholeChat(chat);
+      await chat.timeline.loadAll();
+      const turns = chat.timeline.shown;
       const { title, sessionId, folder } = chat.view;
       const name = `${(title ?? 'chat').replace(/[^\p{L}\p{N} _-]+/gu, ' ').trim()}.${format}`;
       const { filePath } = await dialog.showSaveDialog(window, { defaultPath: join(app.getPath('downloads'), name) });

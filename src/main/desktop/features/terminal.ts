@@ -58,10 +58,10 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
     const command = await launchCommand(hermes, launch, cwd, sessionId, signal);
     if (launch === 'resume') {
       refuseIfWorking(chat);
-      await chat.reclaim();
-      await chat.yieldTo('terminal', () => end(terminalId));
+      await chat.endOtherWriter();
+      await chat.handOver('terminal', () => end(terminalId));
     }
-    const handBack = async (): Promise<void> => (launch === 'resume' ? chat.regain() : undefined);
+    const handBack = async (): Promise<void> => (launch === 'resume' ? chat.handBack() : undefined);
     const terminal = await hermes.host.openTerminal(command, size, signal).catch(async (error: unknown) => {
       await handBack();
       throw error;
@@ -96,8 +96,9 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
   });
 }
 
-function refuseIfWorking({ view: { open, agent } }: Chat): void {
-  if (!open && !(agent.type === 'elsewhere' && agent.writer === 'server')) return;
+function refuseIfWorking({ view, details }: Chat): void {
+  if (view.can.continueInTerminal) return;
+  if (view.isDeleted) throw new FailureError(details.whyNotContinue());
   throw new FailureError({
     kind: 'refused',
     cause: 'Hermes is still working in this chat.',

@@ -16,6 +16,7 @@ import type { Log } from '#shared/log';
 import { imagesOf, type Prompt, replyText, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { wordingOf } from '#shared/wording';
+import { isOwnCommand, modelSwitchedTo, savesErasureOnlyFirst, withAdvertisedName } from '../commands';
 import { explainError, notRestored } from '../failures';
 import { readMcpLine } from '../mcp-log';
 import { quirksOf } from '../quirks';
@@ -54,6 +55,7 @@ export class Agent {
   #replay: Replay | null = null;
   /** Hermes reports tokens as a running total since it built the agent. */
   #tokensSoFar = 0;
+  #hasRunTurn = false;
   /** Null while no prompt awaits its answer. */
   #steers: Promise<unknown>[] | null = null;
   readonly #asking = new Map<string, (response: RequestPermissionResponse) => void>();
@@ -80,6 +82,15 @@ export class Agent {
 
   get startedBackgroundWork(): boolean {
     return this.#reader.cards.startedBackgroundWork;
+  }
+
+  /** Whether a compress or a reset that is sent now would outlast this process. */
+  get wouldSaveErasure(): boolean {
+    return !this.#hasRunTurn || !savesErasureOnlyFirst(this.#advertised);
+  }
+
+  get #advertised(): Partial<SessionFacts> {
+    return { ...this.facts, version: this.greeting.version };
   }
 
   async initialize(appVersion: string): Promise<void> {
@@ -138,7 +149,8 @@ export class Agent {
       if (heard.output.push(line) > 100) heard.output.shift();
     });
     try {
-      const text = wordingOf(prompt);
+      const text = withAdvertisedName(wordingOf(prompt), this.#advertised);
+      this.#hasRunTurn ||= !isOwnCommand(text, this.#advertised);
       const images = imagesOf(prompt).map(({ url }) => imageBlock(url));
       this.#steers = [];
       const answer = await this.#answerTo(text === '' ? images : [{ type: 'text', text }, ...images]);
@@ -147,7 +159,11 @@ export class Agent {
       this.#steers = null;
       await Promise.all(steers);
       if ('tokens' in answer && answer.tokens === undefined) await sleep(STDERR_LAG_MS);
-      return judgeTurn(heard, answer);
+      const verdict = judgeTurn(heard, answer, this.greeting.quirks);
+      const modelId = modelSwitchedTo(text, heard.lastChunk);
+      if (modelId === null) return verdict;
+      this.#learn({ modelId });
+      return { ...verdict, modelId };
     } finally {
       stopListening();
     }

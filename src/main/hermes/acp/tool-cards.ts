@@ -23,13 +23,14 @@ const askedInput = z
 
 /** Turns the wire's tool calls and permission requests into events for cards. */
 export class ToolCards {
-  /** Whether a call has left work running that may report later. */
+  /** Whether a call of this turn has left work running that may report later. */
   startedBackgroundWork = false;
   /** Calls with no result yet and no request made for them, oldest first. */
   readonly #unasked = new Map<string, ToolCall>();
   readonly #known = new Set<string>();
 
   beginTurn(): void {
+    this.startedBackgroundWork = false;
     this.#unasked.clear();
     this.#known.clear();
   }

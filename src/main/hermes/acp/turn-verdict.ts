@@ -1,6 +1,6 @@
 import type { TurnEnd } from '#shared/transcript/reducer';
 import { emptyReply, errorOnStderr, explainError } from '../failures';
-import { isInterruptNotice } from '../quirks';
+import { isInterruptNotice, type Quirks } from '../quirks';
 
 /** What came over the wire between a prompt and its answer. */
 export interface Heard {
@@ -18,27 +18,32 @@ export type Answer = { stopReason: string; tokens: number | undefined } | { erro
 
 export interface Verdict {
   end: TurnEnd;
-  /** The session will queue every later prompt for ever. Only a new process helps. */
-  jammed: boolean;
+  /** This process would spoil the next prompt: queue it for ever, fail it, or put a stopped one in front of it. */
+  needsRestart: boolean;
   /** False if Hermes queued the prompt instead, so that sending it to a new process cannot run it twice. */
   ran: boolean;
+  /** Set where the prompt was a command that switched the model. */
+  modelId?: string;
 }
 
 const ERROR_REPLY =
   /^\s*(?:API call failed after \d+ retries:|Billing or credits exhausted:|HTTP \d{3}(?::| —) |Error: )/;
 
 /** Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent. */
-export function judgeTurn(heard: Heard, answer: Answer): Verdict {
+export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks): Verdict {
   if (heard.queued && !heard.hadText && !heard.hadTools) {
     const failure = explainError('It queued the message behind a turn that never ended.');
     return {
       end: { outcome: heard.cancelled ? { type: 'stopped' } : { type: 'failed', failure } },
-      jammed: true,
+      needsRestart: true,
       ran: false,
     };
   }
   // An error leaves Hermes's "running" flag set. From 0.17, Stop during a tool call causes one.
-  return { end: howItEnded(heard, answer), jammed: 'error' in answer, ran: true };
+  if ('error' in answer) return { end: howItEnded(heard, answer), needsRestart: true, ran: true };
+  // A cancel that crossed the end of the turn reached an idle agent, which fails its next prompt for it.
+  const cancelLingers = heard.cancelled && (answer.stopReason !== 'cancelled' || quirks.repeatsStoppedPrompt);
+  return { end: howItEnded(heard, answer), needsRestart: cancelLingers, ran: true };
 }
 
 function howItEnded(heard: Heard, answer: Answer): TurnEnd {

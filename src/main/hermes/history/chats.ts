@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ChatFigures, StoredChat } from '#shared/sessions';
 import type { QueryLane } from '../../host/host';
 import { readStoredPrompt } from '../stored-prompt';
+import { canContinue } from '../quirks';
 import { chainsOf } from './chain-sql';
 import { parseRows, type Schema, type StateDatabase } from './database';
 import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isOnlyNote, isShown, SUMMARY_FORM, TEXT } from './message-sql';
@@ -131,6 +132,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
           'Untitled chat'),
       isTitled: sessions.some(({ title }) => title),
       source: root.source,
+      canContinue: canContinue(root.source),
       folder: sessions.find(({ folder }) => folder)?.folder ?? null,
       activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),
     },

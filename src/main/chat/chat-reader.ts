@@ -1,0 +1,72 @@
+import { messageOf } from '#shared/failure';
+import type { Turn } from '#shared/transcript/model';
+import type { ChatDetails } from './chat-details';
+import type { ChatContext } from './context';
+import { cacheChat, cachedChat, isOutOfReach } from './offline';
+import { countNewMessages } from './timeline/news';
+import type { Timeline } from './timeline/timeline';
+
+interface Parts {
+  context: Pick<ChatContext, 'cache' | 'log' | 'settings'>;
+  details: ChatDetails;
+  timeline: Timeline;
+  signal: AbortSignal;
+  afterRefresh(): void;
+}
+
+/** Brings a chat up to date from Hermes's database: its rows, its details, and our offline copy of both. */
+export class ChatReader {
+  constructor(private readonly parts: Parts) {}
+
+  load(): void {
+    void this.#follow(this.parts.timeline.load());
+  }
+
+  loadEarlier(): void {
+    void this.#follow(this.parts.timeline.loadEarlier());
+  }
+
+  async refresh(): Promise<void> {
+    await this.#follow(this.parts.timeline.refresh());
+    this.parts.afterRefresh();
+  }
+
+  /** Like `refresh`, and gives how many messages that brought which `known` lacks. */
+  async refreshSince(known: Turn[]): Promise<number> {
+    await this.refresh();
+    return countNewMessages(known, this.parts.timeline.shown);
+  }
+
+  /** The timeline reports a read that fails, so what fails with it is only logged. */
+  async #follow(read: Promise<void>): Promise<void> {
+    const { context, details, signal } = this.parts;
+    const log = (error: unknown): void => {
+      if (!signal.aborted) context.log('app', `Reading chat ${details.entry.id}: ${messageOf(error)}`);
+    };
+    read.then(() => this.#afterRead()).catch(log);
+    await Promise.all([read, details.lookUp(signal).catch(log)]);
+  }
+
+  async #afterRead(): Promise<void> {
+    const { context, timeline, signal } = this.parts;
+    await timeline.idle();
+    if (signal.aborted) return;
+    this.#useCache();
+    if (context.settings().loadToolResults) await timeline.loadResults(() => true);
+  }
+
+  #useCache(): void {
+    const { context, details, timeline } = this.parts;
+    const { cache } = context;
+    const { sessionId, title } = details.entry;
+    const { failure } = timeline.status;
+    const turns = timeline.storedTurns;
+    if (!cache || sessionId === null) return;
+    if (!failure && turns.length > 0) return cacheChat(cache, sessionId, { title, source: details.source, turns });
+    const cached = failure && isOutOfReach(failure) && turns.length === 0 && cachedChat(cache, sessionId);
+    if (!cached) return;
+    details.source = cached.value.source;
+    details.change({ title: title ?? cached.value.title });
+    timeline.showFallback(() => cached.value.turns, cached.savedAt);
+  }
+}

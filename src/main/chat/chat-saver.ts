@@ -1,0 +1,52 @@
+import { UnsentWords } from '#main/store/unsent-words';
+import { type Draft, EMPTY_DRAFT, type Message, type Unsent } from '#shared/chat';
+import type { ChatDetails } from './chat-details';
+import type { ChatContext } from './context';
+import type { Timeline } from './timeline/timeline';
+
+/** Writes a chat to our store so that, whenever the app dies, each message is in just one of draft, outbox and turns. */
+export class ChatSaver {
+  /** What was unsent when the chat was opened. */
+  readonly initialOutbox: Message[];
+  readonly #unsent: UnsentWords;
+  #savedOutbox: Message[];
+
+  constructor(
+    private readonly context: Pick<ChatContext, 'database' | 'serverId'>,
+    private readonly details: ChatDetails,
+    private readonly timeline: Pick<Timeline, 'save'>,
+  ) {
+    this.#unsent = new UnsentWords(context.database, context.serverId, details.entry.id);
+    this.initialOutbox = this.#savedOutbox = this.#unsent.outbox();
+  }
+
+  get draft(): Draft {
+    return this.#unsent.draft();
+  }
+
+  saveDraft(draft: Partial<Draft>): void {
+    this.details.save();
+    this.#unsent.saveDraft(draft, Date.now());
+  }
+
+  /** The message is on the disk itself when this returns. If it throws, the composer still has it. */
+  addToOutbox(outbox: Unsent[], message: Message, fromDraft: boolean): void {
+    this.save(outbox);
+    const messages = [...this.#savedOutbox, message];
+    this.context.database.syncedTransaction(() => {
+      this.details.noteMessage(message.text);
+      this.#unsent.saveOutbox(messages);
+      if (fromDraft) this.#unsent.saveDraft(EMPTY_DRAFT, Date.now());
+    });
+    this.#savedOutbox = messages;
+  }
+
+  /** The turns and the outbox, in one transaction. If it throws, the next call writes what this one could not. */
+  save(outbox: Unsent[]): void {
+    const messages = outbox.map(({ message }) => message);
+    const saved = this.#savedOutbox;
+    const isSame = messages.length === saved.length && messages.every((message, index) => message === saved[index]);
+    this.timeline.save(isSame ? undefined : () => this.#unsent.saveOutbox(messages));
+    this.#savedOutbox = messages;
+  }
+}

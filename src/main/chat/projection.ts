@@ -1,0 +1,48 @@
+// The one place that says what a chat is doing and what can be done in it.
+import { compressCommand, erasureIn } from '#main/hermes/commands';
+import type { Abilities, Activity, SessionFacts } from '#shared/chat';
+import type { Turn } from '#shared/transcript/model';
+import { type ChatState, nextMessage } from './machine';
+import type { Blocker } from './turn-slots';
+
+export interface ChatFacts {
+  state: ChatState;
+  blocker: Blocker | null;
+  session: SessionFacts;
+  hasSession: boolean;
+  /** False for a chat that began outside ACP, or that was deleted in Hermes. */
+  canContinue: boolean;
+  isDeleted: boolean;
+  lastTurn: Turn | undefined;
+}
+
+export function activityOf({ state, blocker }: Pick<ChatFacts, 'state' | 'blocker'>): Activity {
+  const { agent, turn, requests } = state;
+  if (requests.some(({ expired }) => !expired)) return 'needs-you';
+  if (turn) return turn.stoppingSince !== null ? 'stopping' : turn.isOurs ? 'summarising' : 'working';
+  if (agent.type === 'elsewhere') return agent.writer === 'server' ? 'working-on-server' : 'handed-over';
+  if (agent.type === 'failed' || agent.type === 'lost') return 'failed';
+  return nextMessage(state) ? (blocker ?? 'sending') : 'idle';
+}
+
+export function abilitiesOf(facts: ChatFacts): Abilities {
+  const { state, session, hasSession, canContinue, isDeleted, lastTurn } = facts;
+  const activity = activityOf(facts);
+  const hasTurn = state.turn !== null;
+  const isAtRest = activity === 'idle' || activity === 'failed';
+  // A compress or a reset that worked is confirmed anew each time.
+  const isRepeatable = !!lastTurn?.prompt && (!erasureIn(lastTurn.prompt.text) || lastTurn.outcome.type === 'failed');
+  return {
+    send: canContinue,
+    stop: hasTurn,
+    steer: state.turn?.stoppingSince === null && session.commands.some(({ name }) => name === 'steer'),
+    askAgain: canContinue && (isAtRest || activity === 'handed-over') && isRepeatable,
+    compact: isAtRest && lastTurn !== undefined,
+    compress: isAtRest && lastTurn !== undefined && canContinue && compressCommand(session) !== undefined,
+    fork: canContinue && hasSession && !hasTurn,
+    chooseModel: !hasTurn,
+    continueInTerminal: !hasTurn && activity !== 'working-on-server' && !isDeleted,
+    // Until an agent has said, images are taken.
+    attachImages: session.takesImages || session.version === null,
+  };
+}

@@ -1,0 +1,97 @@
+import { compressCommand, type Erasure, erasesRows, erasureIn } from '#main/hermes/commands';
+import { runQuickCommand } from '#main/hermes/quick-command';
+import { fillTemplate } from '#main/hermes/scarf';
+import { readUserCommands } from '#main/hermes/user-commands';
+import { expandHome } from '#main/host/paths';
+import type { Draft, SessionFacts } from '#shared/chat';
+import { FailureError, toFailure } from '#shared/failure';
+import {
+  type Confirmation,
+  listCommands,
+  parseSlash,
+  type SlashCommand,
+  type Submitted,
+  type UserCommand,
+} from '#shared/slash';
+import { imagesOf } from '#shared/transcript/model';
+import type { Chat } from './chat';
+import type { ChatContext } from './context';
+
+const DONE: Submitted = { type: 'done' };
+
+/** Decides what becomes of what the user typed in one chat: a message, guidance, or a command. */
+export class SlashRouter {
+  constructor(
+    private readonly context: Pick<ChatContext, 'hermes'>,
+    private readonly chat: Chat,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A plain message is on disk before this first waits, so messages keep the order in which they were sent. */
+  async submit(id: string, draft: Draft): Promise<Submitted> {
+    const text = draft.text.trim();
+    if (imagesOf(draft).length > 0 && !this.chat.view.can.attachImages) {
+      const cause = 'This Hermes takes no images.';
+      throw new FailureError({ kind: 'refused', cause, remedy: 'Remove them, or update Hermes.' });
+    }
+    if (!parseSlash(text)) return this.#route(id, { ...draft, text }, []);
+    const { commands } = await readUserCommands(this.context.hermes, await this.#folder(), this.signal);
+    return this.#route(id, { ...draft, text }, listCommands(this.chat.view.session.commands, commands));
+  }
+
+  /** `routes` shrinks as aliases are followed, so that a circle of them ends. */
+  #route(id: string, { text, attachments }: Draft, routes: SlashCommand[]): Submitted {
+    const { chat } = this;
+    const send = (words: string, sentAs?: string): Submitted => {
+      chat.send({ id, text: words, sentAs, attachments }, true);
+      return DONE;
+    };
+    const { name, argument = '' } = parseSlash(text) ?? {};
+    const route = routes.find((known) => known.name === name);
+    const user = route?.user;
+    if (user?.type === 'alias') {
+      const target = `/${user.body.replace(/^\//, '')} ${argument}`.trim();
+      return this.#route(
+        id,
+        { text: target, attachments },
+        routes.filter((known) => known !== route),
+      );
+    }
+    if (user?.type === 'template') return send(text, fillTemplate(user, argument));
+    // These are known even before the agent has listed its commands.
+    if (!user && (name === 'queue' || name === 'steer')) {
+      if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
+      if (name === 'queue' || !chat.view.can.steer || attachments.length > 0) return send(argument);
+      chat.steer(argument);
+      return { type: 'steered' };
+    }
+    const erasure = user ? undefined : erasureIn(text);
+    if (!route && !erasure) return send(text);
+    if (attachments.length > 0) throw invalid(`/${name} takes no attachments.`, 'Send or remove them first.');
+    if (erasure) return confirmationOf(erasure, chat.view.session, argument);
+    if (route?.action) return { type: 'action', action: route.action, name: route.name };
+    if (!user) return send(text);
+    this.#runQuick(user).catch((error: unknown) => chat.notify({ type: 'trouble', failure: toFailure(error) }));
+    return DONE;
+  }
+
+  async #runQuick({ name, body }: UserCommand): Promise<void> {
+    const text = await runQuickCommand(this.context.hermes.host, body, await this.#folder(), this.signal);
+    this.chat.notify({ type: 'output', command: `/${name}`, text });
+  }
+
+  async #folder(): Promise<string> {
+    return expandHome(await this.context.hermes.host.facts(this.signal), this.chat.view.folder ?? '~');
+  }
+}
+
+/** What to ask before a compress or a reset is sent, whether it was typed or clicked. */
+export function confirmationOf(erasure: Erasure, session: SessionFacts, argument = ''): Confirmation {
+  const command = erasure === 'compress' ? compressCommand(session) : undefined;
+  const asked = { name: command?.name ?? erasure, argument, takesFocus: Boolean(command?.hint) };
+  return { type: 'confirm', erasure, erasesRows: erasesRows(session), ...asked };
+}
+
+function invalid(cause: string, remedy: string): FailureError {
+  return new FailureError({ kind: 'invalid', cause, remedy });
+}

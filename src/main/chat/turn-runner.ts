@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { erasureIn } from '#main/hermes/commands';
+import type { Message, Notice } from '#shared/chat';
+import { toFailure } from '#shared/failure';
+import type { Turn } from '#shared/transcript/model';
+import type { TurnEnd } from '#shared/transcript/reducer';
+import type { ChatAgent } from './chat-agent';
+import type { ChatDetails } from './chat-details';
+import type { ChatReader } from './chat-reader';
+import { Guidance } from './guidance';
+import type { Report } from './machine';
+import type { Timeline } from './timeline/timeline';
+
+/** A prompt waits this long for Hermes's database, and then goes by what was last read. */
+const READ_WITHIN_MS = 2000;
+
+interface Parts {
+  timeline: Timeline;
+  details: ChatDetails;
+  reader: Pick<ChatReader, 'refresh' | 'refreshSince'>;
+  report: (report: Report) => void;
+  notify: (notice: Notice) => void;
+  isStopping: () => boolean;
+  /** Throws if the store cannot be written. */
+  save: () => void;
+}
+
+/** Takes one message at a time from the outbox to Hermes, and its turn to an end. */
+export class TurnRunner {
+  readonly guidance: Guidance;
+
+  constructor(private readonly parts: Parts) {
+    this.guidance = new Guidance(parts.timeline);
+  }
+
+  async run(message: Message, agent: ChatAgent): Promise<void> {
+    const { timeline, details, report, notify } = this.parts;
+    timeline.begin(message, Date.now());
+    const obstacle = await this.#prepare(message, agent).catch((error: unknown): Report => {
+      notify({ type: 'trouble', failure: toFailure(error) });
+      return { type: 'turn-withdrawn', message, until: 'resumed' };
+    });
+    if (agent.hasEnded) return;
+    if (obstacle) return report(obstacle);
+
+    const hadBackgroundWork = agent.memory.backgroundWork;
+    const verdict = await agent.prompt(message);
+    if (!verdict) return;
+    if (agent.memory.backgroundWork && !hadBackgroundWork) notify({ type: 'background' });
+    const unheard = await this.guidance.unheard(verdict.end.outcome.type === 'stopped');
+    if (agent.hasEnded) return;
+    const { end, needsRestart, ran } = verdict;
+    report({ type: 'turn-ended', end: { ...end, unheard }, needsRestart, ...(!ran && { neverRan: message }) });
+    if (verdict.modelId) details.change({ modelId: verdict.modelId });
+  }
+
+  /** Gives the turn as it ended. */
+  end(end: TurnEnd): Turn | undefined {
+    const { timeline, reader, report, notify } = this.parts;
+    const id = timeline.open?.id;
+    // Ending a cut turn completes it from the rows that are already read, and those are news too.
+    const known = timeline.shown;
+    const salvaged = end.unheard ? [] : this.guidance.abandon();
+    timeline.apply({ type: 'ended', unheard: salvaged, ...end }, Date.now());
+    if (salvaged.length > 0)
+      report({ type: 'salvaged', messages: salvaged.map((text) => ({ id: randomUUID(), text })) });
+    if (end.outcome.type !== 'cut') void reader.refresh();
+    else void reader.refreshSince(known).then((messages) => messages > 0 && notify({ type: 'resynced', messages }));
+    return timeline.turns.findLast((turn) => turn.id === id);
+  }
+
+  /** All that must hold before a prompt goes out. Gives what to report in its place if it must not. */
+  async #prepare(message: Message, agent: ChatAgent): Promise<Report | null> {
+    const { timeline, details, reader, isStopping, save } = this.parts;
+    const erases = erasureIn(message.sentAs ?? message.text) !== undefined;
+    await agent.modelSwitched;
+    const isFresh = await endsWithin(READ_WITHIN_MS, reader.refresh());
+    if (erases && !agent.hasEnded) await timeline.loadAll();
+    if (agent.hasEnded) return null;
+
+    timeline.anchor(isFresh);
+    if (isStopping()) return { type: 'turn-ended', end: { outcome: { type: 'stopped' } }, needsRestart: false };
+    if (details.isDeleted) return { type: 'turn-withdrawn', message, until: 'resumed' };
+    if (agent.isBehind(timeline.newestUnwatched) || (erases && !agent.wouldSaveErasure))
+      return { type: 'turn-withdrawn', message, until: 'restarted' };
+    if (erases) timeline.copyRows(() => true);
+    details.change({ sessionId: agent.sessionId });
+    // A message that is still in the outbox on disk would be sent again after a restart.
+    save();
+    return null;
+  }
+}
+
+async function endsWithin(ms: number, work: Promise<void>): Promise<boolean> {
+  const timer = new AbortController();
+  const late = sleep(ms, false, { signal: timer.signal }).catch(() => false);
+  return Promise.race([work.then(() => true), late]).finally(() => timer.abort());
+}

@@ -1,0 +1,54 @@
+// Hermes's own slash commands, as far as a client must know what they do.
+import type { AgentCommand, SessionFacts } from '#shared/chat';
+import { parseSlash } from '#shared/slash';
+import { isAtMost } from './quirks';
+
+type Advertised = Partial<Pick<SessionFacts, 'version' | 'commands'>>;
+
+/** The two commands that take messages out of the model's context. */
+export type Erasure = 'compress' | 'reset';
+
+const ERASURES = new Map<string | undefined, Erasure>([
+  ['compact', 'compress'],
+  ['compress', 'compress'],
+  ['reset', 'reset'],
+]);
+
+export function erasureIn(text: string): Erasure | undefined {
+  return ERASURES.get(parseSlash(text)?.name);
+}
+
+/** 0.20 renamed `/compact`. Undefined if Hermes has listed its commands, and it is not among them. */
+export function compressCommand({ version = null, commands = [] }: Advertised): AgentCommand | undefined {
+  if (commands.length === 0)
+    return { name: isAtMost(version, 19) ? 'compact' : 'compress', description: '', hint: null };
+  return commands.find(({ name }) => name === 'compress') ?? commands.find(({ name }) => name === 'compact');
+}
+
+/** The text with the command's name as this release has it. Under the other name it would go to the model. */
+export function withAdvertisedName(text: string, facts: Advertised): string {
+  const command = erasureIn(text) === 'compress' && compressCommand(facts);
+  return command ? `/${command.name} ${parseSlash(text)?.argument ?? ''}`.trim() : text;
+}
+
+/** Gateway releases, which alone have `/undo`, keep the rows of a compress or reset, and always save that it happened. */
+export function erasesRows({ commands = [] }: Advertised): boolean {
+  return !commands.some(({ name }) => name === 'undo');
+}
+
+/** From 0.18, a process that has run a turn does not save a compress or reset, so the next load undoes it. */
+export function savesErasureOnlyFirst(facts: Advertised): boolean {
+  return erasesRows(facts) && !isAtMost(facts.version ?? null, 17);
+}
+
+/** Whether Hermes answers this by itself, without the model. */
+export function isOwnCommand(text: string, { commands = [] }: Advertised): boolean {
+  const name = parseSlash(text)?.name;
+  return erasureIn(text) !== undefined || commands.some((command) => command.name === name);
+}
+
+/** The id of the model that a typed `/model` has switched to, by Hermes's reply. */
+export function modelSwitchedTo(prompt: string, reply: string): string | null {
+  const [, model, provider] = /^Model switched to: (.+)\nProvider: (.+)/.exec(reply) ?? [];
+  return parseSlash(prompt)?.name === 'model' && model ? `${provider}:${model}` : null;
+}

@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import type { Chat } from '#main/chat/chat';
+import { followLink } from '#main/chat/link-follower';
+import type { TurnSlots } from '#main/chat/turn-slots';
+import { Workspace } from '#main/chat/workspace';
+import { Hermes } from '#main/hermes/hermes';
+import { findInstall } from '#main/hermes/install';
+import { LocalHost } from '#main/host/local/local-host';
+import { RemoteHost, type Route } from '#main/host/remote/remote-host';
+import { Database } from '#main/store/database';
+import { settingsSchema } from '#shared/settings';
+import { replyText, type Turn } from '#shared/transcript/model';
+import { startProxy } from './link-proxy';
+import { startSshd } from './sshd';
+import type { World } from './world';
+
+const log = () => undefined;
+
+/** OpenSSH in the world's home, behind a proxy that can cut the link. */
+export async function serveWorld(world: World) {
+  const sshd = await startSshd({ home: world.home, shell: '/bin/sh' });
+  const proxy = await startProxy(sshd.port);
+  onTestFinished(() => proxy.stop().then(() => sshd.stop()));
+  const route: Route = { type: 'ssh', destination: 'testbox', sshConfig: await sshd.configThrough(proxy.port) };
+  return { proxy, route };
+}
+
+/** The app without its window: one workspace on the world's Hermes and on our store, with one chat watched. */
+export class Headless {
+  readonly database: Database;
+  readonly workspace: Workspace;
+  readonly remote: RemoteHost | null;
+  readonly chat: Chat;
+  readonly #local: LocalHost;
+  readonly #life = new AbortController();
+
+  /** `chatId` is a chat of ours, or a stored session. If it is neither, a new chat gets that id. */
+  constructor(
+    readonly world: World,
+    readonly options: { route?: Route; slots?: TurnSlots; chatId?: string } = {},
+  ) {
+    const { route, slots, chatId } = options;
+    const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
+    const local = (this.#local = new LocalHost({ log, launchEnv }));
+    const link = {
+      local,
+      log,
+      relay: true,
+      ask: async () => null,
+      onBanner: log,
+      limits: { backoffMs: [1, 1, 1, 1, 1] },
+    };
+    const remote = (this.remote = route ? new RemoteHost({ route, ...link }) : null);
+    const host = remote ?? local;
+    const locate = (signal: AbortSignal) => findInstall(host, { command: join(world.bin, 'hermes') }, signal);
+    this.database = new Database(join(world.home, 'petasos.db'));
+    this.workspace = new Workspace({
+      server: { id: remote ? 'remote' : 'local', name: '', kind: remote ? 'remote' : 'local' },
+      hermes: new Hermes({ host, log, appVersion: 'test', locate }),
+      remote,
+      database: this.database,
+      slots,
+      log,
+      settings: () => settingsSchema.parse({}),
+    });
+    if (remote) followLink(this.workspace, remote, this.#life.signal);
+    this.chat = chatId ? this.workspace.open(chatId) : this.workspace.create(randomUUID(), world.project);
+    this.workspace.watch(this.chat, new AbortController().signal);
+    onTestFinished(() => this.quit());
+  }
+
+  get view() {
+    return this.chat.view;
+  }
+
+  get lines() {
+    return linesOf(this.view.turns);
+  }
+
+  send(text: string) {
+    const id = randomUUID();
+    this.chat.send({ id, text });
+    return id;
+  }
+
+  /** Sends each in turn, and waits for its end. */
+  async ask(...texts: string[]) {
+    for (const text of texts) {
+      this.send(text);
+      await this.atRest();
+    }
+  }
+
+  /** Waits until nothing is running or starting, and all has been read. */
+  async atRest() {
+    await expect
+      .poll(() => [this.view.activity, /starting|waiting/.test(this.view.agent.type)], SLOW)
+      .toEqual(['idle', false]);
+    await this.chat.reader.refresh();
+    await this.chat.timeline.idle();
+  }
+
+  async untilSaid(words: string) {
+    await expect.poll(() => this.view.open && replyText(this.view.open), SLOW).toContain(words);
+  }
+
+  async untilToolRuns() {
+    await expect.poll(() => this.view.open?.parts.at(-1), SLOW).toMatchObject({ type: 'tool', status: 'running' });
+  }
+
+  async restartAgent() {
+    this.chat.command({ type: 'restart' });
+    await this.atRest();
+  }
+
+  async quit() {
+    if (this.#life.signal.aborted) return;
+    this.#life.abort();
+    await this.workspace.close();
+    await this.remote?.close();
+    await this.#local.close();
+    this.database.close();
+  }
+
+  /** Quits, and opens the same chat again. */
+  async relaunch() {
+    await this.quit();
+    const again = new Headless(this.world, { ...this.options, chatId: this.chat.id });
+    await again.workspace.context.relayed?.check();
+    await again.atRest();
+    return again;
+  }
+}
+
+/** Real Hermes can take a while to start on a busy machine. This only ends a hung test. */
+const SLOW = { timeout: 120_000, interval: 20 };
+
+/** Each turn as `prompt → reply`, with what the transcript says under it. */
+export function linesOf(turns: Turn[]) {
+  return turns.map((turn) => {
+    const marks = [turn.outcome.type !== 'done' && turn.outcome.type, turn.isForgotten && 'forgotten'].filter(Boolean);
+    return [turn.prompt?.text, '→', replyText(turn), ...marks.map((mark) => `(${mark})`)].filter(Boolean).join(' ');
+  });
+}
