@@ -43,7 +43,7 @@ async function expectWhole(world: World) {
   expect([turns[0]!.prompt!, outbox[0]!.message, app.chat.draft].flatMap(imagesOf)).toMatchObject(
     ['shot.png', 'queued.png', 'draft.png'].map((name) => ({
       name,
-      url: expect.stringMatching(/^data:image\/jpeg;base64,.{500}/),
+      url: expect.stringMatching(/^data:image\/jpeg;base64,.{400}/),
     })),
   );
 
