@@ -5,7 +5,18 @@ import { app } from 'electron';
 /** By then all that a launch needs has been compiled. Electron's exit would not save it. */
 const SAVE_CODE_AFTER_MS = 5000;
 
-enableCompileCache(join(app.getPath('userData'), 'compiled'));
+/** Electron throws where it cannot make its usual folder. Once that is set by name it goes on, and `runApp` says why. */
+function dataFolder(): string {
+  try {
+    return app.getPath('userData');
+  } catch {
+    const usual = join(app.getPath('appData'), app.name);
+    app.setPath('userData', usual);
+    return usual;
+  }
+}
+
+enableCompileCache(join(dataFolder(), 'compiled'));
 const { runApp } = await import('./desktop/app');
 runApp(process.argv);
 setTimeout(flushCompileCache, SAVE_CODE_AFTER_MS).unref();

@@ -216,22 +216,29 @@ test('a damaged data file is set aside, and the app says so', async ({ world, la
   await app.ask('Hello');
 });
 
-test('a read-only data folder is named in a window, with the cause, and the app exits with an error', async ({
-  world,
-  launch,
-}) => {
-  const folder = join(world.home, 'data');
-  mkdirSync(folder, { mode: 0o500 });
-  // Root may write anywhere, unless it gives up that right.
-  const limited = process.getuid?.() === 0 ? 'setpriv --bounding-set=-dac_override --inh-caps=-dac_override' : '';
-  const app = await launch({ executablePath: world.program('electron', `exec ${limited} '${process.execPath}' "$@"`) });
-  await expect(app.main.getByRole('alert')).toContainText(
-    `cannot write to its data folder, ${folder}: permission denied`,
-  );
-  const exited = once(app.electron.process(), 'exit');
-  await app.page.close();
-  expect(await exited).toEqual([1, null]);
-});
+for (const [what, path, isAskedFor] of [
+  ['is read-only', '.config', true],
+  ['cannot be made', '.config/data', true],
+  ['is the usual one and cannot be made', '.config/Petasos', false],
+] as const) {
+  test(`a data folder that ${what} is named in a window, and the app exits with an error`, async ({
+    world,
+    launch,
+  }) => {
+    mkdirSync(join(world.home, '.config'), { mode: 0o500 });
+    const folder = join(world.home, path);
+    // Root may write anywhere, unless it gives up that right.
+    const limited = process.getuid?.() === 0 ? 'setpriv --bounding-set=-dac_override --inh-caps=-dac_override' : '';
+    const executablePath = world.program('electron', `exec ${limited} '${process.execPath}' "$@"`);
+    const app = await launch({ executablePath, args: [`--user-data-dir=${isAskedFor ? folder : ''}`] });
+    await expect(app.main.getByRole('alert')).toContainText(
+      `cannot write to its data folder, ${folder}: permission denied`,
+    );
+    const exited = once(app.electron.process(), 'exit');
+    await app.page.close();
+    expect(await exited).toEqual([1, null]);
+  });
+}
 
 test('a data file from a newer release is refused and left as it is', async ({ world, launch }) => {
   const path = world.write('data/petasos.db', '');

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { app, nativeTheme } from 'electron';
 import type { Failure } from '#shared/failure';
 import { dataFolderFailure } from './data-folder';
@@ -12,6 +14,10 @@ import { createWindow } from './window';
 
 export function runApp(argv: string[]): void {
   const flags = parseFlags(argv, process.cwd());
+  // Where Electron cannot make the folder that was asked for, it silently takes the usual one, with other data in it.
+  const asked = app.commandLine.getSwitchValue('user-data-dir');
+  const notMade = asked !== '' && !existsSync(asked) && dataFolderFailure(resolve(asked));
+  if (notMade) return showFailureAndExit(notMade);
   // Chromium reorders the arguments that it passes on, so they travel as data.
   if (!app.requestSingleInstanceLock({ argv })) {
     // Electron gives the same answer whether another launch holds the lock or the lock could not be written.
