@@ -19,11 +19,16 @@ function prepare(packages) {
 }
 
 /** Tests run on Electron's own Node: it is the one that ships, and better-sqlite3 needs a newer Node than 20. */
-function onElectronNode(script, { windows }) {
+function onElectronNode(script, { windows }, more = args) {
   const electron = prepare(TO_TEST);
   if (windows) ensureBuild();
-  run([electron, ...script, ...args], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
+  run([electron, ...script, ...more], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
 }
+
+const vitest = (filters) => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }, filters);
+
+/** These run on the Hermes that HERMES_BIN names, where it is set, and otherwise on the stand-in. */
+const ON_ANY_HERMES = ['row-habits', 'chat/transcript', 'chat/walk'];
 
 const playwright = (project) =>
   onElectronNode(['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`], { windows: true });
@@ -67,11 +72,13 @@ const TASKS = {
       ELECTRON_EXEC_PATH: prepare(),
     });
   },
-  unit: () => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }),
+  unit: () => vitest(args),
   e2e: () => playwright('e2e'),
   hermes() {
     if (!process.env.HERMES_BIN)
       fail('no real Hermes to test against, so nothing was run. Set HERMES_BIN to its `hermes` program.');
+    // Arguments are Playwright's, and so pick among its tests alone.
+    if (args.length === 0) vitest(ON_ANY_HERMES);
     playwright('hermes');
   },
   packaged: () => playwright('package'),

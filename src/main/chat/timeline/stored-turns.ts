@@ -70,7 +70,7 @@ export class StoredTurns {
     const messages = this.held.reduce((sum, stored) => sum + stored.messages, extra);
     const page = await this.pages.latest(messages + PAGE_MESSAGES, signal);
     const start =
-      extra === 0 && page.hasEarlier ? page.turns.findIndex(({ turn }) => turn.id === this.held[0]?.turn.id) : 0;
+      extra === 0 && this.hasEarlier ? page.turns.findIndex(({ turn }) => turn.id === this.held[0]?.turn.id) : 0;
     const turns = await this.#withTools(page.turns.slice(Math.max(start, 0)), signal);
     this.#hold({ turns, hasEarlier: page.hasEarlier || start > 0 });
   }
