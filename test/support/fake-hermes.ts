@@ -20,6 +20,7 @@ export type Step =
   | { exit: number };
 
 export interface Faults {
+  /** The release whose habits it has. It counts from the next start of an agent. */
   version?: string;
   greeting?: object;
   /** Printed at the start. */
@@ -33,6 +34,8 @@ export interface Faults {
   replay?: 'before' | 'after' | 'none';
   noise?: boolean;
   permissionMs?: number;
+  /** How long a write waits for a locked state.db before it is given up. */
+  lockWaitMs?: number;
   /** By prompt: what the model says, or exactly what goes over the wire. */
   replies?: Record<string, ScriptedReply[]>;
   turns?: Record<string, Step[]>;
@@ -53,22 +56,26 @@ async function until(name: string) {
   while (!existsSync(join(home, `release-${name}`))) await sleep(20);
 }
 
-async function play(steps: Step[], standIn: StandIn, peer: Peer, db: StateDb) {
+async function play(steps: Step[], standIn: StandIn, peer: Peer) {
   const session = standIn.session!;
   const { promise, resolve } = Promise.withResolvers<object>();
+  session.conversation.beginTurn();
   void (async () => {
     for (const step of steps) {
       if ('say' in step) session.say(step.say);
       if ('update' in step) session.update(step.update);
       if ('ask' in step) void peer.request('session/request_permission', { sessionId: session.id, ...step.ask });
       if ('until' in step) await until(step.until);
-      if ('store' in step) db.append(session.id, { role: 'assistant', content: '', ...step.store });
+      if ('store' in step) {
+        session.conversation.add({ role: 'assistant', content: '', ...step.store });
+        session.conversation.flush();
+      }
       if ('answer' in step) resolve(step.answer);
       if ('exit' in step) process.exit(step.exit);
     }
     resolve({
       stopReason: 'end_turn',
-      usage: { inputTokens: 0, outputTokens: 0, totalTokens: (session.tokens += 100) },
+      usage: { inputTokens: 0, outputTokens: 0, totalTokens: (session.agent.tokens += 100) },
     });
   })();
   return promise;
@@ -82,7 +89,7 @@ function serveAcp() {
 
   const db = new StateDb(home);
   const peer = new Peer();
-  const standIn = new StandIn(peer, db);
+  const standIn = new StandIn(peer, db, start.version ?? process.env.STAND_IN_VERSION);
   const { write } = peer;
   if (start.noise) {
     peer.write = (line) => {
@@ -97,6 +104,7 @@ function serveAcp() {
   peer.serve(async (method, params) => {
     record({ method, params });
     const faults = readFaults();
+    if (faults.lockWaitMs !== undefined) db.sqlite.pragma(`busy_timeout = ${faults.lockWaitMs}`);
     if (faults.hold?.[method]) await until(faults.hold[method]);
     if (faults.refuse?.[method]) throw new Error(faults.refuse[method]);
     if (faults.answers?.[method]) return faults.answers[method];
@@ -107,11 +115,11 @@ function serveAcp() {
       const pick = <Value>(table?: Record<string, Value>) =>
         Object.entries(table ?? {}).find(([start]) => text.startsWith(start))?.[1];
       const steps = pick(faults.turns);
-      if (steps) return play(steps, standIn, peer, db);
+      if (steps) return play(steps, standIn, peer);
       Object.assign(standIn.session!, {
         permissionMs: faults.permissionMs ?? 60_000,
         onModelCall: (model: string, messages: StoredMessage[]) => new ModelLog(home).record(model, messages),
-        script: () => pick(faults.replies) ?? scriptFor(text),
+        script: (words: string) => pick(faults.replies) ?? scriptFor(words),
       });
     }
     const delaysReplay = method === 'session/load' && (faults.replay ?? 'before') !== 'before';
@@ -121,11 +129,7 @@ function serveAcp() {
     peer.write = send;
     if (delaysReplay && faults.replay === 'after') setTimeout(() => standIn.session?.replay(), 5);
     if (method !== 'initialize') return answer;
-    return {
-      ...(await answer),
-      agentInfo: { name: 'stand-in', version: faults.version ?? '0.18.2' },
-      ...faults.greeting,
-    };
+    return { ...(await answer), ...faults.greeting };
   });
 }
 

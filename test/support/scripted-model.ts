@@ -2,8 +2,15 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AFTER_STOP, isSystemNote } from '../../src/main/demo/notes.ts';
-import { pieces, PROVIDER_ERRORS, scriptFor, type ScriptedReply, SIDE_ANSWER } from '../../src/main/demo/scripts.ts';
+import { isBackgroundReport, isSystemNote, withoutStoppedPrompts } from '../../src/main/demo/notes.ts';
+import {
+  delegate,
+  pieces,
+  PROVIDER_ERRORS,
+  scriptFor,
+  type ScriptedReply,
+  SIDE_ANSWER,
+} from '../../src/main/demo/scripts.ts';
 import type { ModelLog, SeenMessage } from './model-log.ts';
 
 interface Request {
@@ -13,15 +20,9 @@ interface Request {
   messages: { role: string; content: string | { text?: string }[] | null }[];
 }
 
-const delegate = (args: Record<string, unknown>) => ({ calls: [{ name: 'delegate_task', args }] });
-
 /** For tools that the demo's stand-in does not act out. */
 const REAL_ONLY: Record<string, (seconds?: number) => ScriptedReply[]> = {
   delegaterisky: () => [delegate({ goal: 'Clear the build folder #risky' }), { text: 'A subagent has it.' }],
-  delegate: (seconds = 3) => [
-    delegate({ tasks: ['Survey the north', 'Survey the south'].map((job) => ({ goal: `${job} #wait${seconds}` })) }),
-    { text: 'Two subagents have it.' },
-  ],
   background: (seconds = 3) => [
     {
       calls: [
@@ -47,10 +48,8 @@ function replyTo(request: Request): ScriptedReply {
   if (!request.tools?.length) return { text: SIDE_ANSWER };
   const messages = conversationOf(request);
   const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !isSystemNote(content));
-  const prompt = messages[asked]!.content.trim().split('\n\n').at(-1)!.replace(AFTER_STOP, '');
-  // The report of work that ended in the background quotes its goal, and with it a `#word`.
-  if (/^\[(ASYNC DELEGATION|IMPORTANT: Background)/.test(messages[asked]!.content))
-    return { text: 'The work is back.' };
+  const content = messages[asked]!.content.trim();
+  const prompt = isBackgroundReport(content) ? content : withoutStoppedPrompts(content).split('\n\n').at(-1)!;
   const script = scriptFor(prompt, REAL_ONLY);
   return script[messages.slice(asked).filter(({ role }) => role === 'assistant').length] ?? script.at(-1)!;
 }

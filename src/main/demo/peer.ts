@@ -18,8 +18,8 @@ export class Peer {
   readonly #asked = new Map<unknown, (result: unknown) => void>();
   #nextId = 0;
 
-  serve(handle: Handler): void {
-    createInterface({ input: process.stdin }).on('line', (line) => {
+  serve(handle: Handler, input: NodeJS.ReadableStream = process.stdin): void {
+    createInterface({ input }).on('line', (line) => {
       const { id, method, params, result } = incoming.parse(JSON.parse(line));
       if (method === undefined) return this.#asked.get(id)?.(result);
       handle(method, params).then(
@@ -35,8 +35,10 @@ export class Peer {
 
   request(method: string, params: object): Promise<unknown> {
     const id = this.#nextId++;
-    this.#send({ id, method, params });
-    return new Promise((resolve) => this.#asked.set(id, resolve));
+    return new Promise((resolve) => {
+      this.#asked.set(id, resolve);
+      this.#send({ id, method, params });
+    });
   }
 
   #send(message: object): void {

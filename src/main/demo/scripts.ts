@@ -1,5 +1,7 @@
 // Node runs the files of this folder as they are in tests, hence the file extensions in their imports.
 
+import { isBackgroundReport } from './notes.ts';
+
 export interface ScriptedCall {
   name: string;
   args: Record<string, unknown>;
@@ -16,6 +18,8 @@ export interface ScriptedReply {
   silenceMs?: number;
   /** The connection drops after the text, with the reply unfinished. */
   breaksOff?: boolean;
+  /** Hermes answers this reply with a nudge to verify the edits. The stand-in has to be told so. */
+  isNudged?: boolean;
   httpStatus?: number;
 }
 
@@ -55,6 +59,10 @@ function repeat(count: number, make: (index: number) => string, joint: string): 
 const words = (count: number): string => repeat(count, (index) => `w${index}`, ' ');
 
 const command = (line: string): ScriptedCall => ({ name: 'terminal', args: { command: line } });
+
+export const delegate = (args: Record<string, unknown>): ScriptedReply => ({
+  calls: [{ name: 'delegate_task', args }],
+});
 
 type Scripts = Record<string, (count?: number) => ScriptedReply[]>;
 
@@ -119,17 +127,24 @@ const SCRIPTS: Scripts = {
   // Hermes nudges only inside a project, which setup.py makes of the folder. It gives up after the second nudge.
   verify: () => [
     { calls: [{ name: 'write_file', args: { path: 'setup.py', content: "NAME = 'notes'\n" } }] },
-    { text: 'Done.' },
-    { text: '## Verification\n\nThis project has no tests.' },
+    { text: 'Done.', isNudged: true },
+    { text: '## Verification\n\nThis project has no tests.', isNudged: true },
     { text: 'Nothing is left to check.' },
   ],
   broken: () => [{ text: 'The first half arrives, ', breaksOff: true }, { text: 'and then the second.' }],
-  silent: (seconds = 5) => [{ text: 'Sorry for the silence.', silenceMs: seconds * 1000 }],
+  // With no number, it outlasts any test: only a Stop ends it.
+  silent: (seconds = 3600) => [{ text: 'Sorry for the silence.', silenceMs: seconds * 1000 }],
+  delegate: (seconds = 3) => [
+    delegate({ tasks: ['Survey the north', 'Survey the south'].map((job) => ({ goal: `${job} #wait${seconds}` })) }),
+    { text: 'Two subagents have it.' },
+  ],
   status: (httpStatus = 500) => [{ httpStatus }],
 };
 
 /** The last `#word` of the prompt picks the script, and a number after it sizes it. Anything else is echoed. */
 export function scriptFor(prompt: string, more: Scripts = {}): ScriptedReply[] {
+  // The report of work that ended in the background quotes its goal, and with it a `#word`.
+  if (isBackgroundReport(prompt)) return [{ text: 'The work is back.' }];
   const [, name = '', count] = [...prompt.matchAll(/#([a-z]+)(\d*)/g)].at(-1) ?? [];
   const script = [more, SCRIPTS].find((scripts) => Object.hasOwn(scripts, name))?.[name];
   return script?.(count ? Number(count) : undefined) ?? [{ text: `You said: ${prompt.slice(0, 200)}` }];

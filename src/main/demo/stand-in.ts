@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { commandsOf } from './commands.ts';
+import { type Habits, habitsOf } from './habits.ts';
 import { type Peer, UnknownMethod } from './peer.ts';
+import { repair } from './repair.ts';
 import { Session } from './session.ts';
 import type { StateDb } from './state-db.ts';
 
@@ -19,19 +22,15 @@ const MODES = [
   { id: 'accept_edits', name: 'Accept Edits', description: 'Allow edits in the working folder.' },
 ];
 
-const COMMANDS = [
-  { name: 'compact', description: 'Compress conversation context' },
-  { name: 'steer', description: 'Guide the running turn', input: { hint: 'guidance for the active turn' } },
-  { name: 'version', description: 'Show the version' },
-];
-
 /** Answers ACP as `hermes acp` does, from scripts. */
 export class StandIn {
   session: Session | null = null;
   readonly #peer: Peer;
   readonly #db: StateDb;
+  readonly #habits: Habits;
 
-  constructor(peer: Peer, db: StateDb) {
+  constructor(peer: Peer, db: StateDb, version?: string) {
+    this.#habits = habitsOf(version);
     this.#peer = peer;
     this.#db = db;
   }
@@ -43,7 +42,7 @@ export class StandIn {
       case 'initialize':
         return {
           protocolVersion: 1,
-          agentInfo: { name: 'stand-in', version: '0.18.2' },
+          agentInfo: { name: 'stand-in', version: this.#habits.version },
           agentCapabilities: {
             loadSession: true,
             promptCapabilities: { image: true },
@@ -59,11 +58,11 @@ export class StandIn {
       case 'session/resume':
         if (this.#db.sourceOf(sessionId) !== 'acp')
           return method === 'session/load' ? {} : this.#open(this.#create(cwd));
-        this.#db.rewrite(sessionId);
         return this.#open(sessionId);
       case 'session/fork': {
         const copy = this.#create(cwd);
-        for (const message of this.#db.messages(sessionId)) this.#db.append(copy, { ...message, timestamp: undefined });
+        const messages = this.#db.messages(sessionId);
+        this.#db.unlessLocked(() => this.#db.replace(copy, this.#habits.repairsAtLoad ? repair(messages) : messages));
         return { sessionId: copy };
       }
       case 'session/prompt':
@@ -72,8 +71,7 @@ export class StandIn {
         session?.cancel();
         return {};
       case 'session/set_model':
-        if (session) Object.assign(session, { modelId, tokens: 0 });
-        this.#db.rewrite(sessionId);
+        session?.setModel(modelId);
         return {};
       case 'session/set_mode':
         if (session) session.modeId = modeId;
@@ -90,12 +88,13 @@ export class StandIn {
   }
 
   #open(sessionId: string): object {
-    const session = (this.session = new Session(sessionId, this.#peer, this.#db));
+    const session = (this.session = new Session(sessionId, this.#peer, this.#db, this.#habits));
     session.replay();
-    setImmediate(() => session.update({ sessionUpdate: 'available_commands_update', availableCommands: COMMANDS }));
+    const availableCommands = commandsOf(this.#habits);
+    setImmediate(() => session.update({ sessionUpdate: 'available_commands_update', availableCommands }));
     return {
       sessionId,
-      models: { availableModels: MODELS, currentModelId: session.modelId },
+      models: { availableModels: MODELS, currentModelId: `custom:${session.model}` },
       modes: { availableModes: MODES, currentModeId: session.modeId },
     };
   }

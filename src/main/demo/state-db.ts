@@ -33,6 +33,11 @@ const SCHEMA = `
     DELETE FROM messages_fts WHERE rowid = old.id;
   END;`;
 
+let lastTime = 0;
+
+/** In seconds. Hermes's clock is finer than Node's, so no two of its rows share a time. */
+const now = (): number => (lastTime = Math.max(Date.now() / 1000, lastTime + 1e-6));
+
 /** A `state.db` with those of Hermes's columns that Petasos reads. */
 export class StateDb {
   readonly sqlite: Sqlite.Database;
@@ -47,9 +52,21 @@ export class StateDb {
       (session_id, role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`);
   }
 
-  create(id: string, cwd: string, source = 'acp', startedAt = Date.now() / 1000): void {
+  create(id: string, cwd: string, source = 'acp', startedAt = now()): void {
     const sql = "INSERT INTO sessions (id, source, model, model_config, started_at) VALUES (?, ?, 'scripted', ?, ?)";
     this.sqlite.prepare(sql).run(id, source, JSON.stringify({ cwd, provider: 'custom' }), startedAt);
+  }
+
+  createSubagent(id: string, parentId: string): void {
+    const sql = `INSERT INTO sessions (id, source, model, model_config, parent_session_id, started_at)
+      VALUES (?, 'subagent', 'scripted', ?, ?, ?)`;
+    const config = JSON.stringify({ _delegate_from: parentId });
+    this.unlessLocked(() => this.sqlite.prepare(sql).run(id, config, parentId, now()));
+  }
+
+  endSubagent(id: string): void {
+    const sql = "UPDATE sessions SET ended_at = ?, end_reason = 'agent_close' WHERE id = ?";
+    this.unlessLocked(() => this.sqlite.prepare(sql).run(now(), id));
   }
 
   sourceOf(id: string): unknown {
@@ -57,15 +74,7 @@ export class StateDb {
   }
 
   append(id: string, message: StoredMessage): void {
-    const {
-      role,
-      content,
-      tool_call_id,
-      tool_calls,
-      reasoning,
-      finish_reason,
-      timestamp = Date.now() / 1000,
-    } = message;
+    const { role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp = now() } = message;
     this.#insert.run(id, role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp);
   }
 
@@ -75,21 +84,49 @@ export class StateDb {
       .all(id);
   }
 
-  /** As Hermes does when it loads a session: the same rows under new ids. */
+  /** Every message gets a new id, and one without a timestamp the present time. */
+  replace(id: string, messages: StoredMessage[]): void {
+    this.sqlite.prepare('DELETE FROM messages WHERE session_id = ? AND active').run(id);
+    for (const message of messages) this.append(id, message);
+  }
+
+  /** The same rows under new ids. */
   rewrite(id: string): void {
-    this.sqlite
-      .transaction(() => {
-        const messages = this.messages(id);
-        this.sqlite.prepare('DELETE FROM messages WHERE session_id = ? AND active').run(id);
-        for (const message of messages) this.append(id, message);
-      })
-      .immediate();
+    this.unlessLocked(() => this.replace(id, this.messages(id)));
+  }
+
+  /** Writes in one transaction. Like Hermes, it goes on without the write if another program keeps the lock. */
+  unlessLocked(write: () => void): void {
+    try {
+      this.sqlite.transaction(write).immediate();
+    } catch (error) {
+      if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
+      console.error(`Could not write to state.db: ${error.message}`);
+    }
   }
 
   countModelCall(id: string, toolCalls: number): void {
     const sql = `UPDATE sessions SET api_call_count = api_call_count + 1, input_tokens = input_tokens + 1000,
       output_tokens = output_tokens + 50, tool_call_count = tool_call_count + ? WHERE id = ?`;
-    this.sqlite.prepare(sql).run(toolCalls, id);
+    this.unlessLocked(() => this.sqlite.prepare(sql).run(toolCalls, id));
+  }
+
+  modelOf(id: string): string {
+    const sql = 'SELECT model FROM sessions WHERE id = ?';
+    return this.sqlite.prepare<[string], string | null>(sql).pluck().get(id) ?? 'scripted';
+  }
+
+  setModel(id: string, model: string): void {
+    this.unlessLocked(() => this.sqlite.prepare('UPDATE sessions SET model = ? WHERE id = ?').run(model, id));
+  }
+
+  /** Titles are unique, so one that is taken gets a number. Null if the session has a title. */
+  titleIfUntitled(id: string, wanted: string): string | null {
+    const taken = this.sqlite.prepare('SELECT 1 FROM sessions WHERE title = ?');
+    let title = wanted;
+    for (let number = 2; taken.get(title); number++) title = `${wanted} #${number}`;
+    const sql = 'UPDATE sessions SET title = ? WHERE id = ? AND title IS NULL';
+    return this.sqlite.prepare(sql).run(title, id).changes > 0 ? title : null;
   }
 
   rename(id: string, title: string): boolean {

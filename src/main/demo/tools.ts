@@ -1,16 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
 import type { ScriptedCall } from './scripts.ts';
 
 export interface ToolSession {
   update(update: object): void;
   /** Resolves with whether the user allowed it. */
   ask(toolCall: object, options: [optionId: string, kind: string, name: string][]): Promise<boolean>;
+  /** Starts a subagent, and does not wait for it. */
+  delegate(goal: string): void;
   asksForEdits: boolean;
   signal: AbortSignal;
 }
 
 const NOTES = 'alpha\nbeta\ngamma\n';
+
+const tasks = z.array(z.object({ goal: z.string() }));
+
+/** Hermes sends only the start of a long output. The whole is in the stored result. */
+const cutForWire = (output: string): string =>
+  output.length > 500 ? `${output.slice(0, 400)}\n... (${output.length} chars total, truncated)` : output;
 
 export const textContent = (text: string): object[] => [{ type: 'content', content: { type: 'text', text } }];
 
@@ -39,6 +48,25 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
         entries: [args.todos].flat().map((todo) => Object.assign({ priority: 'medium' }, todo)),
       });
       return { todos: args.todos };
+    case 'delegate_task': {
+      const goals = tasks.parse(args.tasks).map(({ goal }) => goal);
+      const list = goals.map((goal, index) => `${index + 1}. ${goal}`).join('\n');
+      start(
+        'execute',
+        `delegate batch (${goals.length} tasks)`,
+        textContent(`Delegating ${goals.length} tasks\n\n${list}`),
+      );
+      for (const goal of goals) session.delegate(goal);
+      const result = {
+        status: 'dispatched',
+        mode: 'background',
+        count: goals.length,
+        delegation_id: `deleg_${toolCallId.slice(-8)}`,
+        goals,
+      };
+      close('completed', JSON.stringify(result));
+      return result;
+    }
     case 'patch':
     case 'write_file': {
       start('edit', name === 'patch' ? `patch (replace): ${path}` : `write: ${path}`);
@@ -64,7 +92,7 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
       start('execute', `terminal: ${command.slice(0, 80)}`, textContent(`$ ${command}`));
       const result = await runCommand(command, session);
       const { error, output, exit_code: code } = result;
-      const worded = `terminal result\n${output && `- **output:** ${output}\n`}- **exit_code:** ${code}`;
+      const worded = `terminal result\n${output && `- **output:** ${cutForWire(output)}\n`}- **exit_code:** ${code}`;
       if (!session.signal.aborted)
         close(code === 0 ? 'completed' : 'failed', error ? `terminal failed: ${error}` : worded);
       return result;
@@ -92,6 +120,11 @@ async function runCommand(
   }
   if (command.startsWith('ls '))
     return { output: "ls: cannot access '/no-such-folder': No such file or directory", exit_code: 2 };
+  const [, format, count] = /^seq -f '(.+)' (\d+)$/.exec(command) ?? [];
+  if (format) {
+    const lines = Array.from({ length: Number(count) }, (_, index) => format.replace('%g', String(index + 1)));
+    return { output: lines.join('\n'), exit_code: 0 };
+  }
   const seconds = /^sleep (\d+)/.exec(command)?.[1];
   if (!seconds) return { output: '\u001b[32mok\u001b[0m', exit_code: 0 };
   return sleep(Number(seconds) * 1000, { output: 'waited', exit_code: 0 }, { signal: session.signal }).catch(() => ({

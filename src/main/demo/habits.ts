@@ -1,0 +1,31 @@
+/** Where the releases that the stand-in imitates differ. A release before 0.18 is played as 0.18, one after 0.20 as 0.20. */
+export interface Habits {
+  version: string;
+  /** The other spelling is no command, and goes to the model. */
+  compactCommand: 'compact' | 'compress';
+  /** On the scripted model, 0.18 leaves chats without a title. */
+  makesTitles: boolean;
+  /** 0.18 repairs a conversation only before it calls the model. */
+  repairsAtLoad: boolean;
+  /** Whether a reply that earned a verification nudge gets a row. */
+  storesNudgedReplies: boolean;
+  resetClearsTokens: boolean;
+  /** Whether a plain prompt after a Stop is joined to the stopped one. A `/steer` always is. */
+  resendsStoppedPrompt: boolean;
+  /** Whether a summary that would open the conversation is written in the user's name. */
+  summaryOpensAsUser: boolean;
+}
+
+export function habitsOf(version = '0.18.2'): Habits {
+  const minor = Number(version.split('.')[1]);
+  return {
+    version,
+    compactCommand: minor >= 20 ? 'compress' : 'compact',
+    makesTitles: minor >= 19,
+    repairsAtLoad: minor >= 19,
+    storesNudgedReplies: minor >= 19,
+    resetClearsTokens: minor >= 19,
+    resendsStoppedPrompt: minor >= 20,
+    summaryOpensAsUser: minor >= 20,
+  };
+}

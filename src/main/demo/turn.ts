@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Conversation } from './conversation.ts';
+import type { Habits } from './habits.ts';
+import { CUT_OFF_NOTE, VERIFY_NOTE } from './notes.ts';
+import { NUDGED } from './repair.ts';
+import { pieces, PROVIDER_ERRORS, type ScriptedCall, type ScriptedReply } from './scripts.ts';
+import type { StoredMessage } from './state-db.ts';
+import { actOut, type ToolSession } from './tools.ts';
+
+export interface TurnContext extends ToolSession {
+  conversation: Conversation;
+  habits: Habits;
+  /** Guidance that waits for a tool result to ride on. */
+  steers: string[];
+  say(text: string, sessionUpdate?: string): void;
+  onModelCall(messages: StoredMessage[]): void;
+  onModelAnswer(toolCalls: number): void;
+}
+
+/** `jammed` is a stop that left Hermes with no final text, on which its adapter fails. */
+export type Ending = 'done' | 'failed' | 'stopped' | 'stopped-silent' | 'jammed';
+
+/** One prompt, and the model calls and tools that follow it. */
+export class Turn {
+  readonly #context: TurnContext;
+  readonly #conversation: Conversation;
+  /** Hermes opens a paragraph for text that follows tools, and for no other reply. */
+  #textPrefix = '';
+  /** The model sees these until the turn ends, and they get no row. */
+  readonly #scaffolding = new Set<StoredMessage>();
+
+  constructor(context: TurnContext) {
+    this.#context = context;
+    this.#conversation = context.conversation;
+  }
+
+  async run(prompt: string, script: ScriptedReply[]): Promise<Ending> {
+    const conversation = this.#conversation;
+    const promptIndex = conversation.messages.length;
+    conversation.beginTurn();
+    conversation.add({ role: 'user', content: prompt });
+    conversation.flush();
+    const ending = await this.#play(script);
+    conversation.messages = conversation.messages.filter((message) => !this.#scaffolding.has(message));
+    // Hermes writes the prompt's text back by an index from before the repair. If the repair took out two rows, that
+    // is the note after a broken stream, and the prompt is stored twice.
+    const atIndex = conversation.messages[promptIndex];
+    if (atIndex?.role === 'user') atIndex.content = prompt;
+    conversation.flush();
+    return ending;
+  }
+
+  async #play(script: ScriptedReply[]): Promise<Ending> {
+    const context = this.#context;
+    const conversation = this.#conversation;
+    if (context.signal.aborted) return 'jammed';
+    for (const reply of script) {
+      conversation.repair();
+      context.onModelCall(conversation.messages);
+      if (reply.httpStatus) {
+        context.say(`HTTP ${reply.httpStatus}: ${PROVIDER_ERRORS[reply.httpStatus] ?? 'Upstream failed'}`);
+        return 'failed';
+      }
+      const streamed = await this.#stream(reply);
+      if (context.signal.aborted) {
+        if (streamed) conversation.add({ role: 'assistant', content: streamed });
+        return streamed ? 'stopped' : 'stopped-silent';
+      }
+      await this.#take(reply);
+      if (context.signal.aborted && reply.calls) {
+        conversation.add({ role: 'assistant', content: 'Operation interrupted.' });
+        return 'jammed';
+      }
+    }
+    return 'done';
+  }
+
+  /** Gives the text that went out before the reply ended or was stopped. */
+  async #stream({ reasoning, text, pauseMs, silenceMs }: ScriptedReply): Promise<string> {
+    const context = this.#context;
+    const { signal } = context;
+    // A silence must not keep the process alive once its client has gone.
+    if (silenceMs) await Promise.allSettled([sleep(silenceMs, null, { signal, ref: false })]);
+    if (signal.aborted) return '';
+    for (const piece of pieces(reasoning)) context.say(piece, 'agent_thought_chunk');
+    let streamed = '';
+    for (const piece of pieces(text)) {
+      if (signal.aborted) break;
+      context.say(this.#textPrefix + piece);
+      this.#textPrefix = '';
+      streamed += piece;
+      if (pauseMs) await sleep(pauseMs);
+    }
+    return streamed.trim();
+  }
+
+  async #take({ reasoning, text = '', calls = [], breaksOff, isNudged }: ScriptedReply): Promise<void> {
+    const conversation = this.#conversation;
+    const answer = { role: 'assistant', content: text.trim(), reasoning };
+    if (breaksOff) {
+      conversation.add({ ...answer, finish_reason: 'length' });
+      conversation.add({ role: 'user', content: CUT_OFF_NOTE });
+      return;
+    }
+    this.#context.onModelAnswer(calls.length);
+    if (calls.length > 0) await this.#useTools(answer, calls);
+    else if (isNudged) this.#nudge({ ...answer, finish_reason: NUDGED });
+    else conversation.add({ ...answer, finish_reason: 'stop' });
+  }
+
+  #nudge(answer: StoredMessage): void {
+    const conversation = this.#conversation;
+    const scaffolding: StoredMessage[] = [{ role: 'user', content: VERIFY_NOTE }];
+    if (this.#context.habits.storesNudgedReplies) conversation.add(answer);
+    else scaffolding.unshift(answer);
+    conversation.flush();
+    conversation.messages.push(...scaffolding);
+    for (const message of scaffolding) this.#scaffolding.add(message);
+  }
+
+  async #useTools(answer: StoredMessage, calls: ScriptedCall[]): Promise<void> {
+    const conversation = this.#conversation;
+    const named = calls.map((call) => ({ call, id: `call_${randomUUID()}` }));
+    const toolCalls = named.map(({ call, id }) => ({
+      id,
+      function: { name: call.name, arguments: JSON.stringify(call.args) },
+    }));
+    conversation.add({ ...answer, tool_calls: JSON.stringify(toolCalls), finish_reason: 'tool_calls' });
+    conversation.flush();
+    for (const { call, id } of named) {
+      const result = JSON.stringify(await actOut(call, this.#context));
+      const steers = this.#context.steers
+        .splice(0)
+        .map((steer) => `\n\n[OUT-OF-BAND USER MESSAGE]\n${steer}\n[/OUT-OF-BAND USER MESSAGE]`);
+      conversation.add({ role: 'tool', content: result + steers.join(''), tool_call_id: id });
+      conversation.flush();
+    }
+    this.#textPrefix = '\n\n';
+  }
+}
