@@ -1,9 +1,18 @@
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import type { World } from './world.ts';
 
 /** Puts the real Hermes on the world's PATH, pointed at the model, with all that would reach the network turned off. */
 export function useRealHermes(world: World, modelUrl: string) {
-  world.program('bin/hermes', `[ "$3" = acp ] && echo $$ >> "$HOME/agents"\nexec '${process.env.HERMES_BIN}' "$@"`);
+  // The second record is the one that `world.agents()` reads.
+  world.program(
+    'bin/hermes',
+    `if [ "$3" = acp ]; then
+  echo $$ >> "$HOME/agents"
+  echo '{"method":"start","argv":["acp"],"pid":'$$'}' >> '${join(world.hermesHome, 'received.jsonl')}'
+fi
+exec '${process.env.HERMES_BIN}' "$@"`,
+  );
   // No setting stops Hermes from fetching public model lists. As a proxy, the model refuses them on loopback.
   world.write('.hermes/.env', `HTTPS_PROXY=${new URL(modelUrl).origin}\nNO_PROXY=127.0.0.1\n`);
   world.write(

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
 import type { Faults } from './fake-hermes.ts';
 import { ModelLog } from './model-log.ts';
@@ -23,6 +24,14 @@ export interface Received {
   argv: string[];
   cwd: string;
   env: Record<string, string>;
+}
+
+export interface StoredRow {
+  id: number;
+  role: string;
+  content: string | null;
+  finish_reason: string | null;
+  timestamp: number;
 }
 
 export function isAlive(pid: number) {
@@ -100,6 +109,32 @@ export class World {
     return this.received('start').filter(({ argv, pid }) => argv.includes('acp') && isAlive(pid));
   }
 
+  /** Reads state.db without changing it, so that it is safe under a real Hermes too. */
+  query<Row>(sql: string, ...params: unknown[]) {
+    const sqlite = new Sqlite(join(this.hermesHome, 'state.db'), { readonly: true });
+    try {
+      return sqlite.prepare<unknown[], Row>(sql).all(...params);
+    } finally {
+      sqlite.close();
+    }
+  }
+
+  rows(sessionId: string) {
+    const columns = 'id, role, content, finish_reason, timestamp';
+    return this.query<StoredRow>(
+      `SELECT ${columns} FROM messages WHERE session_id = ? AND active ORDER BY id`,
+      sessionId,
+    );
+  }
+
+  /** Holds the write lock of state.db until the returned function is called. */
+  lockStateDb() {
+    const sqlite = new Sqlite(join(this.hermesHome, 'state.db'), { fileMustExist: true });
+    sqlite.exec('BEGIN IMMEDIATE');
+    return () => void sqlite.close();
+  }
+
+  /** Only for the stand-in: opening it creates the stand-in's tables. */
   get db() {
     return (this.#db ??= new StateDb(this.hermesHome));
   }
