@@ -2,6 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
+import { setImmediate as tick } from 'node:timers/promises';
+import { Peer } from '../../src/main/demo/peer.ts';
+import { StandIn } from '../../src/main/demo/stand-in.ts';
+import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
 import type { World } from './world.ts';
 
 interface Update {
@@ -16,24 +21,55 @@ interface Answer {
   error?: { data?: { details?: string } };
 }
 
-/** One `hermes acp` of a world, driven with none of Petasos's code. It allows whatever it is asked. */
+export interface RunningAgent {
+  stdin: Writable;
+  stdout: Readable;
+  kill(): Promise<unknown>;
+}
+
+/** The world's `hermes acp`. */
+export function spawnAgent(world: World): RunningAgent {
+  const child = spawn(join(world.bin, 'hermes'), ['-p', 'default', 'acp'], {
+    cwd: world.project,
+    env: { HOME: world.home, HERMES_HOME: world.hermesHome, PATH: '/usr/bin:/bin' },
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const exited = once(child, 'exit');
+  return { stdin: child.stdin, stdout: child.stdout, kill: () => (child.kill('SIGKILL'), exited) };
+}
+
+/**
+ * The stand-in inside the test's own process, which spares the half second of each start. It can be killed only
+ * between turns, and it does not wait for a lock, since the test that holds one would be held up too.
+ */
+export function embedStandIn(world: World, version: string): RunningAgent {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const db = new StateDb(world.hermesHome);
+  db.sqlite.pragma('busy_timeout = 0');
+  const peer = new Peer();
+  peer.write = (line) => void stdout.write(line);
+  const standIn = new StandIn(peer, db, version);
+  const onModelCall = (model: string, messages: StoredMessage[]) => world.model.record(model, messages);
+  peer.serve((method, params) => {
+    if (standIn.session) standIn.session.onModelCall = onModelCall;
+    return standIn.handle(method, params);
+  }, stdin);
+  // The last turn's title may still be on its way.
+  return { stdin, stdout, kill: () => tick().then(() => db.sqlite.close()) };
+}
+
+/** One agent, driven with none of Petasos's code. It allows whatever it is asked. */
 export class AcpClient {
   readonly updates: Update[] = [];
   sessionId = '';
-  readonly #child;
-  readonly #exited;
+  readonly #child: RunningAgent;
   readonly #cwd: string;
   readonly #pending = new Map<number, (answer: Answer) => void>();
   #nextId = 0;
 
-  constructor(world: World) {
+  constructor(world: World, agent = spawnAgent(world)) {
     this.#cwd = world.project;
-    this.#child = spawn(join(world.bin, 'hermes'), ['-p', 'default', 'acp'], {
-      cwd: world.project,
-      env: { HOME: world.home, HERMES_HOME: world.hermesHome, PATH: '/usr/bin:/bin' },
-      stdio: ['pipe', 'pipe', 'ignore'],
-    });
-    this.#exited = once(this.#child, 'exit');
+    this.#child = agent;
     createInterface({ input: this.#child.stdout }).on('line', (line) => {
       // Hermes also prints advice for people on standard output.
       if (!line.startsWith('{')) return;
@@ -54,8 +90,10 @@ export class AcpClient {
 
   request(method: string, params: object) {
     const id = this.#nextId++;
-    this.#send({ id, method, params });
-    return new Promise<Answer>((resolve) => this.#pending.set(id, resolve));
+    return new Promise<Answer>((resolve) => {
+      this.#pending.set(id, resolve);
+      this.#send({ id, method, params });
+    });
   }
 
   /** `ending` is the stop reason, or the details of the error. */
@@ -85,8 +123,7 @@ export class AcpClient {
   }
 
   async kill() {
-    this.#child.kill('SIGKILL');
-    await this.#exited;
+    await this.#child.kill();
   }
 
   #send(message: object) {
