@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { setImmediate as tick } from 'node:timers/promises';
@@ -9,23 +7,9 @@ import type { PermissionRequest, SessionFacts } from '#shared/chat';
 import { type Failure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { reduceTurn, type TurnEvent } from '#shared/transcript/reducer';
+import { type Entry, FIXTURES, type Frame, readRecording } from './recorded-lines.ts';
 
-export const FIXTURES = join(import.meta.dirname, '../fixtures/hermes');
-
-interface Frame {
-  id?: number;
-  method?: string;
-  params?: { sessionId: string; cwd: string; modelId: string; modeId: string; prompt: { text?: string }[] };
-  result?: { outcome: { optionId?: string } };
-}
-
-interface Entry {
-  client?: Frame;
-  agent?: Frame;
-  stderr?: string;
-  stdoutNoise?: string;
-  event?: string;
-}
+export { FIXTURES, readRecording };
 
 export interface Replayed {
   turns: Turn[];
@@ -146,13 +130,6 @@ class Player {
   #write(frame: object) {
     this.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...frame })}\n`);
   }
-}
-
-export function readRecording(name: string): Entry[] {
-  return readFileSync(join(FIXTURES, `${name}.jsonl`), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 }
 
 export async function replay(name: string): Promise<Replayed> {

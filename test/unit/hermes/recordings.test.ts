@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { replyText, toolCalls } from '#shared/transcript/model';
 import { toMarkdown } from '#shared/transcript/to-markdown';
+import { AcpClient } from '../../support/acp-client';
 import { FIXTURES, replay } from '../../support/recording';
+import { test } from '../../support/unit';
+import { useRecording } from '../../support/use-recording';
 
 const RECORDINGS = readdirSync(FIXTURES, { recursive: true, encoding: 'utf8' })
   .filter((name) => name.endsWith('.jsonl'))
@@ -65,3 +68,38 @@ test.for(['0.11.0', '0.12.0', '0.18.2'])('the log of %s names the MCP server tha
 test.for(['0.12.0', '0.18.2'])('with no provider, %s is diagnosed so', async (version) => {
   expect((await replay(`${version}/no-model`)).failures).toMatchObject([{ kind: 'no-provider' }]);
 });
+
+test.for(['0.19.0', '0.20.0'])(
+  'as a program, a recording of %s changes state.db as it goes',
+  async (version, { world, onTestFinished }) => {
+    const { sessionId, steps } = useRecording(world, `${version}/stop`);
+    expect(steps).toEqual([
+      { type: 'send', text: 'Count #slow', stopAfter: expect.stringMatching(/^w0 w1 /) },
+      { type: 'send', text: 'Never mind' },
+      { type: 'restart' },
+      { type: 'send', text: 'Go on' },
+    ]);
+    const [first, second] = [new AcpClient(world), new AcpClient(world)];
+    for (const agent of [first, second]) onTestFinished(() => agent.kill());
+    await first.open();
+    expect([first.sessionId, world.rows(sessionId)]).toEqual([sessionId, []]);
+
+    const sentAt = Date.now() / 1000;
+    const stopped = first.prompt('Count #slow');
+    await expect.poll(() => first.said()).toContain('w9');
+    first.cancel();
+    expect((await stopped).ending).toBe('cancelled');
+    expect((await first.prompt('Something else')).ending).toContain(
+      'The recording goes on with session/prompt "Never mind"',
+    );
+    expect((await first.prompt('Never mind')).said).toBe('You said: Never mind');
+    const before = world.rows(sessionId);
+    expect(before.map(({ role }) => role)).toEqual(['user', 'assistant', 'user', 'assistant']);
+    expect(before[2]!.content!.startsWith('Count #slow')).toBe(version === '0.20.0');
+    expect(before[0]!.timestamp).toBeGreaterThanOrEqual(sentAt);
+
+    await second.open(sessionId);
+    expect(world.rows(sessionId)).toEqual(before.map((row) => ({ ...row, id: row.id + before.length })));
+    expect((await second.prompt('Go on')).said).toBe('You said: Go on');
+  },
+);
