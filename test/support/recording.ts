@@ -114,7 +114,7 @@ class Player {
     this.#open = { id: text, prompt: { text }, parts: [], outcome: { type: 'running' }, startedAt: 0 };
     const verdict = await this.agent.prompt({ text }).catch(() => null);
     this.#apply({ type: 'ended', ...(verdict?.end ?? { outcome: { type: 'cut' } }) });
-    if (verdict?.jammed) this.out.jams++;
+    if (verdict?.needsRestart) this.out.jams++;
     this.out.turns.push(this.#open);
     this.#open = null;
   }

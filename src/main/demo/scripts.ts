@@ -116,6 +116,7 @@ const SCRIPTS: Scripts = {
     { text: 'The plan is ready.' },
   ],
   wait: (seconds = 3) => [{ calls: [command(`sleep ${seconds}; echo waited`)] }, { text: 'The wait is over.' }],
+  waitslow: () => [{ calls: [command('sleep 2')] }, { text: words(120), pauseMs: 25 }],
   loud: (lines = 400) => [
     { calls: [command(`seq -f 'line %g of the output' ${lines}`)] },
     { text: 'It printed a lot.' },

@@ -16,8 +16,8 @@ const rowMark = z.object({
 /** Which stored turn a record is. `opening` is how the stored reply begins, for when Hermes changes the other two. */
 const rowLink = rowMark.extend({ opening: z.string() });
 
-/** The last stored turn when a prompt went out. */
-const anchor = z.union([rowMark, z.enum(['start', 'unknown'])]);
+/** The last stored turn when a prompt went out, if it has. */
+const anchor = z.union([rowMark, z.enum(['start', 'unknown', 'not-sent'])]);
 
 const recordState = z.discriminatedUnion('type', [
   z.object({ type: z.literal('running'), after: anchor }),

@@ -95,6 +95,13 @@ test('a new turn is never taken for an older one with the same words', () => {
   expect(transcript(records, rows('a → A @1', 'a → A @2'))).toEqual(['a → A', 'a → A']);
 });
 
+test('of two equal prompts that wait for rows, the first takes the one row that there is', () => {
+  const records = [after(null, 'awaiting-rows', 'a → @1 stopped'), after(null, 'awaiting-rows', 'a → @2 cut')];
+  const input = { records: records.map((record, position) => ({ ...record, position })), stored: rows('a → @1') };
+  const entries = merge({ ...input, hasEarlierRecords: false, hasEarlierRows: false });
+  expect(entries.map(({ link }) => link?.at)).toEqual([1, undefined]);
+});
+
 test('a turn that was never stored takes rows that come late, and only its own', () => {
   const records = [after(null, 'never-stored', 'a → Mine @1')];
   expect(transcript(records, rows('a → Mine @5'))).toEqual(['a → Mine']);

@@ -61,7 +61,11 @@ test('a file of format 1 opens whole, and its chat goes on', async ({ world }) =
   app.chat.setFolder(world.project);
   app.chat.command({ type: 'resumed' });
   await app.atRest();
-  expect((await app.relaunch()).lines).toEqual([...LINES, expect.stringMatching(/^Queued words → You said/)]);
+  expect((await app.relaunch()).lines).toEqual([
+    ...LINES.slice(0, -1),
+    `${LINES.at(-1)} (forgotten)`,
+    expect.stringMatching(/^Queued words → You said/),
+  ]);
 });
 
 test('a migration that is killed half way loses nothing', async ({ world }) => {

@@ -47,7 +47,7 @@ export function piecesOf(storedTurns: Turn[]): Piece[] {
 
 /** The stored turn that a prompt followed, as an index. It is -1 at the start of a chat, and null if it is not there. */
 export function placeOfAnchor(after: Anchor, stored: Turn[], hasEarlier: boolean): number | null {
-  if (after === 'unknown') return null;
+  if (after === 'unknown' || after === 'not-sent') return null;
   if (after === 'start') return hasEarlier ? null : -1;
   const places = [
     stored.findLastIndex(({ id, startedAt }) => id === after.key && startedAt === after.at),
@@ -73,11 +73,13 @@ export function align(records: TurnRecord[], stored: Turn[], pieces: Piece[], ha
       const weight = weigh(first, last);
       return weight > 0 ? [{ record, start, end, weight }] : [];
     });
+    // Hermes both writes and erases older turns first. So of two records that fit a row equally, it is the older one's
+    // if they wait for rows, and the newer one's if they had some.
+    const rank = record.state.type === 'settled' ? index : -index;
     const certain = candidates.filter(({ weight }) => weight >= WEIGHT.sameTime);
     const chains = (certain.length > 0 ? certain : candidates).map((match): Chain => {
       const previous = best.findLast(({ end }) => end <= match.start);
-      // Hermes erases older turns first, so a row that two records fit equally is the newer one's.
-      return { ...match, previous, weight: match.weight + (previous?.weight ?? 0) + index * TIE_BREAK };
+      return { ...match, previous, weight: match.weight + (previous?.weight ?? 0) + rank * TIE_BREAK };
     });
     for (const chain of chains) keepIfBetter(best, chain);
   });
@@ -103,6 +105,7 @@ function weigherFor({ turn, state }: TurnRecord, stored: Turn[], hasEarlier: boo
   if (state.type === 'settled') return (_first, last) => weighLinked(turn, state.link, last, windowStart);
 
   const { after } = state;
+  if (after === 'not-sent') return () => 0;
   const anchor = placeOfAnchor(after, stored, hasEarlier);
   const anchorTime = typeof after === 'string' ? null : after.at;
   // Rows follow their anchor. If that is before what has been read, they are the first that has been, or earlier too.
@@ -121,7 +124,7 @@ function weigherFor({ turn, state }: TurnRecord, stored: Turn[], hasEarlier: boo
     const preference = (anchor === null ? first.place : -first.place) * TIE_BREAK;
     if (state.type !== 'never-stored') return WEIGHT.justSent + (agrees ? WEIGHT.sameReply : 0) + preference;
     // Hermes may yet store, with the next turn, one that it could not store before.
-    return agrees || (!last.isLast && replyLetters(turn) === '') ? WEIGHT.any + preference : 0;
+    return agrees || (opening === '' && replyLetters(turn) === '') ? WEIGHT.any + preference : 0;
   };
 }
 

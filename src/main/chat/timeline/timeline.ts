@@ -145,7 +145,7 @@ export class Timeline {
 
   begin({ id, ...prompt }: Message, now: number): void {
     const turn: Turn = { id, prompt, parts: [], outcome: { type: 'running' }, startedAt: now };
-    this.#records.add(turn, { type: 'running', after: this.#lastStored() });
+    this.#records.add(turn, { type: 'running', after: 'not-sent' });
     this.#inAgentMemory.add(id);
     this.onChange();
   }
