@@ -4,11 +4,11 @@ import type { Session } from './session.ts';
 
 export function commandsOf({ compactCommand }: Habits): object[] {
   return [
-    { name: 'model', description: 'Show or switch the model', input: { hint: 'model name' } },
-    { name: 'reset', description: 'Forget the conversation' },
     { name: compactCommand, description: 'Compress conversation context' },
     { name: 'steer', description: 'Guide the running turn', input: { hint: 'guidance for the active turn' } },
     { name: 'version', description: 'Show the version' },
+    { name: 'model', description: 'Show or switch the model', input: { hint: 'model name' } },
+    { name: 'reset', description: 'Forget the conversation' },
   ];
 }
 
