@@ -134,8 +134,8 @@ export class Headless {
   }
 }
 
-/** Real Hermes can take a while to start on a busy machine. This only ends a hung test. */
-const SLOW = { timeout: 120_000, interval: 20 };
+/** This only ends a hung test. Hermes 0.20 waits a minute for a locked database at each of a turn's writes. */
+const SLOW = { timeout: process.env.HERMES_BIN ? 600_000 : 60_000, interval: 20 };
 
 /** Each turn as `prompt → reply`, with what the transcript says under it. */
 export function linesOf(turns: Turn[]) {

@@ -7,6 +7,9 @@ export interface SeenMessage {
   content: string;
 }
 
+/** Now and then Hermes has the model look over the chat for things to remember, with these words in its request. */
+const MEMORY_REVIEW = 'only call memory and skill management tools';
+
 /**
  * The calls that reached the model, without the system prompt or Hermes's side requests for titles and summaries.
  * It is a file, since the stand-in's model lives in the stand-in's process.
@@ -32,7 +35,7 @@ export class ModelLog {
   prompts() {
     return this.calls()
       .map(({ messages }) => messages.at(-1)!)
-      .filter(({ role, content }) => role === 'user' && !isSystemNote(content))
+      .filter(({ role, content }) => role === 'user' && !isSystemNote(content) && !content.includes(MEMORY_REVIEW))
       .map(({ content }) => content);
   }
 

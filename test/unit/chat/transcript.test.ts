@@ -21,7 +21,7 @@ async function afterLoad(app: Headless) {
   return again;
 }
 
-describe.for(CHOICES)('on Hermes %s', { timeout: 300_000 }, (choice) => {
+describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
   const test = base.extend<{ release: HermesInUse; app: Headless }>({
     release: [
       async ({ world }, use) => {
