@@ -177,3 +177,17 @@ test.for<[string, string, Part[], Part[], Part[]]>([
   expect(once.parts).toEqual(expected);
   expect(completeTurn(once, turn(stored)).parts).toEqual(expected);
 });
+
+test("a later call's result that Hermes sent to an earlier one gives way to the rows", () => {
+  const turn = (parts: Part[]): Turn => ({ ...turnOf('a →'), parts });
+  const row = (id: number) => ({ name: 'read_file', result: { row: id, callId: `s${id}`, bytes: 9 } });
+  const seen = [
+    call('w1', { status: 'failed', output: 'Not found: g' }),
+    call('w2', { title: 'g', status: 'unreported' }),
+  ];
+  const stored = [call('s1', row(1)), call('s2', { ...row(2), title: 'g', status: 'failed' })];
+  expect(completeTurn(turn(seen), turn(stored)).parts).toEqual([
+    call('w1', row(1)),
+    call('w2', { ...row(2), title: 'g', status: 'failed' }),
+  ]);
+});

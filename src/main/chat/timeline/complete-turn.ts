@@ -18,8 +18,9 @@ export function completeTurn(seen: Turn, stored: Turn): Turn {
 
 function complete(seen: Turn, stored: Turn): Turn {
   const pairs = pairCalls(toolCalls(seen), toolCalls(stored));
+  const misreported = misreportedCalls(toolCalls(seen), pairs);
   const withCalls = (parts: Part[]): Part[] =>
-    parts.map((part) => (part.type === 'tool' ? completeCall(part, pairs.get(part)) : part));
+    parts.map((part) => (part.type === 'tool' ? completeCall(misreported.get(part) ?? part, pairs.get(part)) : part));
   const { type } = seen.outcome;
   if (type === 'running') return { ...seen, parts: withCalls(seen.parts) };
 
@@ -123,6 +124,24 @@ function pairCalls(live: ToolCall[], stored: ToolCall[]): Map<ToolCall, ToolCall
     }
   }
   return pairs;
+}
+
+/**
+ * Hermes sends a result to the oldest open call of that tool, and for some calls sends none. So what came for a call
+ * may be a later one's, if that one got nothing. Gives each such call as if it had had no result, for its rows to fill.
+ */
+function misreportedCalls(live: ToolCall[], pairs: Map<ToolCall, ToolCall>): Map<ToolCall, ToolCall> {
+  const doubted = new Map<ToolCall, ToolCall>();
+  const unanswered = new Set<string | undefined>();
+  for (const call of live.toReversed()) {
+    const stored = pairs.get(call);
+    if (!stored?.result || call.kind === 'execute') continue;
+    const { output, ...rest } = call;
+    if (output === undefined) unanswered.add(stored.name);
+    else if (unanswered.has(stored.name) && (call.status === 'done' || call.status === 'failed'))
+      doubted.set(call, { ...rest, status: 'unreported' });
+  }
+  return doubted;
 }
 
 function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
