@@ -10,7 +10,7 @@ export type HermesChoice = (typeof STAND_IN_RELEASES)[number] | 'real';
 
 export interface HermesInUse extends Pick<Habits, 'version' | 'compactCommand'> {
   /** Ends the model that a real Hermes talks to. */
-  stop(): void;
+  stop: () => void;
 }
 
 /** Makes that Hermes the world's `hermes`. `world.model` and `world.agents()` then work the same for each. */

@@ -1,6 +1,15 @@
 import { compact } from './compaction.ts';
+import type { Conversation } from './conversation.ts';
 import type { Habits } from './habits.ts';
-import type { Session } from './session.ts';
+
+/** What the commands use of a session. */
+interface Session {
+  model: string;
+  habits: Habits;
+  conversation: Conversation;
+  agent: { tokens: number; hasCompacted: boolean };
+  setModel(modelId: string): void;
+}
 
 export function commandsOf({ compactCommand }: Habits): object[] {
   return [
