@@ -168,6 +168,26 @@ test('noise on stdout goes to the log, and a reply that comes a byte at a time i
   expect(world.read('data/logs/petasos.log')).toContain('Welcome to the shell');
 });
 
+test('output that Hermes cut on the wire opens whole, and what it wrote around a prompt is folded', async ({
+  world,
+  launch,
+}) => {
+  const skill =
+    '[IMPORTANT: The user has invoked the "tidy" skill, indicating they want you to follow it.]\n\nSweep first.';
+  world.seed('old', [skill, 'Swept'], { title: 'Old' });
+  const app = await launch();
+  await app.open('Old');
+  await expect(app.bubbles).toHaveText(['/tidy']);
+  await expect(app.transcript.getByText('Sweep first.')).toBeHidden();
+  await app.transcript.getByText('What the model was sent').click();
+  await expect(app.transcript.getByText('Sweep first.')).toBeVisible();
+
+  await app.ask('Run #loud100', 'It printed a lot.');
+  await app.card('EXECUTE seq').getByRole('button').first().click();
+  await expect(app.card('EXECUTE seq')).toContainText('line 100 of the output');
+  await app.page.screenshot({ path: test.info().outputPath('folded.png') });
+});
+
 test('background work is flagged, and its late report is shown', async ({ world, app }) => {
   const content = [{ type: 'content', content: { type: 'text', text: '{"status": "dispatched"}' } }];
   world.faults({

@@ -11,7 +11,6 @@ async function compact(app: Window, focus = '') {
 }
 
 test('a compress or a reset, clicked or typed, first says what it erases', async ({ world, launch }) => {
-  world.faults({ version: '0.17.0' });
   const app = await launch();
   await app.ask('Hello');
   await app.button('Compress').click();

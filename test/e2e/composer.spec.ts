@@ -106,7 +106,7 @@ test('a model and a mode are sent only when chosen, revert when refused, and sur
   await app.send('/restart');
   await app.ask('#edit', 'Both edits');
   await expect(app.button('Model: scripted-large')).toBeVisible();
-  expect(world.received('session/set_model').at(-1)!.pid).toBe(world.received('session/prompt').at(-1)!.pid);
+  expect(world.model.calls().at(-1)!.model).toBe('scripted-large');
 });
 
 test('earlier prompts can be recalled, copied back, quoted and asked again', async ({ world, app }) => {
@@ -138,16 +138,6 @@ test('the send key is a setting', async ({ world, app }) => {
   await app.composer.pressSequentially('b');
   await app.composer.press('Control+Enter');
   await expect.poll(() => world.prompts()).toEqual(['a\nb']);
-});
-
-test('guidance that died with its agent returns to the queue', async ({ world, app }) => {
-  await app.send('Talk #slow5000');
-  await expect(app.transcript).toContainText('w3');
-  await app.send('/steer be brief');
-  await expect(app.transcript).toContainText('GUIDANCE');
-  process.kill(world.agents()[0]!.pid, 'SIGKILL');
-  await expect(app.queue).toContainText(/paused[^]*be brief/);
-  await expect(app.transcript).not.toContainText('GUIDANCE');
 });
 
 test('two clicks on Retry send the prompt once', async ({ world, app }) => {

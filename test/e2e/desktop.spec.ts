@@ -192,6 +192,18 @@ test('quitting during a turn asks first, and closing to the tray keeps it runnin
   expect(world.agents()).toHaveLength(1);
 });
 
+test('quitting asks first while a subagent works on after its turn', async ({ app }) => {
+  await app.ask('Split #delegate600', 'Two subagents have it.');
+  const asked = await app.electron.evaluate(
+    (electron) =>
+      new Promise((resolve) => {
+        electron.dialog.showMessageBox = async (options) => (resolve(options), { response: 1, checkboxChecked: false });
+        electron.app.quit();
+      }),
+  );
+  expect(asked).toMatchObject({ message: 'Hermes is still working. Stop it?' });
+});
+
 test('a whole working session, by keyboard alone', async ({ world, launch }) => {
   world.seed('old', ['An old question', 'An old answer'], { title: 'Old' });
   const app = await launch();

@@ -77,7 +77,7 @@ test('rename and delete go through Hermes, by keyboard, and say when it refuses'
   world.faults({ version: '0.21.0' });
   const app = await launch();
   await app.ask('Mine');
-  await app.row('Mine').getByRole('button').first().press('F2');
+  await app.row('A side answer').getByRole('button').first().press('F2');
   await expect(app.dialog).toContainText('gateway is running');
   const title = app.dialog.getByRole('textbox');
   await title.fill('Taken');
