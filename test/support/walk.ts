@@ -25,9 +25,9 @@ const STEPS: Record<string, (walk: Walk) => Promise<unknown>> = {
     walk.app.chat.command({ type: 'stop' });
   },
   async 'stop before any word'(walk) {
-    const calls = walk.world.model.calls().length;
+    const calls = walk.world.model.prompts().length;
     walk.send('Think #silent');
-    await expect.poll(() => walk.world.model.calls().length, { timeout: 120_000 }).toBeGreaterThan(calls);
+    await expect.poll(() => walk.world.model.prompts().length, { timeout: 120_000 }).toBeGreaterThan(calls);
     walk.app.chat.command({ type: 'stop' });
   },
   async 'steer during a tool'(walk) {
@@ -110,7 +110,7 @@ class Walk {
     await this.app.atRest();
     await this.app.chat.timeline.loadAll();
     const { turns, outbox } = this.app.view;
-    const ids = turns.map(({ id }) => id);
+    const ids = turns.flatMap(({ id, prompt }) => (prompt ? id : []));
     const own = turns.filter(({ id }) => this.#sent.has(id));
     expect(
       own.map(({ id, prompt }) => [id, prompt?.text]),
@@ -124,6 +124,10 @@ class Walk {
     expect(others, 'guidance stays guidance or becomes a turn').toEqual(
       Array(this.#steers - guidance.length).fill('be brief'),
     );
+    expect(
+      turns.filter((turn) => !turn.prompt && lettersOf(turn)),
+      'no reply stands apart from its prompt',
+    ).toEqual([]);
     expect(outbox).toEqual([]);
 
     for (const turn of turns) {
@@ -166,7 +170,7 @@ export async function walk(world: World, choice: HermesChoice, seed: number, len
       await STEPS[name]!(walker);
       await walker.check();
     } catch (error) {
-      const story = [`After: ${plan.slice(0, index + 1).join(', ')}`, ...walker.app.lines].join('\n');
+      const story = [String(error), `After: ${plan.slice(0, index + 1).join(', ')}`, ...walker.app.lines].join('\n');
       throw new Error(story, { cause: error });
     }
   }

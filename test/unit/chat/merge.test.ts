@@ -129,6 +129,13 @@ test('a late report that Hermes stored under a prompt of its own is drawn once',
   expect(transcript(records, rows('a → A @1', 'note → Back @2'))).toEqual(['a → A', 'note → Back']);
 });
 
+test('the end of a turn that a compaction kept without its prompt is not shown again', () => {
+  const [end] = rows('→ the end @9');
+  const stored = [{ ...end!, parts: [{ type: 'summary' as const, text: 'Before' }, ...end!.parts] }];
+  expect(transcript(settled('a → Start and the end @1'), stored)).toEqual(['a → Start and the end (forgotten)', '→']);
+  expect(transcript([], stored)).toEqual(['→ the end']);
+});
+
 const text = (words: string): Part => ({ type: 'text', text: words });
 const call = (id: string, more: Partial<ToolCall> = {}): Part => ({
   type: 'tool',
@@ -155,6 +162,13 @@ test.for<[string, string, Part[], Part[], Part[]]>([
     [text('Done.'), text('## Check')],
   ],
   ['other words in the rows do not replace ours', 'done', [text('Mine')], [text('Much longer words')], [text('Mine')]],
+  [
+    'a cut second reply is parted and completed',
+    'cut',
+    [text('Done.I ran')],
+    [text('Done.'), text('I ran it.')],
+    [text('Done.'), text('I ran it.')],
+  ],
   ['a stopped reply does not grow', 'stopped', [text('Ha')], [text('Half')], [text('Ha')]],
   [
     'text that was stored and not sent is added',

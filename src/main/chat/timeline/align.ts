@@ -60,12 +60,19 @@ export function placeOfAnchor(after: Anchor, stored: Turn[], hasEarlier: boolean
 /** Of all ways to match records with pieces that keep both in order, the one with the most evidence. */
 export function align(records: TurnRecord[], stored: Turn[], pieces: Piece[], hasEarlier: boolean): Match[] {
   const startsByText = Map.groupBy(pieces.keys(), (index) => pieces[index]?.comparable);
+  const startsByTime = Map.groupBy(
+    pieces.keys(),
+    (index) => `${pieces[index]?.stored.startedAt} ${pieces[index]?.comparable}`,
+  );
   /** The best chains so far. Each ends later, and weighs more, than the one before. */
   const best: Chain[] = [];
   records.forEach((record, index) => {
     const own = record.turn.prompt ? paragraphsOf(record.turn.prompt) : NO_PROMPT;
     const weigh = weigherFor(record, stored, hasEarlier);
-    const candidates = (startsByText.get(own[0]?.comparable) ?? []).flatMap((start) => {
+    // Looking by time first spares a prompt that is often repeated from being weighed against all its repeats.
+    const sameTime =
+      record.state.type === 'settled' && startsByTime.get(`${record.state.link.at} ${own[0]?.comparable}`);
+    const candidates = (sameTime || (startsByText.get(own[0]?.comparable) ?? [])).flatMap((start) => {
       const end = start + own.length;
       const [first, last] = [pieces[start], pieces[end - 1]];
       if (!first || first.place !== last?.place) return [];
@@ -76,8 +83,7 @@ export function align(records: TurnRecord[], stored: Turn[], pieces: Piece[], ha
     // Hermes both writes and erases older turns first. So of two records that fit a row equally, it is the older one's
     // if they wait for rows, and the newer one's if they had some.
     const rank = record.state.type === 'settled' ? index : -index;
-    const certain = candidates.filter(({ weight }) => weight >= WEIGHT.sameTime);
-    const chains = (certain.length > 0 ? certain : candidates).map((match): Chain => {
+    const chains = candidates.map((match): Chain => {
       const previous = best.findLast(({ end }) => end <= match.start);
       return { ...match, previous, weight: match.weight + (previous?.weight ?? 0) + rank * TIE_BREAK };
     });

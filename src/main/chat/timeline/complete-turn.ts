@@ -56,7 +56,10 @@ function splitReplies(seen: Part[], stored: Part[]): Part[] {
   const split = (part: Part): Part[] => {
     if (part.type !== 'text') return [part];
     const own = letters(part.text);
-    const length = followed.find(({ first, next }) => own.startsWith(first + next))?.first.length;
+    const length = followed.find(
+      ({ first, next }) =>
+        own.length > first.length && (own.startsWith(first + next) || (first + next).startsWith(own)),
+    )?.first.length;
     if (!length) return [part];
     const end = ([...part.text.matchAll(/\S/g)][length - 1]?.index ?? 0) + 1;
     return [
@@ -84,7 +87,8 @@ function withEnd(seen: Part[], stored: Part[], pairs: Map<ToolCall, ToolCall>): 
   let parts = seen;
   let from = seen.findLastIndex((part) => part.type === 'tool' && pairs.has(part)) + 1;
   for (const part of stored.slice(stored.findLastIndex((other) => twins.has(other)) + 1)) {
-    if (part.type === 'summary') continue;
+    // What follows a compaction's summary can be the end of another turn, whose prompt was erased.
+    if (part.type === 'summary') break;
     if (part.type === 'guidance' && seen.some(({ type }) => type === 'guidance')) continue;
     const rest = seen.slice(from);
     const offset = rest.findIndex((own) => overlap(own, part) !== null);

@@ -64,7 +64,17 @@ export function merge(input: MergeInput): Entry[] {
     }
   }
   drawRowsUntil(pieces.length);
-  return entries.filter((entry, index) => !repeatsNeighbour(entry, entries, index));
+  return entries
+    .filter((entry, index) => !repeatsNeighbour(entry, entries, index))
+    .map((entry) => withoutKnownEnd(entry, entries));
+}
+
+/** A compaction can keep the end of a turn and erase its prompt. Where we have that turn, only the summary is new. */
+function withoutKnownEnd(entry: Entry, entries: Entry[]): Entry {
+  const { turn, record } = entry;
+  if (record || turn.prompt || turn.parts[0]?.type !== 'summary') return entry;
+  const isKnown = entries.some((other) => other.lacksRows && replyLetters(other.turn).endsWith(replyLetters(turn)));
+  return isKnown ? { ...entry, turn: { ...turn, parts: turn.parts.filter(({ type }) => type === 'summary') } } : entry;
 }
 
 function linkTo({ stored, isLast }: Piece): RowLink {
@@ -116,7 +126,9 @@ function startOfUnmatched(
 
 function shouldHaveRows({ turn, state }: TurnRecord): boolean {
   if (!turn.prompt || turn.parts.length === 0) return false;
-  return state.type === 'settled' || (state.type === 'never-stored' && !parseSlash(turn.prompt.text));
+  return (
+    state.type === 'settled' || (state.type === 'never-stored' && !parseSlash(turn.prompt.sentAs ?? turn.prompt.text))
+  );
 }
 
 /** Two things reach us in one turn and are stored as another. Each is drawn once. */

@@ -10,6 +10,8 @@ export interface RowSource {
   result(ref: ResultRef, signal: AbortSignal): Promise<Pick<ToolCall, 'output' | 'diffs'> | 'rewritten'>;
 }
 
+const RESULTS_AT_ONCE = 8;
+
 export type ReadStatus = Pick<HistoryStatus, 'loading' | 'failure'>;
 
 /** Reads one chat from Hermes's database, one read at a time. A read that fails is reported in `status`, not thrown. */
@@ -66,12 +68,20 @@ export class RowReader {
     if (!this.#stored) return 'done';
     const { turns: stored, source } = this.#stored;
     const { signal } = this.#reading;
-    for (const { result: ref, output } of stored.turns.flatMap(toolCalls).reverse()) {
-      if (!ref || output !== undefined || !wanted(ref)) continue;
-      const result = await source.result(ref, signal);
-      if (result === 'rewritten') return result;
-      stored.change((turn) => withResult(turn, ref, result));
-      this.on.turns();
+    const missing = stored.turns
+      .flatMap(toolCalls)
+      .flatMap(({ result: ref, output }) => (ref && output === undefined && wanted(ref) ? ref : []))
+      .reverse();
+    for (let start = 0; start < missing.length; start += RESULTS_AT_ONCE) {
+      const batch = missing.slice(start, start + RESULTS_AT_ONCE);
+      for (const [ref, result] of await Promise.all(
+        batch.map(async (ref) => [ref, await source.result(ref, signal)] as const),
+      )) {
+        if (result === 'rewritten') return result;
+        stored.change((turn) => withResult(turn, ref, result));
+      }
+      // The newest are shown at once. A merge after each batch would cost the chat's length each time.
+      if (start === 0 || start + RESULTS_AT_ONCE >= missing.length) this.on.turns();
     }
     return 'done';
   }
