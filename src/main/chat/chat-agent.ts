@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
 import { isBackgroundWorkRunning } from '#main/hermes/background-work';
+import { erasureIn } from '#main/hermes/commands';
 import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
 import { type AgentForChat, switchModel } from '#main/hermes/own-keys';
 import { isForThisProcess, knownFaults } from '#main/hermes/quirks';
@@ -15,6 +16,7 @@ import type { Turn } from '#shared/transcript/model';
 import { AgentMemory } from './agent-memory';
 import type { ChatContext } from './context';
 import type { Report } from './machine';
+import type { ForeignChange } from './timeline/timeline';
 
 const BACKGROUND_CHECK_MS = 5000;
 
@@ -32,8 +34,8 @@ export interface AgentOwner {
   onAgentEvent(event: AgentEvent): void;
   /** Hermes is about to load, and so rewrite, the session. */
   beforeLoad(): void;
-  /** Gives the key of the session's newest prompt, if this app did not send it. */
-  afterLoad(replay: () => Turn[]): Promise<string | null>;
+  /** Gives what another writer had last done to the session, which the load has taken in. */
+  afterLoad(replay: () => Turn[]): Promise<ForeignChange | null>;
   onBackgroundWorkEnded(): void;
   onTrouble(failure: Failure): void;
 }
@@ -44,7 +46,11 @@ export class ChatAgent {
   sessionId: string | null = null;
   #agent: Agent | null = null;
   readonly #modelSwitches = pLimit(1);
-  #unwatchedAtLoad: string | null = null;
+  #changeAtLoad: ForeignChange | null = null;
+  /** Whether it has run a compress or a reset, and so erased rows itself. */
+  #hasErased = false;
+  /** The id by which Hermes knows the session. In a chain, that is not the chat's. */
+  #openedId = '';
   #restoreEndpoint: AgentForChat['restoreEndpoint'];
   #folder = '';
   #prompting = false;
@@ -72,9 +78,10 @@ export class ChatAgent {
     return this.#agent?.wouldSaveErasure ?? true;
   }
 
-  /** Whether another writer has added a turn since the load. An agent with work in the background is left to it. */
-  isBehind(newestUnwatched: string | null): boolean {
-    return newestUnwatched !== null && newestUnwatched !== this.#unwatchedAtLoad && !this.memory.backgroundWork;
+  /** Whether another writer has changed the session since the load. An agent with work in the background is left to it. */
+  isBehind(change: ForeignChange | null): boolean {
+    if (!change || this.memory.backgroundWork || (change.type === 'erased' && this.#hasErased)) return false;
+    return change.turnId !== this.#changeAtLoad?.turnId;
   }
 
   /** `after` is the end of the process before this one: a session has one writer at a time. */
@@ -105,7 +112,7 @@ export class ChatAgent {
       const { sessionId } = await this.owner.describe();
       let loadedModelId: string | null | undefined;
       if (sessionId === null) {
-        this.sessionId = await agent.newSession(this.#folder);
+        this.sessionId = this.#openedId = await agent.newSession(this.#folder);
         if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
       } else {
         await this.context.relayed?.check();
@@ -116,11 +123,12 @@ export class ChatAgent {
           this.#report({ type: 'phase', phase: 'history' }),
         );
         this.sessionId = sessionId;
+        this.#openedId = latest;
         loadedModelId = agent.facts.modelId;
         const warning = await this.#restoreEndpoint?.();
         signal.throwIfAborted();
         if (warning) this.owner.onTrouble(warning);
-        this.#unwatchedAtLoad = await this.owner.afterLoad(replay);
+        this.#changeAtLoad = await this.owner.afterLoad(replay);
       }
       agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
       await this.#restoreChoices(agent, loadedModelId);
@@ -133,6 +141,7 @@ export class ChatAgent {
     const agent = this.#agent;
     if (!agent || this.hasEnded) return null;
     this.#prompting = true;
+    this.#hasErased ||= erasureIn(message.text) !== undefined;
     const verdict = await agent.prompt(message).catch(() => null);
     this.#prompting = false;
     if (agent.startedBackgroundWork && !this.memory.backgroundWork) void this.#followBackgroundWork();
@@ -177,7 +186,7 @@ export class ChatAgent {
     const { signal } = this.#life;
     const isRunning = (): Promise<boolean> =>
       sleep(BACKGROUND_CHECK_MS, undefined, { signal })
-        .then(() => isBackgroundWorkRunning(this.context.hermes, this.sessionId ?? '', signal))
+        .then(() => isBackgroundWorkRunning(this.context.hermes, this.#openedId, signal))
         .catch(() => true);
     this.memory.backgroundWork = true;
     while (this.memory.backgroundWork && !signal.aborted)

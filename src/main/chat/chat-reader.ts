@@ -61,7 +61,8 @@ export class ChatReader {
     const { sessionId, title } = details.entry;
     const { failure } = timeline.status;
     const turns = timeline.storedTurns;
-    if (!cache || sessionId === null) return;
+    // The copy is written whole, so it waits for the read that follows the end of a turn.
+    if (!cache || sessionId === null || timeline.open) return;
     if (!failure && turns.length > 0) return cacheChat(cache, sessionId, { title, source: details.source, turns });
     const cached = failure && isOutOfReach(failure) && turns.length === 0 && cachedChat(cache, sessionId);
     if (!cached) return;

@@ -1,5 +1,5 @@
 import { UnsentWords } from '#main/store/unsent-words';
-import { type Draft, EMPTY_DRAFT, type Message, type Unsent } from '#shared/chat';
+import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
 import type { ChatDetails } from './chat-details';
 import type { ChatContext } from './context';
 import type { Timeline } from './timeline/timeline';
@@ -30,7 +30,7 @@ export class ChatSaver {
   }
 
   /** The message is on the disk itself when this returns. If it throws, the composer still has it. */
-  addToOutbox(outbox: Unsent[], message: Message, fromDraft: boolean): void {
+  addToOutbox(outbox: Message[], message: Message, fromDraft: boolean): void {
     this.save(outbox);
     const messages = [...this.#savedOutbox, message];
     this.context.database.syncedTransaction(() => {
@@ -42,8 +42,7 @@ export class ChatSaver {
   }
 
   /** The turns and the outbox, in one transaction. If it throws, the next call writes what this one could not. */
-  save(outbox: Unsent[]): void {
-    const messages = outbox.map(({ message }) => message);
+  save(messages: Message[]): void {
     const saved = this.#savedOutbox;
     const isSame = messages.length === saved.length && messages.every((message, index) => message === saved[index]);
     this.timeline.save(isSame ? undefined : () => this.#unsent.saveOutbox(messages));

@@ -75,7 +75,7 @@ export class Chat {
       report: (report) => this.#dispatch(report),
       notify: (notice) => this.notify(notice),
       isStopping: () => Boolean(this.#state.turn?.stoppingSince),
-      save: () => this.#saver.save(this.#state.outbox),
+      save: () => this.#saver.save(this.#unsent),
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
     this.reader.load();
@@ -132,7 +132,7 @@ export class Chat {
   /** The message is on disk when this returns. If it throws, the composer still has it. */
   send(message: Message, fromDraft = false): void {
     if (!this.details.canContinue) throw new FailureError(this.details.whyNotContinue());
-    this.#saver.addToOutbox(this.#state.outbox, message, fromDraft);
+    this.#saver.addToOutbox(this.#unsent, message, fromDraft);
     this.#notice = null;
     this.#dispatch({ type: 'submitted', message });
     const { agent } = this.#state;
@@ -201,6 +201,12 @@ export class Chat {
     return this.#lastAgentGone;
   }
 
+  /** The outbox as it is on disk, where a message stays until its prompt is about to go out. */
+  get #unsent(): Message[] {
+    const { preparing } = this.#runner;
+    return [...(preparing ? [preparing] : []), ...this.#state.outbox.map(({ message }) => message)];
+  }
+
   get #claim(): Claim {
     return { serverId: this.context.serverId, sessionId: this.details.entry.sessionId };
   }
@@ -215,7 +221,7 @@ export class Chat {
       log('app', `Startup: ${before.agent.phase} was over after ${Date.now() - before.agent.since} ms`);
     for (const effect of effects) this.#attempt(() => this.#run(effect));
     if (state.outbox !== before.outbox) this.#save();
-    if (needsSlot(this.#state)) slots.hold(this, this.#claim);
+    if (needsSlot(this.#state)) slots.hold(this, () => this.#claim);
     else slots.release(this);
     this.#frames.request();
   }
@@ -267,7 +273,7 @@ export class Chat {
       afterLoad: async (replay) => {
         await (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh());
         this.timeline.showFallback(() => keyTurns(replay()));
-        return this.timeline.newestUnwatched;
+        return this.timeline.foreignChange;
       },
     });
   }
@@ -299,7 +305,7 @@ export class Chat {
 
   /** An agent reads its session once. Left running, it would save over another writer's turn, or over a delete. */
   #retireIfStale(): void {
-    const isStale = this.details.isDeleted || this.#agent?.isBehind(this.timeline.newestUnwatched);
+    const isStale = this.details.isDeleted || this.#agent?.isBehind(this.timeline.foreignChange);
     if (isStale && this.#state.agent.type === 'ready') this.#dispatch({ type: 'retire' });
   }
 
@@ -310,7 +316,7 @@ export class Chat {
 
   #save(): void {
     clearTimeout(this.#saveRetry);
-    const isSaved = this.#attempt(() => this.#saver.save(this.#state.outbox));
+    const isSaved = this.#attempt(() => this.#saver.save(this.#unsent));
     this.#saveRetry = isSaved || this.#life.signal.aborted ? undefined : setTimeout(() => this.#save(), SAVE_RETRY_MS);
   }
 

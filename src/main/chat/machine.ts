@@ -42,7 +42,7 @@ export type Command =
 export type Report =
   /** The message is in the outbox on disk. */
   | { type: 'submitted'; message: Message }
-  /** Words that never reached the model, from a turn that its agent did not end. */
+  /** Messages and guidance that never reached the model, from a turn that its agent did not end. */
   | { type: 'salvaged'; messages: Message[] }
   | { type: 'handed-over'; writer: OtherWriter }
   | { type: 'handed-back' }

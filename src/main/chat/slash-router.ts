@@ -61,6 +61,7 @@ export class SlashRouter {
     // These are known even before the agent has listed its commands.
     if (!user && (name === 'queue' || name === 'steer')) {
       if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
+      if (erasureIn(argument)) return this.#route(id, { text: argument, attachments }, []);
       if (name === 'queue' || !chat.view.can.steer || attachments.length > 0) return send(argument);
       chat.steer(argument);
       return { type: 'steered' };

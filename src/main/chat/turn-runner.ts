@@ -29,6 +29,8 @@ interface Parts {
 /** Takes one message at a time from the outbox to Hermes, and its turn to an end. */
 export class TurnRunner {
   readonly guidance: Guidance;
+  /** The running turn's message, until it is known that its prompt can go out. */
+  preparing: Message | null = null;
 
   constructor(private readonly parts: Parts) {
     this.guidance = new Guidance(parts.timeline);
@@ -36,12 +38,14 @@ export class TurnRunner {
 
   async run(message: Message, agent: ChatAgent): Promise<void> {
     const { timeline, details, report, notify } = this.parts;
+    this.preparing = message;
     timeline.begin(message, Date.now());
     const obstacle = await this.#prepare(message, agent).catch((error: unknown): Report => {
       notify({ type: 'trouble', failure: toFailure(error) });
       return { type: 'turn-withdrawn', message, until: 'resumed' };
     });
     if (agent.hasEnded) return;
+    this.preparing = null;
     if (obstacle) return report(obstacle);
 
     const hadBackgroundWork = agent.memory.backgroundWork;
@@ -55,9 +59,16 @@ export class TurnRunner {
     if (verdict.modelId) details.change({ modelId: verdict.modelId });
   }
 
-  /** Gives the turn as it ended. */
+  /** Gives the turn as it ended. One whose agent went before its prompt did is no turn: its message is queued again. */
   end(end: TurnEnd): Turn | undefined {
     const { timeline, reader, report, notify } = this.parts;
+    const { preparing } = this;
+    if (preparing) {
+      this.preparing = null;
+      timeline.dropOpen();
+      report({ type: 'salvaged', messages: [preparing] });
+      return undefined;
+    }
     const id = timeline.open?.id;
     // Ending a cut turn completes it from the rows that are already read, and those are news too.
     const known = timeline.shown;
@@ -79,10 +90,11 @@ export class TurnRunner {
     if (erases && !agent.hasEnded) await timeline.loadAll();
     if (agent.hasEnded) return null;
 
+    this.preparing = null;
     timeline.anchor(isFresh);
     if (isStopping()) return { type: 'turn-ended', end: { outcome: { type: 'stopped' } }, needsRestart: false };
     if (details.isDeleted) return { type: 'turn-withdrawn', message, until: 'resumed' };
-    if (agent.isBehind(timeline.newestUnwatched) || (erases && !agent.wouldSaveErasure))
+    if (agent.isBehind(timeline.foreignChange) || (erases && !agent.wouldSaveErasure))
       return { type: 'turn-withdrawn', message, until: 'restarted' };
     if (erases) timeline.copyRows(() => true);
     details.change({ sessionId: agent.sessionId });

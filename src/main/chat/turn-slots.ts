@@ -16,19 +16,20 @@ export interface Claim {
  */
 export class TurnSlots {
   readonly freed = new Listeners();
-  readonly #held = new Map<object, Claim>();
+  readonly #held = new Map<object, () => Claim>();
 
   constructor(private readonly limit = MAX_WORKING_AGENTS) {}
 
   /** What keeps this chat from starting a turn now. */
   blocker(chat: object, { serverId, sessionId }: Claim): Blocker | null {
     if (this.#held.has(chat)) return null;
-    const others = [...this.#held.values()];
+    const others = [...this.#held.values()].map((claim) => claim());
     if (sessionId !== null && others.some((other) => other.sessionId === sessionId)) return 'other-window';
     return others.filter((other) => other.serverId === serverId).length >= this.limit ? 'no-room' : null;
   }
 
-  hold(chat: object, claim: Claim): void {
+  /** The claim is asked for anew each time, since a new chat gets its session in the middle of its first turn. */
+  hold(chat: object, claim: () => Claim): void {
     this.#held.set(chat, claim);
   }
 

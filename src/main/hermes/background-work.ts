@@ -20,7 +20,8 @@ export async function isBackgroundWorkRunning(
       ({ tables }) => [
         tables.has('async_delegations')
           ? sql`SELECT 1 FROM async_delegations WHERE origin_session = ${sessionId} AND state IN ('running', 'finalizing')`
-          : sql`SELECT 1 FROM sessions WHERE parent_session_id = ${sessionId} AND ended_at IS NULL`,
+          : sql`SELECT 1 FROM sessions child JOIN sessions parent ON parent.id = child.parent_session_id
+              WHERE parent.id = ${sessionId} AND child.ended_at IS NULL AND parent.end_reason IS NOT 'compression'`,
       ],
       signal,
     ),

@@ -146,6 +146,7 @@ test('what is typed is routed: to Hermes, to an action, through an alias, or to 
     erasesRows: true,
   });
   expect(await submit('/wipe')).toMatchObject({ type: 'confirm', erasure: 'reset' });
+  expect(await submit('/queue /reset')).toMatchObject({ type: 'confirm', erasure: 'reset' });
   await expect(submit('/steer')).rejects.toThrow('needs some text');
   await submit('/hi');
   await expect.poll(() => app.view.notice).toMatchObject({ type: 'output', text: 'hello' });

@@ -169,7 +169,10 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
   test('a second window on the same Hermes waits for the first, and each reply shows once', async ({ world }) => {
     const slots = new TurnSlots();
     const here = new Headless(world, { slots });
-    await here.ask('First');
+    here.send('First #wait2');
+    await here.untilToolRuns();
+    expect(slots.blocker({}, { serverId: 'other', sessionId: here.view.sessionId })).toBe('other-window');
+    await here.atRest();
     const there = new Headless(world, { slots, route: (await serveWorld(world)).route, chatId: here.view.sessionId! });
     await there.restartAgent();
     here.send('Hold #wait2');
@@ -179,7 +182,11 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     expect(there.view.activity).toBe('other-window');
     await there.atRest();
     await here.atRest();
-    const lines = ['First → You said: First', 'Hold #wait2 → The wait is over.', 'From there → You said: From there'];
+    const lines = [
+      'First #wait2 → The wait is over.',
+      'Hold #wait2 → The wait is over.',
+      'From there → You said: From there',
+    ];
     expect([here.lines, there.lines]).toEqual([lines, lines]);
     expect(world.model.lastSeen().join()).toContain('The wait is over.');
   });

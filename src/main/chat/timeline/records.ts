@@ -53,7 +53,7 @@ export class Records {
   add(turn: Turn, state: RecordState): void {
     const record = { turn, state, position: (this.all.at(-1)?.position ?? 0) + 1 };
     this.all.push(record);
-    this.#unsaved.push({ type: 'whole', record });
+    if (!isUnsent(record)) this.#unsaved.push({ type: 'whole', record });
   }
 
   /** Adds records among the others. Each goes before the one that it is given with, or else last. */
@@ -69,7 +69,7 @@ export class Records {
       for (const record of fresh) this.#unsaved.push({ type: 'whole', record });
       if (!old) return fresh;
       const moved = { ...old, position: position++ };
-      if (moved.position !== old.position) this.#unsaved.push({ type: 'state', record: moved });
+      if (moved.position !== old.position && !isUnsent(old)) this.#unsaved.push({ type: 'state', record: moved });
       return [...fresh, moved];
     });
   }
@@ -77,6 +77,7 @@ export class Records {
   apply(record: TurnRecord, event: TurnEvent, at: number): void {
     const hasEnded = event.type === 'ended' && record.state.type === 'running';
     const next = this.#replace(record, { turn: reduceTurn(record.turn, event, at) });
+    if (isUnsent(record)) return;
     const last = this.#unsaved.at(-1);
     const turnId = record.turn.id;
     const isWords = event.type === 'text' || event.type === 'reasoning';
@@ -130,6 +131,11 @@ export class Records {
     if (!held) throw new Error(`Turn ${turn.id} is not among the records that are held.`);
     return (this.all[index] = { ...held, ...change });
   }
+}
+
+/** Such a record is not stored, since its message is still in the outbox. */
+function isUnsent({ state }: TurnRecord): boolean {
+  return state.type === 'running' && state.after === 'not-sent';
 }
 
 /** Without what points into Hermes's database, which goes stale. */

@@ -15,6 +15,12 @@ import { PAGE_MESSAGES } from './stored-turns';
 /** How many more records are held than stored turns, to cover those that have no rows. Each earlier page adds as many. */
 const SPARE_RECORDS = 40;
 
+/** The newest turn that Hermes has or had is one that this app did not send, or its rows are gone. */
+export interface ForeignChange {
+  type: 'added' | 'erased';
+  turnId: string;
+}
+
 /** One chat's transcript: our records and Hermes's rows, merged again whenever either changes. */
 export class Timeline {
   /** All but the running turn. */
@@ -59,10 +65,13 @@ export class Timeline {
     return this.#rows.turns;
   }
 
-  /** The key of the newest stored prompt, if this app did not send it. */
-  get newestUnwatched(): string | null {
-    const last = this.#entries.findLast(({ link, turn }) => link && turn.prompt?.text !== '');
-    return last?.turn.prompt && !last.record ? last.turn.id : null;
+  get foreignChange(): ForeignChange | null {
+    // A report of background work is stored as a prompt with no words, by our own agent.
+    const last = this.#entries.findLast(
+      ({ turn, link, record }) => turn.prompt && turn.prompt.text !== '' && (link ?? record?.state.type === 'settled'),
+    );
+    if (!last || (last.record && (last.link || !this.#rows.isCurrent))) return null;
+    return { type: last.record ? 'erased' : 'added', turnId: last.turn.id };
   }
 
   /** Shows our records at once, and then reads the rows. */
@@ -153,7 +162,7 @@ export class Timeline {
   /** Notes which stored turn the running one follows, just before its prompt goes out. `isFresh` is whether a read has ended since `begin`. */
   anchor(isFresh: boolean): void {
     const { running } = this.#records;
-    if (running) this.#records.setState(running, { type: 'running', after: this.#lastStored() });
+    if (running) this.#records.fold(running, running.turn, { type: 'running', after: this.#lastStored() });
     this.#merge();
     if (isFresh && this.#rows.isCurrent) this.#giveUpOn(() => true);
   }
