@@ -171,12 +171,8 @@ test('the native menu runs commands, and the window and its panes are remembered
   expect(await app.page.evaluate(() => innerWidth)).toBe(1111);
 });
 
-test('quitting during a turn asks first, and closing to the tray keeps it running', async ({ world, app }) => {
-  await app.button('Settings').click();
-  await app.dialog.getByLabel('Close to the tray').check();
-  await app.button('Close').click();
-  await app.send('#wait600');
-  await expect(app.card('EXECUTE sleep')).toBeVisible();
+/** Tries to quit, and cancels. */
+async function expectQuitToAsk(app: Window) {
   const asked = await app.electron.evaluate(
     (electron) =>
       new Promise((resolve) => {
@@ -185,6 +181,15 @@ test('quitting during a turn asks first, and closing to the tray keeps it runnin
       }),
   );
   expect(asked).toMatchObject({ message: 'Hermes is still working. Stop it?' });
+}
+
+test('quitting during a turn asks first, and closing to the tray keeps it running', async ({ world, app }) => {
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Close to the tray').check();
+  await app.button('Close').click();
+  await app.send('#wait600');
+  await expect(app.card('EXECUTE sleep')).toBeVisible();
+  await expectQuitToAsk(app);
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close());
   await expect
     .poll(() => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((it) => it.isVisible())))
@@ -194,14 +199,7 @@ test('quitting during a turn asks first, and closing to the tray keeps it runnin
 
 test('quitting asks first while a subagent works on after its turn', async ({ app }) => {
   await app.ask('Split #delegate600', 'Two subagents have it.');
-  const asked = await app.electron.evaluate(
-    (electron) =>
-      new Promise((resolve) => {
-        electron.dialog.showMessageBox = async (options) => (resolve(options), { response: 1, checkboxChecked: false });
-        electron.app.quit();
-      }),
-  );
-  expect(asked).toMatchObject({ message: 'Hermes is still working. Stop it?' });
+  await expectQuitToAsk(app);
 });
 
 test('a whole working session, by keyboard alone', async ({ world, launch }) => {

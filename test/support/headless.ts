@@ -36,7 +36,7 @@ export class Headless {
   readonly #local: LocalHost;
   readonly #life = new AbortController();
 
-  /** `chatId` is a chat of ours, or a stored session. If it is neither, a new chat gets that id. */
+  /** `chatId` is a chat of ours, or a stored session. Without it, a new chat starts. */
   constructor(
     readonly world: World,
     readonly options: { route?: Route; slots?: TurnSlots; chatId?: string } = {},
@@ -95,9 +95,9 @@ export class Headless {
 
   /** Waits until nothing is running or starting, and all has been read. */
   async atRest() {
-    await expect
-      .poll(() => [this.view.activity, /starting|waiting/.test(this.view.agent.type)], SLOW)
-      .toEqual(['idle', false]);
+    const isMoving = () => !/^(idle|failed)$/.test(this.view.activity) || /starting|waiting/.test(this.view.agent.type);
+    await expect.poll(isMoving, SLOW).toBe(false);
+    expect(this.view.agent).not.toHaveProperty('failure');
     await this.chat.reader.refresh();
     await this.chat.timeline.idle();
   }
@@ -124,10 +124,11 @@ export class Headless {
     this.database.close();
   }
 
-  /** Quits, and opens the same chat again. */
+  /** Quits, and opens the same chat again, or a new one in place of one that was blank. */
   async relaunch() {
+    const isSaved = this.view.sessionId !== null || this.workspace.context.index.find(this.chat.id);
     await this.quit();
-    const again = new Headless(this.world, { ...this.options, chatId: this.chat.id });
+    const again = new Headless(this.world, { ...this.options, chatId: isSaved ? this.chat.id : undefined });
     await again.workspace.context.relayed?.check();
     await again.atRest();
     return again;
