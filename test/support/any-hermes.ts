@@ -8,7 +8,7 @@ export const STAND_IN_RELEASES = ['0.18.2', '0.19.0', '0.20.0'] as const;
 /** The stand-in as one release, or the Hermes that HERMES_BIN names. */
 export type HermesChoice = (typeof STAND_IN_RELEASES)[number] | 'real';
 
-export interface HermesInUse extends Pick<Habits, 'version' | 'compactCommand'> {
+export interface HermesInUse extends Pick<Habits, 'version' | 'compactCommand' | 'storesNudgedReplies'> {
   /** Ends the model that a real Hermes talks to. */
   stop: () => void;
 }

@@ -169,6 +169,14 @@ test.for<[string, string, Part[], Part[], Part[]]>([
     [text('Done.'), text('I ran it.')],
     [text('Done.'), text('I ran it.')],
   ],
+  [
+    'they are parted also where only the last was stored',
+    'done',
+    [text('Done.## Check')],
+    [text('## Check')],
+    [text('Done.'), text('## Check')],
+  ],
+  ['a sentence is not cut where only its end was stored', 'done', [text('One two')], [text('two')], [text('One two')]],
   ['a stopped reply does not grow', 'stopped', [text('Ha')], [text('Half')], [text('Ha')]],
   [
     'text that was stored and not sent is added',

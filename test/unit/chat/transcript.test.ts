@@ -1,7 +1,6 @@
 // What was seen stays, whatever Hermes does to its rows. With HERMES_BIN set, these run on that Hermes.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished } from 'vitest';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { TurnSlots } from '#main/chat/turn-slots';
@@ -69,12 +68,16 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     expect([app.lines, (await afterLoad(app)).lines]).toEqual([lines, lines]);
   });
 
-  test('replies before and after a nudge are paragraphs of their own, for good', async ({ app }) => {
+  test('replies before and after a nudge are paragraphs of their own, for good', async ({ app, release }) => {
     app.chat.changed.add(({ requests: [request] }) => {
       if (request) app.chat.command({ type: 'answered', requestId: request.id, optionId: 'allow_once' });
     });
     await app.ask('Fix #verify');
-    const lines = ['Fix #verify → Done.\n\n## Verification\n\nThis project has no tests.\n\nNothing is left to check.'];
+    // Where neither of two nudged replies is stored, nothing shows the break between them.
+    const gap = release.storesNudgedReplies ? '\n\n' : '';
+    const lines = [
+      `Fix #verify → Done.${gap}## Verification\n\nThis project has no tests.\n\nNothing is left to check.`,
+    ];
     expect([app.lines, (await afterLoad(app)).lines]).toEqual([lines, lines]);
   });
 
@@ -132,15 +135,13 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
   test('a turn that a locked database lost says so once its agent is gone', async ({ world, app }) => {
     world.faults({ lockWaitMs: 50 });
     await app.ask('Before');
-    const lock = new Sqlite(join(world.hermesHome, 'state.db'));
-    onTestFinished(() => void lock.close());
-    lock.exec('BEGIN IMMEDIATE');
+    const unlock = world.lockStateDb();
     await app.ask('Locked out');
     const lines = app.lines;
     expect(lines[1]).toMatch(/^Locked out → (?!.*forgotten)/);
     for (const { pid } of world.agents()) process.kill(pid, 'SIGKILL');
     await expect.poll(() => app.view.agent.type).not.toBe('ready');
-    lock.exec('ROLLBACK');
+    unlock();
     await app.atRest();
     expect(app.lines).toEqual([lines[0], `${lines[1]} (forgotten)`]);
   });
@@ -198,9 +199,7 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     await app.untilSaid('w1');
     proxy.stall();
     app.chat.command({ type: 'stop' });
-    await expect
-      .poll(() => world.db.sqlite.prepare("SELECT 1 FROM messages WHERE content LIKE '%w39'").all())
-      .toHaveLength(1);
+    await expect.poll(() => world.query("SELECT 1 FROM messages WHERE content LIKE '%w39'")).toHaveLength(1);
     proxy.cut();
     proxy.recover();
     await app.ask('And now?');

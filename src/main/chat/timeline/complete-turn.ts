@@ -45,29 +45,30 @@ function lastSaid(parts: Part[]): Part | undefined {
   return parts.findLast(({ type }) => type === 'text' || type === 'tool');
 }
 
-/** The wire puts nothing between two replies in a row, as when Hermes has nudged the model to go on. The rows do. */
+/**
+ * The wire puts nothing between two replies in a row, as when Hermes has nudged the model to go on. The rows show the
+ * break: they have both replies, or only the last.
+ */
 function splitReplies(seen: Part[], stored: Part[]): Part[] {
-  const followed = stored.flatMap((part, index) => {
-    const next = stored[index + 1];
-    return part.type === 'text' && next?.type === 'text'
-      ? [{ first: letters(part.text), next: letters(next.text) }]
-      : [];
-  });
-  const split = (part: Part): Part[] => {
-    if (part.type !== 'text') return [part];
-    const own = letters(part.text);
-    const length = followed.find(
-      ({ first, next }) =>
-        own.length > first.length && (own.startsWith(first + next) || (first + next).startsWith(own)),
-    )?.first.length;
-    if (!length) return [part];
-    const end = ([...part.text.matchAll(/\S/g)][length - 1]?.index ?? 0) + 1;
-    return [
-      { type: 'text', text: part.text.slice(0, end) },
-      ...split({ type: 'text', text: part.text.slice(end).trimStart() }),
-    ];
+  const texts = stored.map((part) => (part.type === 'text' ? letters(part.text) : ''));
+  const last = texts.at(-1) ?? '';
+  const lettersBeforeBreak = (own: string, isFinal: boolean): number => {
+    const first = texts.find((text, index) => {
+      const both = text + (texts[index + 1] ?? '');
+      return text !== '' && both !== text && own.length > text.length && (own.startsWith(both) || both.startsWith(own));
+    });
+    return first?.length ?? (isFinal && last !== '' && own.endsWith(last) ? own.length - last.length : 0);
   };
-  return followed.length === 0 ? seen : seen.flatMap(split);
+  const split = (part: Part, isFinal: boolean): Part[] => {
+    const length = part.type === 'text' ? lettersBeforeBreak(letters(part.text), isFinal) : 0;
+    if (part.type !== 'text' || length === 0) return [part];
+    const end = ([...part.text.matchAll(/\S/g)][length - 1]?.index ?? 0) + 1;
+    const rest = part.text.slice(end);
+    // With white space there, the two are already apart, or are one sentence that was continued.
+    if (/^\s/.test(rest)) return [part];
+    return [{ type: 'text', text: part.text.slice(0, end) }, ...split({ type: 'text', text: rest }, isFinal)];
+  };
+  return seen.flatMap((part) => split(part, part === seen.at(-1)));
 }
 
 /** Some releases store what the model said before a call, and do not send it. */
