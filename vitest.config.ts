@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { alias } from './aliases.ts';
 
@@ -20,6 +21,8 @@ export default defineConfig({
     // Many of these start real processes. The limit only ends a hung test; it measures nothing.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Most of their time is spent waiting for processes, so even two cores take two files at once.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     expect: { poll: { timeout: 30_000 } },
   },
 });

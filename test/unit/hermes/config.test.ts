@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
 import { cachedModels, configuredModel, findMismatch } from '#main/hermes/model-config';
 import { readUserCommands } from '#main/hermes/user-commands';
-import { fillTemplate } from '#shared/slash';
+import { fillTemplate } from '#main/hermes/scarf';
 import { signal, test } from '../../support/unit';
 
 const CONFIG = '.hermes/config.yaml';

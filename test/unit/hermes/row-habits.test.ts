@@ -1,7 +1,7 @@
 // What Hermes does to its rows, asserted over plain ACP. The same tests run on the stand-in and on a real Hermes, which
 // is what keeps the stand-in true.
 import { describe, expect } from 'vitest';
-import { minorOf } from '#shared/diagnosis';
+import { minorOf } from '#main/hermes/quirks';
 import { AcpClient, embedStandIn, type RunningAgent, spawnAgent } from '../../support/acp-client';
 import { type HermesChoice, STAND_IN_RELEASES, useHermes } from '../../support/any-hermes';
 import { test as base } from '../../support/unit';
