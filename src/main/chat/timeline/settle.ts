@@ -17,12 +17,14 @@ export function settle(records: Records, entries: Entry[]): void {
   }
 }
 
-/** For records that a read should have found, and did not. */
-export function giveUpOn(records: Records, isDue: (record: TurnRecord) => boolean): void {
-  for (const record of records.all) {
-    if (record.state.type === 'awaiting-rows' && isDue(record))
+/** For records that a read should have found, and did not. Gives whether there were any. */
+export function giveUpOn(records: Records, isDue: (record: TurnRecord) => boolean): boolean {
+  const due = records.all.filter((record) => record.state.type === 'awaiting-rows' && isDue(record));
+  for (const record of due) {
+    if (record.state.type === 'awaiting-rows')
       records.fold(record, record.turn, { ...record.state, type: 'never-stored' });
   }
+  return due.length > 0;
 }
 
 /** Stores all that these turns show, so that they no longer need their rows. */

@@ -226,8 +226,7 @@ export class Timeline {
 
   #giveUpOn(isDue: (turnId: string) => boolean): void {
     const lacking = new Set(this.#entries.flatMap(({ record, link }) => (record && !link ? record.turn.id : [])));
-    giveUpOn(this.#records, ({ turn }) => lacking.has(turn.id) && isDue(turn.id));
-    if (lacking.size > 0) this.#merge();
+    if (giveUpOn(this.#records, ({ turn }) => lacking.has(turn.id) && isDue(turn.id))) this.#merge();
   }
 
   #merge(): void {
