@@ -1,5 +1,6 @@
 import { canContinue, OWN_SOURCE } from '#main/hermes/quirks';
-import type { ChatEntry } from '#main/store/chat-index';
+import { expandHome } from '#main/host/paths';
+import type { ChatEntry, ChatIndex } from '#main/store/chat-index';
 import type { Failure } from '#shared/failure';
 import type { StoredChat } from '#shared/sessions';
 import type { ChatContext } from './context';
@@ -8,8 +9,12 @@ import type { RowSource } from './timeline/row-reader';
 const TITLE_CHARS = 80;
 
 /** Until Hermes titles a chat, what the user typed first says more than what was sent, which may open with a carry-over. */
-export function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
+function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
   return stored.isTitled && !entry?.isNamed ? stored.title : (entry?.title ?? stored.title);
+}
+
+export function withOwnTitles(chats: StoredChat[], index: ChatIndex): StoredChat[] {
+  return chats.map((chat) => ({ ...chat, title: titleOf(chat, index.find(chat.sessionId)) }));
 }
 
 /** What a chat is called, where it lives and where it came from: our own entry, brought up to date from Hermes's database. */
@@ -60,13 +65,17 @@ export class ChatDetails {
   noteMessage(text: string): void {
     const title = this.entry.title ?? (text.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS) || 'Image');
     this.change({ title, activeAt: Date.now() });
-    this.context.index.save(this.entry);
-    this.#isSaved = true;
+    this.save();
   }
 
   /** Hermes has titled the chat. */
   takeTitle(title: string): void {
     if (!this.entry.isNamed) this.change({ title });
+  }
+
+  /** Its working folder as a full path on its host. */
+  async fullFolder(signal: AbortSignal): Promise<string> {
+    return expandHome(await this.context.hermes.host.facts(signal), this.entry.folder ?? '~');
   }
 
   async rowSource(): Promise<RowSource | null> {

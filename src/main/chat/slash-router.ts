@@ -2,7 +2,6 @@ import { compressCommand, type Erasure, erasesRows, erasureIn } from '#main/herm
 import { runQuickCommand } from '#main/hermes/quick-command';
 import { fillTemplate } from '#main/hermes/scarf';
 import { readUserCommands } from '#main/hermes/user-commands';
-import { expandHome } from '#main/host/paths';
 import type { Draft, SessionFacts } from '#shared/chat';
 import { FailureError, toFailure } from '#shared/failure';
 import {
@@ -35,7 +34,11 @@ export class SlashRouter {
       throw new FailureError({ kind: 'refused', cause, remedy: 'Remove them, or update Hermes.' });
     }
     if (!parseSlash(text)) return this.#route(id, { ...draft, text }, []);
-    const { commands } = await readUserCommands(this.context.hermes, await this.#folder(), this.signal);
+    const { commands } = await readUserCommands(
+      this.context.hermes,
+      await this.chat.details.fullFolder(this.signal),
+      this.signal,
+    );
     return this.#route(id, { ...draft, text }, listCommands(this.chat.view.session.commands, commands));
   }
 
@@ -77,12 +80,13 @@ export class SlashRouter {
   }
 
   async #runQuick({ name, body }: UserCommand): Promise<void> {
-    const text = await runQuickCommand(this.context.hermes.host, body, await this.#folder(), this.signal);
+    const text = await runQuickCommand(
+      this.context.hermes.host,
+      body,
+      await this.chat.details.fullFolder(this.signal),
+      this.signal,
+    );
     this.chat.notify({ type: 'output', command: `/${name}`, text });
-  }
-
-  async #folder(): Promise<string> {
-    return expandHome(await this.context.hermes.host.facts(this.signal), this.chat.view.folder ?? '~');
   }
 }
 

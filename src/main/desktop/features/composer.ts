@@ -2,7 +2,7 @@ import { continueAfresh } from '#main/chat/carry-over';
 import type { Workspace } from '#main/chat/workspace';
 import { upload } from '#main/hermes/uploads';
 import { readUserCommands } from '#main/hermes/user-commands';
-import { expandHome, pathsOf } from '#main/host/paths';
+import { pathsOf } from '#main/host/paths';
 import { composerCalls } from '#shared/ipc/composer';
 import { prepareImage } from '../images';
 import type { PageChannel } from '../page-channel';
@@ -21,8 +21,7 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const { hermes } = workspace.context;
   const { host } = hermes;
   const compacting = new Set<string>();
-  const folderOf = async (chatId: string): Promise<string> =>
-    expandHome(await host.facts(signal), workspace.open(chatId).view.folder ?? '~');
+  const folderOf = (chatId: string): Promise<string> => workspace.open(chatId).details.fullFolder(signal);
 
   page.serve(composerCalls, {
     'composer.commands': async ({ chatId }) => readUserCommands(hermes, await folderOf(chatId), signal),

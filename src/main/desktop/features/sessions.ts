@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import { z } from 'zod';
 import { deleteChat, forkChat, renameChat } from '#main/chat/chat-actions';
-import { titleOf } from '#main/chat/chat-details';
+import { withOwnTitles } from '#main/chat/chat-details';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { listChats } from '#main/chat/offline';
 import type { Workspace } from '#main/chat/workspace';
@@ -60,7 +60,7 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => {
       const pinned = await (await hermes.history()).chats(pins.get(), signal);
-      return pinned.map((chat) => ({ ...chat, title: titleOf(chat, workspace.context.index.find(chat.sessionId)) }));
+      return withOwnTitles(pinned, workspace.context.index);
     },
     'sessions.pin': ({ sessionId, pinned }) => {
       pins.set([...pins.get().filter((id) => id !== sessionId), ...(pinned ? [sessionId] : [])]);
