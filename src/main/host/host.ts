@@ -22,6 +22,12 @@ export interface Host {
   /** Removes a file. It is no failure if there is none. */
   removeFile(path: string, signal: AbortSignal): Promise<void>;
   list(folder: string, signal: AbortSignal): Promise<FolderEntry[]>;
+  /**
+   * Names the daemons that outlive whichever program started them, with all below them. A daemon leads a session of
+   * its own (except on Windows, which has none) and its command line, with spaces between the words, matches `pattern`.
+   * JavaScript, Python and awk all read the pattern, so it keeps to what they share. Call this before the first use.
+   */
+  spareDaemons(pattern: string): void;
   /** Ends all that this host started. */
   close(): Promise<void>;
 }

@@ -6,10 +6,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { GATEWAY_DAEMON } from '#main/hermes/gateway-daemon';
 import type { Host } from '#main/host/host';
 import { RemoteHost, type Route } from '#main/host/remote/remote-host';
 import { run } from '#main/host/run';
 import { type Sshd, startSshd } from '../../support/sshd';
+import { familyOf, ONLY_THE_DAEMON, viewer } from './daemon';
 import { failureOf, heard, isAlive, localHost, makeFolder, signal, testbox } from './rig';
 
 let home: string;
@@ -57,6 +59,7 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
 
   beforeAll(() => {
     host = makeHost();
+    host.spareDaemons(GATEWAY_DAEMON);
     return () => host.close();
   });
   beforeEach(async () => {
@@ -105,6 +108,40 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
       expect(await program.exited).toEqual({ code: null, signal: 'SIGTERM' });
     });
 
+    test('is ended with its tools, and not with a daemon, though that holds its pipes', async () => {
+      const program = await host.spawn({ argv: viewer('stays'), lasting }, signal);
+      const family = await familyOf(program.stdout);
+      await program.end();
+      await Promise.all([program.exited, buffer(program.stderr)]);
+      expect(family.living()).toEqual(ONLY_THE_DAEMON);
+    });
+
+    test('that leaves by itself leaves its daemon, and its output ends', async () => {
+      const program = await host.spawn({ argv: viewer(), lasting }, signal);
+      const family = await familyOf(program.stdout);
+      program.stdin.end();
+      await buffer(program.stderr);
+      expect(await program.exited).toEqual({ code: 0, signal: null });
+      await program.end();
+      expect(family.living().daemon).toBe(2);
+    });
+
+    test('that would leave as its input ends goes with its tools when the host closes', async () => {
+      const other = makeHost();
+      other.spareDaemons(GATEWAY_DAEMON);
+      const family = await familyOf((await other.spawn({ argv: viewer(), lasting }, signal)).stdout);
+      await other.close();
+      expect(family.living()).toEqual(ONLY_THE_DAEMON);
+    });
+
+    test('is ended even if it looks like a daemon itself', async () => {
+      const argv = ['python3', '-I', '-c', 'import time; print(flush=True); time.sleep(600)', 'gateway', 'run'];
+      const program = await host.spawn({ argv, lasting }, signal);
+      await once(program.stdout, 'data');
+      await program.end();
+      expect(await program.exited).toEqual({ code: null, signal: 'SIGTERM' });
+    });
+
     test('can be ended while nobody reads its flood, which holds up no other call', async () => {
       const program = await host.spawn({ argv: ['yes'], lasting }, signal);
       await once(program.stdout, 'readable');
@@ -146,6 +183,14 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
     await expect.poll(screen).toMatch(/pid=\d+\./);
     await terminal.end();
     expect(isAlive(Number(/pid=(\d+)/.exec(screen())?.[1]))).toBe(false);
+  });
+
+  test('a terminal is ended with its tools, and not with a daemon, though that holds it open', async () => {
+    const terminal = await host.openTerminal({ argv: viewer() }, { columns: 80, rows: 24 }, signal);
+    const family = await familyOf(terminal.output);
+    await terminal.end();
+    await terminal.exited;
+    expect(family.living()).toEqual(ONLY_THE_DAEMON);
   });
 
   test('writes new files and folders for their owner only, and reads all or the start', async () => {

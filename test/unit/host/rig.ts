@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { onTestFinished } from 'vitest';
+import { GATEWAY_DAEMON } from '#main/hermes/gateway-daemon';
 import { LocalHost } from '#main/host/local/local-host';
 import { RemoteHost, type RemoteOptions, type Route } from '#main/host/remote/remote-host';
 import { type Failure, FailureError } from '#shared/failure';
@@ -72,6 +73,7 @@ export async function testHost(
     onStagePassed: (stage) => seen.stages.push(stage),
     ...options,
   });
+  host.spareDaemons(GATEWAY_DAEMON);
   host.statusChanged.add((status) => seen.statuses.push(status));
   onTestFinished(async () => {
     await host.close();

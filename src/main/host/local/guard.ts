@@ -1,12 +1,19 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { withoutOurFiles } from './launcher';
 
-/** Each line is the whole list of process groups. The pipe closes when we die, however we die. */
+/**
+ * Each line is the whole list of process groups, a colon, and the pattern of the daemons to spare.
+ * The pipe closes when we die, however we die.
+ */
 const SCRIPT = `
-while read -r line; do groups=$line; done
+while read -r line; do groups=\${line%%:*} spared=\${line#*:}; done
 [ -n "$groups" ] || exit 0
-groups=$(ps -Ao pid=,ppid=,pgid= | awk -v seed="$groups" '
+groups=$(ps -Aww -o pid=,ppid=,pgid=,stat=,args= | SPARED=$spared awk -v seed="$groups" '
   BEGIN { n = split(seed, s); for (i = 1; i <= n; i++) ours[s[i]] = 1 }
+  $4 ~ /s/ && !($3 in ours) && ENVIRON["SPARED"] != "" {
+    command = $0; sub(/^ *[^ ]+ +[^ ]+ +[^ ]+ +[^ ]+ +/, "", command); sub(/ +$/, "", command)
+    if (command ~ ENVIRON["SPARED"]) next
+  }
   { parent[$1] = $2; group[$1] = $3 }
   END {
     do { grew = 0
@@ -25,7 +32,13 @@ for group in $groups; do kill -KILL -$group; done
  */
 export class Guard {
   readonly #groups = new Set<number>();
+  #spared = '';
   #shell: ChildProcess | null = null;
+
+  spareDaemons(pattern: string): void {
+    this.#spared = pattern;
+    this.#tell();
+  }
 
   watch(group: number): void {
     if (process.platform === 'win32') return;
@@ -44,7 +57,7 @@ export class Guard {
   }
 
   #tell(): void {
-    this.#shell?.stdin?.write(`${[...this.#groups].join(' ')}\n`);
+    this.#shell?.stdin?.write(`${[...this.#groups].join(' ')}:${this.#spared}\n`);
   }
 }
 

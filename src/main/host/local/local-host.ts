@@ -89,6 +89,10 @@ export class LocalHost implements Host {
     return onFile(folder, signal, () => listFolder(folder));
   }
 
+  spareDaemons(pattern: string): void {
+    this.#processes.spareDaemons(pattern);
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.#processes.close(), this.#lanes.page.close(), this.#lanes.scan.close()]);
   }

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { endWindowsTree } from './windows-tree';
 
 /** Time for Hermes to end its own tools and close its database. */
 const GRACE_MS = 1500;
@@ -13,19 +14,27 @@ interface Listed {
   pid: number;
   parent: number;
   group: number;
+  leadsSession: boolean;
 }
 
-/** Ends a process that leads its own group, with its descendants. Hermes starts each command in a group of its own. */
-export async function endTree(pid: number, exited: Promise<unknown>): Promise<void> {
+/** A program that we started. It leads its own group. */
+export interface TreeRoot {
+  pid: number;
+  exited: Promise<unknown>;
+  /** Closes its input. That may make it leave, which cuts the links to its children, so they are listed first. */
+  hangUp: () => void;
+}
+
+/** Ends a program with its descendants and their groups, but for the daemons that `spared` matches. */
+export async function endTree({ pid, exited, hangUp }: TreeRoot, spared: RegExp | null): Promise<void> {
   if (process.platform === 'win32') {
-    // taskkill fails when the process has gone already.
-    await Promise.allSettled([
-      runProgram('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }),
-      exited,
-    ]);
+    await endWindowsTree(pid, spared);
+    hangUp();
+    await exited;
     return;
   }
-  const groups = familyGroups(pid, await listProcesses());
+  const groups = await familyGroups(pid, spared);
+  hangUp();
   const signalAll = (signal: NodeJS.Signals): void => groups.forEach((group) => signalGroup(group, signal));
   signalAll('SIGTERM');
   const anyLeft = async (): Promise<boolean> => (await listProcesses()).some(({ group }) => groups.has(group));
@@ -34,10 +43,16 @@ export async function endTree(pid: number, exited: Promise<unknown>): Promise<vo
   for (let waited = 0; waited < GRACE_MS && (await anyLeft()); waited += POLL_MS) await sleep(POLL_MS);
 }
 
-function familyGroups(leader: number, all: Listed[]): Set<number> {
+async function familyGroups(leader: number, spared: RegExp | null): Promise<Set<number>> {
+  const all = await listProcesses();
   const children = Map.groupBy(all, ({ parent }) => parent);
   const family = new Set(all.filter(({ group }) => group === leader));
-  for (const { pid } of family) for (const child of children.get(pid) ?? []) family.add(child);
+  for (const { pid } of family) {
+    for (const child of children.get(pid) ?? []) {
+      const isSpared = child.leadsSession && spared?.test(await commandLineOf(child.pid));
+      if (!isSpared) family.add(child);
+    }
+  }
   return new Set([...family].map(({ group }) => group));
 }
 
@@ -54,11 +69,23 @@ async function listProcesses(): Promise<Listed[]> {
   const rows =
     process.platform === 'linux'
       ? await readProc()
-      : (await runProgram('/bin/ps', ['-Ao', 'pid=,state=,ppid=,pgid='])).stdout.split('\n');
+      : (await runProgram('/bin/ps', ['-Ao', 'pid=,stat=,ppid=,pgid='])).stdout.split('\n');
   return rows.flatMap((row) => {
-    const [pid, state, parent, group] = row.trim().split(/\s+/);
-    return state && !state.startsWith('Z') ? [{ pid: Number(pid), parent: Number(parent), group: Number(group) }] : [];
+    const [pid, state, parent, group, session] = row.trim().split(/\s+/);
+    if (!state || state.startsWith('Z')) return [];
+    // /proc gives the session's id, and `ps` marks its leader's state.
+    const leadsSession = session === pid || state.includes('s');
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), leadsSession }];
   });
+}
+
+/** Empty for a process that has gone. */
+async function commandLineOf(pid: number): Promise<string> {
+  const reading =
+    process.platform === 'linux'
+      ? readFile(`/proc/${pid}/cmdline`, 'utf8')
+      : runProgram('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)]).then(({ stdout }) => stdout);
+  return (await reading.catch(() => '')).replaceAll('\0', ' ').trim();
 }
 
 async function readProc(): Promise<string[]> {

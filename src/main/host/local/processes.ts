@@ -7,7 +7,7 @@ import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../
 import type { Environment } from './environment';
 import { Guard } from './guard';
 import { withoutOurFiles } from './launcher';
-import { endTree } from './process-tree';
+import { endTree, type TreeRoot } from './process-tree';
 
 /** Output that is still open this long after its program exited is held by a child that the program left behind. */
 const LAST_OUTPUT_MS = 300;
@@ -16,7 +16,13 @@ const LAST_OUTPUT_MS = 300;
 export class Processes {
   readonly #guard = new Guard();
   readonly #enders = new Set<() => Promise<void>>();
+  #spared: RegExp | null = null;
   #closed = false;
+
+  spareDaemons(pattern: string): void {
+    this.#spared = new RegExp(pattern, 's');
+    this.#guard.spareDaemons(pattern);
+  }
 
   async spawn({ argv, cwd, env: added }: Command, base: Environment): Promise<HostProcess> {
     this.#check(cwd);
@@ -38,17 +44,8 @@ export class Processes {
       await Promise.all([finish(child.stdout, stdout, closed), finish(child.stderr, stderr, closed)]);
       return exit;
     });
-    const end = this.#track(child.pid, gone);
-    return {
-      stdin: child.stdin,
-      stdout,
-      stderr,
-      exited,
-      end: () => {
-        child.stdin.end();
-        return end();
-      },
-    };
+    const end = this.#track({ pid: child.pid, exited: gone, hangUp: () => child.stdin.end() });
+    return { stdin: child.stdin, stdout, stderr, exited, end };
   }
 
   async openTerminal({ argv, cwd, env: added }: Command, size: TerminalSize, base: Environment): Promise<HostTerminal> {
@@ -72,18 +69,14 @@ export class Processes {
         resolve(signal ? { code: null, signal: `signal ${signal}` } : { code: exitCode, signal: null });
       });
     });
-    const end = this.#track(terminal.pid, exited);
+    // An interactive shell ignores TERM, and leaves on a hang-up.
+    const end = this.#track({ pid: terminal.pid, exited, hangUp: () => open && terminal.kill() });
     return {
       output,
       write: (input) => open && terminal.write(input),
       resize: ({ columns, rows }) => open && terminal.resize(columns, rows),
       exited,
-      end: () => {
-        // An interactive shell ignores TERM, and leaves on a hang-up.
-        const ending = end();
-        if (open) terminal.kill();
-        return ending;
-      },
+      end,
     };
   }
 
@@ -100,16 +93,17 @@ export class Processes {
   }
 
   /** When a program exits, what it leaves in its group goes too, before the group's number can be reused. */
-  #track(pid: number, gone: Promise<Exit>): () => Promise<void> {
+  #track(root: TreeRoot): () => Promise<void> {
+    const { pid, exited } = root;
     let ending: Promise<void> | undefined;
     const end = (): Promise<void> =>
-      (ending ??= endTree(pid, gone).finally(() => {
+      (ending ??= endTree(root, this.#spared).finally(() => {
         this.#enders.delete(end);
         this.#guard.release(pid);
       }));
     this.#guard.watch(pid);
     this.#enders.add(end);
-    void gone.then(async () => {
+    void exited.then(async () => {
       if (process.platform === 'win32') this.#enders.delete(end);
       else await end();
     });

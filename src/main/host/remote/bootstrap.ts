@@ -50,7 +50,7 @@ export async function startHelper(shell: Shell, settings: object, connection: Co
 }
 
 function script(pythons: string[]): string {
-  const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+  const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`).replaceAll('*', `'*'`)}'`;
   const first = pythons.map((path) => (path.startsWith('~/') ? `"$HOME"${quoted(path.slice(1))}` : quoted(path)));
   return (
     `for p in ${first.join(' ')} ${USUAL_PYTHONS}; do ` +

@@ -16,6 +16,8 @@ export class LinkKeeper {
   /** Fires before the status does, so that processes are attached again by then. */
   readonly linked = new Listeners<Link>();
   readonly leftovers = new Leftovers();
+  /** The pattern of the daemons that each helper and its relays leave running. */
+  spared: string | null = null;
   link: Link | null = null;
   #current: { connection: Connection; link: Promise<Link> } | null = null;
   #retry: NodeJS.Timeout | undefined;
@@ -84,7 +86,7 @@ export class LinkKeeper {
   }
 
   async #open(connection: Connection): Promise<Link> {
-    const link = await connection.wait(openLink(connection, this.leftovers));
+    const link = await connection.wait(openLink(connection, this.leftovers, this.spared));
     connection.signal.throwIfAborted();
     this.link = link;
     this.#attempt = 0;

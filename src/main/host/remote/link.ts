@@ -24,7 +24,7 @@ export interface Call {
 type Hello = Extract<Incoming, { t: 'hello' }>;
 
 /** Connects, and starts a helper that first ends what earlier links left behind. */
-export async function openLink(connection: Connection, leftovers: Leftovers): Promise<Link> {
+export async function openLink(connection: Connection, leftovers: Leftovers, spared: string | null): Promise<Link> {
   const { route } = connection.options;
   const shell =
     route.type === 'prefix'
@@ -37,7 +37,7 @@ export async function openLink(connection: Connection, leftovers: Leftovers): Pr
   }
 
   const handed = leftovers.list();
-  await startHelper(shell, { silenceMs: connection.limits.silenceMs, leftovers: handed }, connection);
+  await startHelper(shell, { silenceMs: connection.limits.silenceMs, leftovers: handed, spared }, connection);
   const link = new Link(shell, connection);
   const { process } = await connection.wait(link.hello);
   connection.stopClock();

@@ -17,7 +17,7 @@ export interface RemoteOptions {
   onStagePassed?(stage: LinkStage): void;
   /** Names what the SSH config asks for and the connection goes without. It is logged too. */
   onNotice?(text: string): void;
-  /** Interpreters to try for the helper before the usual ones. `~/` stands for the home on the server. */
+  /** Interpreters to try for the helper before the usual ones. `~/` stands for the home on the server, and `*` is as in a shell. */
   pythons?: string[];
   limits?: Partial<Limits>;
 }

@@ -128,6 +128,12 @@ export class RemoteHost implements Host {
     await this.#call('endRelay', { id }, 'the running agents', signal);
   }
 
+  spareDaemons(pattern: string): void {
+    this.#keeper.spared = pattern;
+    // Behind a prefix such as `sudo -u`, the server's processes descend from one on this computer.
+    this.options.local.spareDaemons(pattern);
+  }
+
   close(): Promise<void> {
     return (this.#closing ??= this.#close());
   }

@@ -1,8 +1,9 @@
-"""Finds and ends a process with all that it started."""
+"""Finds and ends a process with all that it started, but for the daemons that the app has named."""
 
 from __future__ import annotations
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -15,11 +16,15 @@ from .wire import Header
 GRACE_SECONDS = 2
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
+# The pattern of those daemons' command lines. A helper or a relay sets it once, as it starts.
+spared: str | None = None
+
 
 class Process(NamedTuple):
     parent: int
     group: int
     started: str
+    leads_session: bool
 
 
 def processes() -> dict[int, Process]:
@@ -31,15 +36,32 @@ def processes() -> dict[int, Process]:
             with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
                 fields = file.read().rpartition(b")")[2].split()
                 if fields[0] != b"Z":
-                    found[int(name)] = Process(int(fields[1]), int(fields[2]), f"{boot} {int(fields[19])}")
+                    parent, group, session = map(int, fields[1:4])
+                    found[int(name)] = Process(parent, group, f"{boot} {int(fields[19])}", session == int(name))
         return found
     columns = [word for name in ("pid", "ppid", "pgid", "stat", "lstart") for word in ("-o", name + "=")]
     listing = subprocess.run(["ps", "-A", *columns], stdin=subprocess.DEVNULL, capture_output=True, text=True)
     for line in listing.stdout.splitlines():
         pid, parent, group, state, started = line.split(None, 4)
         if not state.startswith("Z"):
-            found[int(pid)] = Process(int(parent), int(group), started)
+            found[int(pid)] = Process(int(parent), int(group), started, "s" in state)
     return found
+
+
+def command_line(pid: int) -> str:
+    """Empty for a process that has gone."""
+    line = b""
+    with suppress(OSError):
+        if BOOT_ID.exists():
+            line = Path(f"/proc/{pid}/cmdline").read_bytes()
+        else:
+            ps = ["ps", "-ww", "-o", "args=", "-p", str(pid)]
+            line = subprocess.run(ps, stdin=subprocess.DEVNULL, capture_output=True).stdout
+    return line.replace(b"\0", b" ").decode(errors="replace").strip()
+
+
+def is_spared(pid: int, process: Process) -> bool:
+    return spared is not None and process.leads_session and bool(re.search(spared, command_line(pid), re.DOTALL))
 
 
 def identify(pid: int) -> Header:
@@ -52,7 +74,8 @@ def relatives(roots: set[int], table: dict[int, Process]) -> dict[int, str]:
     members = set(roots)
     while True:
         more = {pid for pid, process in table.items() if process.parent in members or process.group in members}
-        if more <= members:
+        more = {pid for pid in more - members if not is_spared(pid, table[pid])}
+        if not more:
             return {pid: table[pid].started for pid in members if pid in table}
         members |= more
 

@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any, Callable
 
-from . import files
+from . import family, files
 from .call import Call
 from .family import end_identified, identify
 from .job import Job, in_thread
@@ -122,6 +122,7 @@ def now() -> float:
 
 
 def main(settings: Header, sources: Header) -> None:
+    family.spared = settings["spared"]
     path = os.environ.get("PATH", os.defpath).split(os.pathsep)
     missing = [folder for folder in map(os.path.expanduser, USUAL_FOLDERS) if folder not in path]
     os.environ["PATH"] = os.pathsep.join(missing + path)

@@ -10,6 +10,7 @@ import socket
 import time
 from contextlib import suppress
 
+from . import family
 from .job import STDOUT, Job
 from .sockets import remove_socket
 from .wire import Header, Outbox, Peer, failed, ready
@@ -199,6 +200,7 @@ def main(settings: Header, sources: Header) -> None:
     # After the fork this is nobody's child, so that ending the helper with its family spares it.
     if os.fork():
         os._exit(0)
+    family.spared = settings["spared"]
 
     async def run() -> None:
         await Relay(settings).run()

@@ -10,7 +10,7 @@ import sys
 from contextlib import asynccontextmanager
 from typing import AsyncIterator
 
-from . import sockets
+from . import family, sockets
 from .call import Call
 from .family import end_identified
 from .job import in_thread
@@ -22,7 +22,8 @@ ANSWER_SECONDS = 8
 
 def launch(relay: Header, sources: Header) -> None:
     with sockets.listen(relay["id"]) as listener:
-        settings = {**relay, "listener": listener.fileno(), "path": sockets.socket_path(relay["id"])}
+        path = sockets.socket_path(relay["id"])
+        settings = {**relay, "listener": listener.fileno(), "path": path, "spared": family.spared}
         subprocess.run(
             [sys.executable, "-I", "-S", "-X", "utf8", "-c", sources["loader"], "petasos-relay"],
             input=json.dumps({"entry": "relay", "settings": settings, "sources": sources}).encode() + b"\n",
