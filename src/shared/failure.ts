@@ -9,6 +9,7 @@ export const FAILURE_KINDS = [
   'provider',
   'empty-reply',
   'agent-died',
+  'gateway',
   'not-restored',
   'refused',
   'not-found',

@@ -24,8 +24,10 @@ export interface LiveCallDescription extends CallDescription {
 
 interface Tool {
   kind: ToolKind;
-  /** Hermes's title for a live call. Named groups are arguments. */
+  /** Hermes's title for a live call, up to 0.20. Named groups are arguments. */
   wire: RegExp;
+  /** The same for what follows `<tool>: ` in a later title. */
+  preview?: RegExp;
   /** Where the call's content has arguments that the title cuts short. */
   content?: RegExp;
   title(args: JsonObject): string;
@@ -39,6 +41,12 @@ function firstLine(value: unknown): string {
   return asText(value).trim().split('\n', 1).join('').trim();
 }
 
+const MEMORY_SIGNS = new Map<unknown, string>([
+  ['+', 'add'],
+  ['~', 'replace'],
+  ['-', 'remove'],
+]);
+
 const TOOLS = new Map<string, Tool>(
   Object.entries({
     terminal: {
@@ -50,45 +58,76 @@ const TOOLS = new Map<string, Tool>(
     execute_code: {
       kind: 'execute',
       wire: /^python(?:: (?<code>.*)| code$)/s,
+      preview: /(?<code>.*)/s,
       content: /```python\n(?<code>.*)\n```$/s,
       title: (args) => firstLine(args.code),
     },
     process: {
       kind: 'execute',
       wire: /^process (?<action>\w+)(?:: (?<session_id>.*))?$/s,
+      preview: /^(?<action>\w+)(?: (?<session_id>[^\s"]+))?/,
       title: (args) => words('process', args.action, args.session_id),
     },
     delegate_task: {
       kind: 'execute',
       wire: /^delegate(?:: (?<goal>.*)| task$| batch )/s,
+      preview: /^(?!\d+ (?:parallel )?tasks\b)(?<goal>.*)/s,
       content: /^Delegating task:\n(?<goal>.*)/s,
       title: (args) => (Array.isArray(args.tasks) && args.tasks.length > 0 ? '' : firstLine(args.goal)),
     },
-    read_file: { kind: 'read', wire: /^read: (?<path>.*)/s, title: (args) => asText(args.path) },
-    write_file: { kind: 'edit', wire: /^write: (?<path>.*)/s, title: (args) => asText(args.path) },
+    read_file: {
+      kind: 'read',
+      wire: /^read: (?<path>.*)/s,
+      preview: /^(?<path>.*?)(?: L\d+(?:-\d+)?)?$/s,
+      title: (args) => asText(args.path),
+    },
+    write_file: {
+      kind: 'edit',
+      wire: /^write: (?<path>.*)/s,
+      preview: /(?<path>.*)/s,
+      title: (args) => asText(args.path),
+    },
     patch: {
       kind: 'edit',
       wire: /^patch \((?<mode>\w+)\): (?:\?$|(?<path>.*))/s,
+      preview: /(?<path>.*)/s,
       title: (args) =>
         asText(args.path) ||
         splitPatch(asText(args.patch))
           .map((diff) => diff.path)
           .join(', '),
     },
-    search_files: { kind: 'search', wire: /^search: (?<pattern>.*)/s, title: (args) => asText(args.pattern) },
+    search_files: {
+      kind: 'search',
+      wire: /^search: (?<pattern>.*)/s,
+      preview: /(?<pattern>.*)/s,
+      title: (args) => asText(args.pattern),
+    },
     session_search: {
       kind: 'search',
       wire: /^(?:session search: (?<query>.*)|recent sessions$)/s,
+      preview: /"(?<query>.*)"$/s,
       title: (args) => asText(args.query).trim(),
     },
-    web_search: { kind: 'fetch', wire: /^web search: (?<query>.*)/s, title: (args) => asText(args.query) },
+    web_search: {
+      kind: 'fetch',
+      wire: /^web search: (?<query>.*)/s,
+      preview: /(?<query>.*)/s,
+      title: (args) => asText(args.query),
+    },
     web_extract: {
       kind: 'fetch',
       wire: /^(?:extract: (?<urls>.*)|web extract$)/s,
+      preview: /(?<urls>.*)/s,
       title: ({ urls }) =>
         Array.isArray(urls) ? words(urls[0], urls.length > 1 && `(+${urls.length - 1})`) : asText(urls),
     },
-    browser_navigate: { kind: 'browser', wire: /^navigate: (?<url>.*)/s, title: (args) => asText(args.url) },
+    browser_navigate: {
+      kind: 'browser',
+      wire: /^navigate: (?<url>.*)/s,
+      preview: /(?<url>.*)/s,
+      title: (args) => asText(args.url),
+    },
     browser_snapshot: { kind: 'browser', wire: /^browser snapshot$/, title: () => '' },
     browser_get_images: { kind: 'browser', wire: /^browser images$/, title: () => '' },
     browser_vision: { kind: 'browser', wire: /^browser vision: /, title: () => '' },
@@ -98,18 +137,36 @@ const TOOLS = new Map<string, Tool>(
     memory: {
       kind: 'other',
       wire: /^memory (?<action>\w+): /,
-      title: (args) => words('memory', args.action ?? 'manage'),
+      preview: /^(?<action>[+~-]|\w+)/,
+      title: ({ action }) => words('memory', MEMORY_SIGNS.get(action) ?? action ?? 'manage'),
     },
     cronjob: {
       kind: 'other',
       wire: /^cron (?<action>\w+)/,
+      preview: /^(?<action>\w+)/,
       title: (args) => words('cron', args.action ?? 'manage'),
     },
     skills_list: { kind: 'read', wire: /^skills list\b/, title: () => '' },
-    skill_view: { kind: 'read', wire: /^skill view \((?<name>[^/]*).*\)$/s, title: skillTitle },
-    skill_manage: { kind: 'edit', wire: /^skill \w+: (?<name>[^/]*)/, title: skillTitle },
+    skill_view: {
+      kind: 'read',
+      wire: /^skill view \((?<name>[^/]*).*\)$/s,
+      preview: /^(?<name>\S+)/,
+      title: skillTitle,
+    },
+    skill_manage: { kind: 'edit', wire: /^skill \w+: (?<name>[^/]*)/, preview: /^(?<name>\S+)/, title: skillTitle },
   } satisfies Record<string, Tool>),
 );
+
+/** The later name of a tool, and its name in `TOOLS`. */
+const RENAMED = new Map([
+  ['todo_list', 'todo'],
+  ['process_manage', 'process'],
+  ['cronjob_manage', 'cronjob'],
+]);
+
+function toolNamed(name: string): Tool | undefined {
+  return TOOLS.get(RENAMED.get(name) ?? name);
+}
 
 function skillTitle(args: JsonObject): string {
   return words('skill', asText(args.name).split('/', 1)[0]);
@@ -118,7 +175,7 @@ function skillTitle(args: JsonObject): string {
 /** `args` is the arguments as an object, or as the JSON text that the model wrote. */
 export function describeCall(name: string, args: unknown): CallDescription {
   const values = asObject(typeof args === 'string' ? parseJson(args) : args) ?? {};
-  const tool = TOOLS.get(name);
+  const tool = toolNamed(name);
   const diffs = proposedDiffs(name, values);
   return {
     kind: tool?.kind ?? (name.startsWith('browser_') ? 'browser' : 'other'),
@@ -128,19 +185,34 @@ export function describeCall(name: string, args: unknown): CallDescription {
 }
 
 export function describeLiveCall({ kind, title, text = '', rawInput }: LiveCall): LiveCallDescription {
-  const known = [...TOOLS].find(([, tool]) => tool.wire.test(title));
-  // A tool that Hermes has no title for goes by its bare name.
-  const name = known?.[0] ?? /^[\w.-]+$/.exec(title)?.[0];
-  if (name === undefined) return { kind: WIRE_KINDS.find((candidate) => candidate === kind) ?? 'other', title };
+  const { name, inTitle, preview } = readTitle(title);
+  const wireKind = WIRE_KINDS.find((candidate) => candidate === kind) ?? 'other';
+  if (name === undefined) return { kind: wireKind, title };
 
+  const tool = toolNamed(name);
   const whole = asObject(rawInput) ?? asObject(parseJson(text));
-  const fromContent = known?.[1].content?.exec(text)?.groups;
+  const fromContent = tool?.content?.exec(text)?.groups;
   const args = whole ?? (fromContent && { ...fromContent });
+  const described = describeCall(name, args ?? inTitle);
+  // With no arguments to show, only the preview says what an unknown tool acts on.
+  const isPreviewAll = preview !== undefined && !tool && !args;
   return {
-    ...describeCall(name, args ?? { ...known?.[1].wire.exec(title)?.groups }),
+    ...described,
+    ...(isPreviewAll && { title: `${described.title}: ${preview}` }),
+    ...(isPreviewAll && described.kind === 'other' && { kind: wireKind }),
     name,
     ...(args && { args: indented(args) }),
   };
+}
+
+/** A title is a tool's own wording, its bare name, or `<tool>: <preview>`. `inTitle` has the arguments that it gives. */
+function readTitle(title: string): { name?: string; inTitle: JsonObject; preview?: string } {
+  const worded = [...TOOLS].find(([, tool]) => tool.wire.test(title));
+  if (worded) return { name: worded[0], inTitle: { ...worded[1].wire.exec(title)?.groups } };
+  if (/^[\w.-]+$/.test(title)) return { name: title, inTitle: {} };
+  const [, name, preview] = /^([a-z][\w.-]*): (.+)/s.exec(title) ?? [];
+  if (name === undefined || preview === undefined) return { inTitle: {} };
+  return { name, preview, inTitle: { ...toolNamed(name)?.preview?.exec(preview)?.groups } };
 }
 
 const WIRE_KINDS: ToolKind[] = ['read', 'edit', 'execute', 'fetch', 'search'];

@@ -4,7 +4,7 @@ import { asObject, asText, indented, parseJson, type JsonObject } from './json-t
 
 export interface ToolResult {
   /** Absent where the text does not tell. */
-  status?: 'done' | 'failed' | 'denied' | 'stopped';
+  status?: 'done' | 'failed' | 'denied' | 'expired' | 'stopped';
   exitCode?: number;
   output: string;
   diffs?: FileDiff[];
@@ -20,6 +20,7 @@ export const GUIDANCE_MARKERS = ['\n\nUser guidance: ', '\n\n[OUT-OF-BAND USER M
 const GUIDANCE_START = /\n\n(?:User guidance: |\[OUT-OF-BAND USER MESSAGE[^\]\n]*\]\n)/;
 const GUIDANCE_END = /\n\[\/OUT-OF-BAND USER MESSAGE\]\s*$/;
 const DENIED = /^(?:BLOCKED: (?:User denied|(?:Command|Action|execute_code script) denied)|Edit approval denied by)/;
+const UNANSWERED = /^BLOCKED: [\w ]+ timed out without user response/;
 const CANCELLED = /^\[?Tool execution (?:cancelled|skipped)/;
 const INTERRUPTED_EXIT = 130;
 
@@ -117,6 +118,7 @@ function readFields(fields: JsonObject, raw?: string): ToolResult {
   const output =
     printed === undefined && !error ? (raw ?? indented(fields)) : [printed, error].filter(Boolean).join('\n');
   if (DENIED.test(error)) return { status: 'denied', output };
+  if (UNANSWERED.test(error)) return { status: 'expired', output };
 
   const code = fields.exit_code ?? fields.returncode;
   // -1 stands for a command that never ran.

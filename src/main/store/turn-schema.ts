@@ -29,6 +29,7 @@ const toolCall = z.object({
     'loading',
   ]),
   wasAllowed: z.boolean().optional(),
+  isAskedOfAll: z.boolean().optional(),
   name: z.string().optional(),
   exitCode: z.number().optional(),
   args: z.string().optional(),
@@ -36,7 +37,7 @@ const toolCall = z.object({
   diffs: diffs.optional(),
 });
 
-const words = z.object({ type: z.enum(['text', 'reasoning', 'guidance', 'summary']), text: z.string() });
+const words = z.object({ type: z.enum(['text', 'reasoning', 'guidance', 'summary', 'note']), text: z.string() });
 
 const failure = z.object({
   kind: z.enum(FAILURE_KINDS).catch('unexpected'),
@@ -77,11 +78,11 @@ export const eventSchema: z.ZodType<StoredEvent> = z.discriminatedUnion('type', 
     id: z.string(),
     change: toolCall.omit({ type: true, id: true }).partial(),
   }),
-  z.object({ type: z.literal('tool-asked'), id: z.string(), diffs }),
+  z.object({ type: z.literal('tool-asked'), id: z.string(), diffs, isAskedOfAll: z.boolean().optional() }),
   z.object({
     type: z.literal('tool-answered'),
     id: z.string(),
-    verdict: z.enum(['allowed', 'denied', 'expired', 'stopped']),
+    verdict: z.enum(['allowed', 'denied', 'expired', 'stopped', 'withdrawn']),
   }),
   z.object({
     type: z.literal('ended'),
@@ -89,6 +90,7 @@ export const eventSchema: z.ZodType<StoredEvent> = z.discriminatedUnion('type', 
     tokens: z.number().optional(),
     note: z.string().optional(),
     retract: z.string().optional(),
+    rewritten: z.string().optional(),
     unheard: z.array(z.string()).optional(),
   }),
 ]);

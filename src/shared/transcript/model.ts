@@ -44,6 +44,8 @@ export interface ToolCall {
   /** Set where `output` is only what Hermes sent of it, and `result` leads to the whole. */
   isOutputCut?: boolean;
   wasAllowed?: boolean;
+  /** Set where its request can be answered by another client, and outlasts ours. */
+  isAskedOfAll?: boolean;
   diffs?: FileDiff[];
   /** Set where the database holds a result, which can be fetched when `output` is absent or cut. */
   result?: ResultRef;
@@ -58,6 +60,8 @@ export type Part =
   | { type: 'guidance'; text: string }
   /** What Hermes put in place of older messages when it compacted the chat. */
   | { type: 'summary'; text: string }
+  /** A remark in Hermes's own name, neither the user's nor the model's, such as that the model was switched. */
+  | { type: 'note'; text: string }
   | ToolCall;
 
 /** `url` is a data URL, and `path` is on Hermes's host. A carry-over is what a fresh chat is told of an older one. */

@@ -1,6 +1,7 @@
 import type { FileDiff, Outcome, Part, ToolCall, ToolStatus, Turn } from './model';
 
-export type Verdict = 'allowed' | 'denied' | 'expired' | 'stopped';
+/** `withdrawn` is a request that ended without us, so that only the call's result can say how. */
+export type Verdict = 'allowed' | 'denied' | 'expired' | 'stopped' | 'withdrawn';
 
 export type ToolChange = Partial<Omit<ToolCall, 'type' | 'id'>>;
 
@@ -10,6 +11,8 @@ export interface TurnEnd {
   note?: string;
   /** Text at the end of the reply that proved to be a notice from Hermes and not the model's words. */
   retract?: string;
+  /** Takes the place of what is retracted. */
+  rewritten?: string;
   /** Guidance that no tool call picked up. It leaves the turn, and goes back into the queue. */
   unheard?: string[];
 }
@@ -18,7 +21,7 @@ export type TurnEvent =
   | { type: 'text' | 'reasoning' | 'guidance' | 'noted'; text: string }
   | { type: 'tool-started'; call: ToolCall }
   | { type: 'tool-changed'; id: string; change: ToolChange }
-  | { type: 'tool-asked'; id: string; diffs: FileDiff[] }
+  | { type: 'tool-asked'; id: string; diffs: FileDiff[]; isAskedOfAll?: boolean }
   | { type: 'tool-answered'; id: string; verdict: Verdict }
   | ({ type: 'ended' } & TurnEnd);
 
@@ -46,11 +49,13 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
     case 'tool-asked':
       return changeCall(turn, event.id, now, () => ({
         status: 'waiting',
+        ...(event.isAskedOfAll && { isAskedOfAll: true }),
         ...(event.diffs.length > 0 && { diffs: event.diffs }),
       }));
     case 'tool-answered':
       return changeCall(turn, event.id, now, (call) => {
         if (call.status !== 'waiting') return {};
+        if (event.verdict === 'withdrawn') return { status: 'running' };
         return event.verdict === 'allowed' ? { status: 'running', wasAllowed: true } : { status: event.verdict };
       });
     case 'ended':
@@ -86,13 +91,15 @@ export function nextStatus({ status: current, wasAllowed }: ToolCall, reported: 
   return wasAllowed && (reported === 'denied' || reported === 'expired') ? 'too-late' : reported;
 }
 
-function endTurn(turn: Turn, { outcome, tokens, note, retract, unheard = [] }: TurnEnd, now: number): Turn {
+function endTurn(turn: Turn, end: TurnEnd, now: number): Turn {
+  const { outcome, tokens, note, retract, rewritten, unheard = [] } = end;
   const closed = (call: ToolCall): ToolStatus => {
     if (outcome.type === 'stopped') return 'stopped';
-    return call.status === 'waiting' ? 'expired' : 'unreported';
+    return call.status === 'waiting' && !call.isAskedOfAll ? 'expired' : 'unreported';
   };
   const heard = unheard.reduce(withoutLastGuidance, turn.parts);
-  const parts = withoutSuffix(heard, retract).map((part) =>
+  const kept = withoutSuffix(heard, retract);
+  const parts = (rewritten && kept !== heard ? appendWords(kept, 'text', rewritten) : kept).map((part) =>
     part.type === 'tool' && isOpen(part.status) ? { ...part, status: closed(part) } : part,
   );
   return {

@@ -37,6 +37,8 @@ function partBlock(part: Part, toolOutput: boolean): string {
       return quote(`Guidance: ${part.text}`);
     case 'summary':
       return quote(`Summary of earlier messages: ${part.text}`);
+    case 'note':
+      return quote(`Note: ${part.text}`);
     case 'tool': {
       const line = `- ${KIND_LABELS[part.kind]} ${codeSpan(part.title)}: ${statusLabel(part)}`;
       return toolOutput && part.output ? `${line}\n\n${codeBlock(part.output)}` : line;

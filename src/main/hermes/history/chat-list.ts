@@ -4,10 +4,8 @@ import type { ChatList, ChatListQuery, StoredChat } from '#shared/sessions';
 import { parseJson } from '../json-text';
 import { folderOf, readChains, type Chain } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
+import { AUTOMATED, sourceOf } from './sources';
 import { anyOf, sql, type Sql } from './sql';
-
-/** Sources of sessions that no person started. */
-const AUTOMATED = ['cron', 'webhook', 'msgraph_webhook', 'batch', 'kanban', 'curator'];
 
 /**
  * No index orders sessions by their newest message, and asking each takes time that grows with their number. So the
@@ -57,7 +55,7 @@ export async function listFolders(database: StateDatabase, signal: AbortSignal):
   const [rows] = await database.read(
     (schema) => [
       sql`SELECT ${folderOf(schema)} AS folder FROM sessions s
-        WHERE s.source NOT IN ${anyOf([...AUTOMATED, 'tool', 'subagent'])} AND typeof(folder) = 'text'
+        WHERE ${sourceOf(schema)} NOT IN ${anyOf([...AUTOMATED, 'tool', 'subagent'])} AND typeof(folder) = 'text'
           AND EXISTS (SELECT 1 FROM messages WHERE session_id = s.id)
         GROUP BY folder ORDER BY max(s.started_at) DESC`,
     ],
@@ -65,6 +63,21 @@ export async function listFolders(database: StateDatabase, signal: AbortSignal):
     'scan',
   );
   return parseRows(z.object({ folder: z.string() }), rows).map(({ folder }) => folder);
+}
+
+/** The chats that are pinned in Hermes. A pin on any session of a chain counts. */
+export async function listPinned(database: StateDatabase, signal: AbortSignal): Promise<StoredChat[]> {
+  const [rows] = await database.read(
+    ({ sessions }) => (sessions.has('pinned') ? [sql`SELECT id FROM sessions WHERE pinned = 1`] : []),
+    signal,
+  );
+  const ids = parseRows(z.object({ id: z.string() }), rows).map(({ id }) => id);
+  const chains = new Set((await readChains(database, ids, signal)).values());
+  return [...chains].filter(isListed).map(({ chat }) => chat);
+}
+
+function isListed({ isHidden, isArchived }: Chain): boolean {
+  return !isHidden && !isArchived;
 }
 
 function parseCursor(cursor: string): Ranked {
@@ -82,7 +95,7 @@ function ranking(schema: Schema, query: ChatListQuery, condition: Sql, count: nu
   const inProject = sql`(${folderOf(schema)} = ${query.folder ?? null} OR s.id IN ${anyOf(query.sessionIds ?? [])}
     OR s.parent_session_id IS NOT NULL)`;
   return sql`SELECT s.id, (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS at FROM sessions s
-    WHERE ${condition} AND ${query.automated ? sql`1` : sql`s.source NOT IN ${anyOf(AUTOMATED)}`}
+    WHERE ${condition} AND ${query.automated ? sql`1` : sql`${sourceOf(schema)} NOT IN ${anyOf(AUTOMATED)}`}
       AND ${isFiltered(query) ? inProject : sql`1`} AND at IS NOT NULL
     ORDER BY at DESC, s.id DESC LIMIT ${count}`;
 }
@@ -120,7 +133,7 @@ async function chatsAmong(
     !isFiltered(query) || chat.folder === query.folder || sessionIds.some((id) => query.sessionIds?.includes(id));
   return ranked.flatMap((rank) => {
     const chain = chains.get(rank.id);
-    return chain?.activeId === rank.id && !chain.isHidden && inProject(chain) ? [{ chat: chain.chat, rank }] : [];
+    return chain?.activeId === rank.id && isListed(chain) && inProject(chain) ? [{ chat: chain.chat, rank }] : [];
   });
 }
 

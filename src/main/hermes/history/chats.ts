@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { ChatFigures, StoredChat } from '#shared/sessions';
 import type { QueryLane } from '../../host/host';
 import { readStoredPrompt } from '../stored-prompt';
-import { canContinue } from '../quirks';
+import { hasLedger } from './admissions';
 import { chainsOf } from './chain-sql';
 import { parseRows, type Schema, type StateDatabase } from './database';
-import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isOnlyNote, isShown, SUMMARY_FORM, TEXT } from './message-sql';
+import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isOnlyNote, isShown, kindOf, summaryForm, TEXT } from './message-sql';
+import { canContinue, sourceOf } from './sources';
 import { anyOf, optional, sql, validJson, type Sql } from './sql';
 
 /** Where Hermes will send a chat when it loads it. */
@@ -23,8 +24,12 @@ export interface Chain {
   sessionIds: string[];
   /** The session with its newest message. Null where it has none. */
   activeId: string | null;
-  /** A subagent's run, or a chat that was archived or hidden in Hermes. */
+  /** The session under whose id a gateway runs the chat, whichever takes its rows. */
+  gatewayId: string | null;
+  /** A subagent's run, or a chat that was hidden in Hermes. It is neither listed nor searched. */
   isHidden: boolean;
+  /** It is searched, and not listed. */
+  isArchived: boolean;
 }
 
 const TITLE_LENGTH = 100;
@@ -34,7 +39,9 @@ const figure = z.number().nullable().catch(null);
 const sessionRow = z.object({
   id: z.string(),
   root: z.string(),
+  chatId: z.string().nullable().catch(null),
   source: z.string(),
+  hasLedger: z.number(),
   title: z.string().nullable(),
   opening: z.string().nullable(),
   folder: z.string().nullable().catch(null),
@@ -42,6 +49,7 @@ const sessionRow = z.object({
   activeAt: z.number().nullable(),
   isSubagent: z.number(),
   isArchived: z.number(),
+  isHidden: z.number(),
   model: z.string().nullable(),
   provider: z.string().nullable().catch(null),
   url: z.string().nullable().catch(null),
@@ -62,6 +70,19 @@ function setting(path: string): Sql {
 /** The working folder of a row of `sessions` named `s`. ACP keeps it among the model's settings. */
 export function folderOf({ sessions }: Schema): Sql {
   return sql`nullif(coalesce(${setting('$.cwd')}, ${optional(sessions, 's.cwd')}), '')`;
+}
+
+const RESET_REASONS = ['session_reset', 'session_switch', 'idle', 'daily', 'suspended', 'resume_pending_expired'];
+
+/** A child that is neither a branch nor begun by a reset. Older releases mark neither, and only its parent tells. */
+function isSubagent(schema: Schema): Sql {
+  const { sessions } = schema;
+  const hasParentsKey = sql`${optional(sessions, 's.session_key')} = nullif(${optional(sessions, 'parent.session_key')}, '')`;
+  return sql`${sourceOf(schema)} IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
+    ${setting('$._branched_from')} IS NULL AND ${setting('$._reset_from')} IS NULL AND EXISTS (
+      SELECT 1 FROM sessions parent WHERE parent.id = s.parent_session_id
+        AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0))
+        AND (parent.end_reason IN ${anyOf(RESET_REASONS)} AND ${hasParentsKey}) IS NOT 1))`;
 }
 
 /** The chain of each of these sessions that exists, by the id of any session in it. */
@@ -86,21 +107,19 @@ export async function readChains(
 /** Planner hint: `CROSS JOIN` has sessions looked up from the chain, and not scanned. */
 function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
   const column = (name: string, otherwise?: string): Sql => optional(schema.sessions, name, otherwise);
-  return sql`WITH RECURSIVE ${chainsOf(sessionIds)}
-    SELECT s.id, chain.root, s.source, s.title, ${folderOf(schema)} AS folder, s.started_at AS startedAt,
+  return sql`WITH RECURSIVE ${chainsOf(schema, sessionIds)}
+    SELECT s.id, chain.root, ${sourceOf(schema)} AS source, ${Number(hasLedger(schema))} AS hasLedger,
+      s.title, ${folderOf(schema)} AS folder, s.started_at AS startedAt,
       (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS activeAt,
       CASE WHEN s.title IS NULL THEN (
         SELECT CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT}
           ELSE substr(ltrim(${TEXT}, char(32, 9, 10, 13)), 1, ${TITLE_LENGTH * 2}) END
         FROM messages m
-        WHERE m.session_id = s.id AND m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} = 0
-          AND NOT ${isOnlyNote(TEXT)}
+        WHERE m.session_id = s.id AND m.role = 'user' AND ${isShown(schema)} AND ${summaryForm(schema)} = 0
+          AND ${kindOf(schema)} IS NULL AND NOT ${isOnlyNote(TEXT)}
         ORDER BY m.timestamp, m.id LIMIT 1) END AS opening,
-      s.source IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
-        ${setting('$._branched_from')} IS NULL AND EXISTS (
-          SELECT 1 FROM sessions parent WHERE parent.id = s.parent_session_id
-            AND NOT (parent.end_reason IS 'branched' AND s.started_at >= coalesce(parent.ended_at, 0)))) AS isSubagent,
-      ${column('s.archived', '0')} IS 1 OR ${column('s.hidden', '0')} IS 1 AS isArchived,
+      ${isSubagent(schema)} AS isSubagent, ${column('s.chat_id')} AS chatId,
+      ${column('s.archived', '0')} IS 1 AS isArchived, ${column('s.hidden', '0')} IS 1 AS isHidden,
       s.model, coalesce(${setting('$.provider')}, ${column('s.billing_provider')}) AS provider,
       coalesce(${setting('$.base_url')}, ${column('s.billing_base_url')}) AS url,
       ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
@@ -132,7 +151,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
           'Untitled chat'),
       isTitled: sessions.some(({ title }) => title),
       source: root.source,
-      canContinue: canContinue(root.source),
+      canContinue: canContinue(root.source, root.hasLedger === 1),
       folder: sessions.find(({ folder }) => folder)?.folder ?? null,
       activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),
     },
@@ -140,7 +159,9 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
     route: { provider, url, model },
     sessionIds: sessions.map(({ id }) => id),
     activeId: active?.id ?? null,
-    isHidden: root.isSubagent === 1 || tip.isArchived === 1,
+    gatewayId: sessions.find(({ id }) => id === tip.chatId)?.id ?? null,
+    isHidden: root.isSubagent === 1 || tip.isHidden === 1,
+    isArchived: tip.isArchived === 1,
   };
 }
 

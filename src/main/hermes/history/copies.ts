@@ -1,6 +1,6 @@
-// A compaction writes the chat anew: a copy of its first rows, a summary, and a copy of its last rows. Nothing marks
-// a copy, and a person may well say the same thing twice, so copies are recognised by their place: just before a
-// summary they repeat the chat's opening, and just behind it they repeat the end of what came before.
+// A compaction writes the chat anew: a copy of its first rows, a summary, and a copy of its last rows. Up to 0.20
+// nothing marks a copy, and a person may well say the same thing twice, so copies are recognised by their place: just
+// before a summary they repeat the chat's opening, and just behind it they repeat the end of what came before.
 //
 //   id  segment   content        result
 //   1   archived  user: One      shown
@@ -18,13 +18,20 @@ export interface OutlineRow {
   /** Equal for a row and its copies. Its first letter is the role's. */
   fingerprint: string;
   summary: 'none' | 'alone' | 'merged';
+  /** These three come from a later Hermes: its mark on a summary, `message_uid` or '', and `display_order`. */
+  isMarked: boolean;
+  uid: string;
+  order: number | null;
 }
 
 /** Rows in order that were written as one: a session, or the archived or the live part of one. */
 export interface Segment {
   rows: OutlineRow[];
+  session: string;
   /** Whether it belongs to the session that ACP loads, which 0.14 to 0.17 overwrite with their newest child's rows. */
   inRoot: boolean;
+  /** Whether a reset began its session. Nothing from before a reset is copied. */
+  isReset: boolean;
 }
 
 export interface Copies {
@@ -47,10 +54,12 @@ export function findCopies(segments: Segment[]): Copies {
   const originals = new Map<number, number>();
   /** The real messages so far, which a later segment may copy. */
   const messages: OutlineRow[] = [];
+  let lastReset: string | null = null;
   let lastSummary: { row: OutlineRow; segment: Segment } | undefined;
 
   for (const segment of segments) {
-    const { rows } = segment;
+    const { rows, session, isReset } = segment;
+    if (isReset && session !== lastReset) [messages.length, lastReset] = [0, session];
     let next = 0;
     const showUntil = (end: number): void => {
       for (const row of rows.slice(next, end)) {

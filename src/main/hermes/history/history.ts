@@ -2,12 +2,15 @@ import type { ChatFigures, ChatList, ChatListQuery, SearchHit, StoredChat } from
 import type { ResultRef } from '#shared/transcript/model';
 import type { Host } from '../../host/host';
 import type { ToolResult } from '../tool-result';
-import { listChats, listFolders } from './chat-list';
+import { type Admission, hasLedger, readAdmissions } from './admissions';
+import { listChats, listFolders, listPinned } from './chat-list';
 import { readChains, type StoredRoute } from './chats';
 import { StateDatabase } from './database';
 import { findRows } from './find';
 import { ChatReader } from './layout';
 import type { ChatPages } from './pages';
+import { readLastReset } from './resets';
+import { readRewound } from './rewound';
 import { searchChats } from './search';
 import { StoredPages } from './stored-pages';
 import { readStoredResult } from './tool-details';
@@ -57,13 +60,34 @@ export class History {
     return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.sessionIds ?? [];
   }
 
-  /** The session of a chat's chain that holds its newest message. */
+  /** The session to load: the one by which a gateway knows the chat, else the one that holds its newest message. */
   async activeSession(sessionId: string, signal: AbortSignal): Promise<string> {
-    return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.activeId ?? sessionId;
+    const chain = (await readChains(this.database, [sessionId], signal)).get(sessionId);
+    return chain?.gatewayId ?? chain?.activeId ?? sessionId;
   }
 
   async route(sessionId: string, signal: AbortSignal): Promise<StoredRoute | null> {
     return (await readChains(this.database, [sessionId], signal)).get(sessionId)?.route ?? null;
+  }
+
+  /** The `startedAt` of each turn that is certain to have been taken out by a rewind, such as /undo or /retry. */
+  rewound(sessionId: string, signal: AbortSignal): Promise<number[]> {
+    return readRewound(this.database, sessionId, signal);
+  }
+
+  lastReset(sessionId: string, signal: AbortSignal): Promise<number | null> {
+    return readLastReset(this.database, sessionId, signal);
+  }
+
+  /** Whether a gateway has used this database. */
+  async hasLedger(signal: AbortSignal): Promise<boolean> {
+    const schema = await this.database.schema(signal);
+    return schema !== undefined && hasLedger(schema);
+  }
+
+  /** One small query, fit for polling. Empty where there is no ledger. */
+  admissions(sessionId: string, signal: AbortSignal): Promise<Admission[]> {
+    return readAdmissions(this.database, sessionId, signal);
   }
 
   /** The path at which Hermes's database should be, if it is not there. */
@@ -73,6 +97,10 @@ export class History {
 
   list(query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
     return listChats(this.database, query, signal);
+  }
+
+  pinned(signal: AbortSignal): Promise<StoredChat[]> {
+    return listPinned(this.database, signal);
   }
 
   search(query: string, signal: AbortSignal): Promise<SearchHit[]> {

@@ -14,10 +14,11 @@
 import { z } from 'zod';
 import type { QueryLane, Row } from '../../host/host';
 import { TODO_NOTE } from '../notes';
-import { chainsOf } from './chain-sql';
-import { findCopies, type OutlineRow, type Segment } from './copies';
+import { beganWithReset, chainsOf } from './chain-sql';
+import { type OutlineRow, type Segment } from './copies';
 import { parseRows, type Schema, type StateDatabase } from './database';
-import { IS_STRUCTURED, isShown, SUMMARY_FORM } from './message-sql';
+import { arrangeRows } from './identities';
+import { IS_STRUCTURED, isMarkedSummary, isShown, summaryForm } from './message-sql';
 import { anyOf, optional, Sql, sql } from './sql';
 import { FailureError } from '#shared/failure';
 
@@ -65,11 +66,11 @@ export class ChatReader {
 
   /** One round trip, and one more whenever a compacted chat was rewritten or is first read. */
   async read(build: (chat: ChatSql) => Sql[], signal: AbortSignal, lane?: QueryLane): Promise<Row[][]> {
-    const tables = chainsOf(sql`(${this.sessionId})`);
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const { signature, position, summariesOnly, originals } = this.layout;
       const [current, outline, ...rows] = await this.database.read(
         (schema) => {
+          const tables = chainsOf(schema, sql`(${this.sessionId})`);
           const currentSignature = signatureOf(schema);
           return [
             sql`WITH RECURSIVE ${tables} SELECT ${currentSignature} AS signature`,
@@ -103,14 +104,19 @@ export class ChatReader {
 function signatureOf({ messages }: Schema): Sql {
   const active = optional(messages, 'm.active', '1');
   const ofSession = sql`FROM messages m WHERE m.session_id = chain.id`;
+  // Planner hint: the test of the flags is word for word that of Hermes's index of `display_order`.
+  const moved = messages.has('display_order')
+    ? sql`coalesce(group_concat((SELECT '/' || sum(m.display_order) ${ofSession}
+        AND (m.active = 1 OR m.compacted = 1) AND m.display_order != m.id)), '')`
+    : sql`''`;
   return sql`(SELECT CASE
-    WHEN count(*) > 1 THEN group_concat(
+    WHEN count(*) > 1 AND max((SELECT end_reason = 'compression' FROM sessions WHERE id = chain.id)) THEN group_concat(
       (SELECT count(*) || ':' || coalesce(max(m.id), 0) || ':' || total(${active}) ${ofSession}))
-    ELSE coalesce(max(CASE
+    ELSE coalesce(group_concat(CASE
       WHEN EXISTS (SELECT 1 ${ofSession} AND ${active} = 0 AND ${optional(messages, 'm.compacted', '0')} = 1)
       THEN (SELECT count(*) ${ofSession} AND ${active} = 0) || ':'
         || (SELECT coalesce(min(m.id), 0) ${ofSession} AND ${active} = 1) END), '')
-    END FROM chain)`;
+    END || ${moved} FROM chain)`;
 }
 
 /** From 0.20 a compaction appends the list of tasks to its copy of the last prompt. */
@@ -131,26 +137,41 @@ const FINGERPRINT = sql`substr(m.role, 1, 1) || CASE
       || hex(substr(words, -3))
     FROM (SELECT CAST(trim(${WITHOUT_TODO_NOTE}, char(32, 9, 10, 13)) AS BLOB) AS words LIMIT 1)) END`;
 
+/** The end of a row's entry in the outline, where Hermes has any of these columns. */
+function identityOf(schema: Schema): Sql {
+  const { messages } = schema;
+  if (!['_compressed_summary', 'display_order', 'message_uid'].some((name) => messages.has(name))) return sql`''`;
+  return sql`' ' || ${isMarkedSummary(schema)} || ' ' || coalesce(${optional(messages, 'm.display_order')}, '')
+    || ' ' || hex(${optional(messages, 'm.message_uid')})`;
+}
+
 /**
- * Each row's id, summary form and fingerprint, in one value for each segment. `lateFrom` is the first row written after
- * the chain's first child. Planner hints: `LIMIT -1` has `isNeeded` decided before any message is read, and `CROSS JOIN`
- * keeps the sessions as the outer loop.
+ * Each row's id, summary form, fingerprint and identity, in one value for each segment. `lateFrom` is the first row
+ * written after the chain's first child. Planner hints: `LIMIT -1` has `isNeeded` decided before any message is read, and
+ * `CROSS JOIN` keeps the sessions as the outer loop.
  */
 function outlineOf(schema: Schema, isNeeded: Sql): Sql {
   return sql`,
     first_child(first_row, ended) AS (
       SELECT min(m.id), max(m.timestamp) FROM messages m
       WHERE m.session_id IN (SELECT id FROM chain WHERE id != root) GROUP BY m.session_id ORDER BY 1 LIMIT 1)
-    SELECT chain.id = chain.root AS inRoot,
+    SELECT chain.id AS session, chain.id = chain.root AS inRoot,
+      EXISTS (SELECT 1 FROM sessions s WHERE s.id = chain.id AND ${beganWithReset('s')}) AS isReset,
       min(CASE WHEN m.id > (SELECT first_row FROM first_child) AND m.timestamp > (SELECT ended FROM first_child)
         THEN m.id END) AS lateFrom,
-      group_concat(m.id || ' ' || ${SUMMARY_FORM} || ' ' || ${FINGERPRINT}) AS outline
+      group_concat(m.id || ' ' || ${summaryForm(schema)} || ' ' || ${FINGERPRINT} || ${identityOf(schema)}) AS outline
     FROM (SELECT * FROM chain WHERE ${isNeeded} LIMIT -1) AS chain CROSS JOIN messages m ON m.session_id = chain.id
     WHERE ${isShown(schema)}
     GROUP BY chain.id, ${optional(schema.messages, 'm.active')} IS 0`;
 }
 
-const outlineRow = z.object({ inRoot: z.number(), lateFrom: z.number().nullable(), outline: z.string() });
+const outlineRow = z.object({
+  inRoot: z.number(),
+  session: z.string(),
+  isReset: z.number(),
+  lateFrom: z.number().nullable(),
+  outline: z.string(),
+});
 
 const SUMMARY_FORMS = ['none', 'alone', 'merged'] as const;
 
@@ -159,23 +180,30 @@ function buildLayout(signature: string, outline: Row[] | undefined): Layout {
   const late: Segment[] = [];
   for (const segment of parseRows(outlineRow, outline)) {
     const rows = segment.outline.split(',').map((entry): OutlineRow => {
-      const [id, form, fingerprint = ''] = entry.split(' ');
-      return { id: Number(id), fingerprint, summary: SUMMARY_FORMS[Number(form)] ?? 'none' };
+      const [id, form, fingerprint = '', marked, order, uid = ''] = entry.split(' ');
+      return {
+        id: Number(id),
+        fingerprint,
+        summary: SUMMARY_FORMS[Number(form)] ?? 'none',
+        isMarked: marked === '1',
+        order: order ? Number(order) : null,
+        uid,
+      };
     });
     rows.sort((a, b) => a.id - b.id);
     // A load gives the first session of a chain the newest ids, and ACP goes on writing to it. Only what it gained
     // after its child belongs behind that child. Up to 0.16 a load also resets the times, so that all of it seems new.
     const seemsNew = segment.lateFrom === rows[0]?.id && rows.every((row) => row.summary === 'none');
     const lateFrom = segment.inRoot ? (seemsNew ? Infinity : (segment.lateFrom ?? Infinity)) : 0;
-    const inRoot = segment.inRoot === 1;
-    early.push({ inRoot, rows: rows.filter((row) => row.id < lateFrom) });
-    late.push({ inRoot, rows: rows.filter((row) => row.id >= lateFrom) });
+    const origin = { session: segment.session, inRoot: segment.inRoot === 1, isReset: segment.isReset === 1 };
+    early.push({ ...origin, rows: rows.filter((row) => row.id < lateFrom) });
+    late.push({ ...origin, rows: rows.filter((row) => row.id >= lateFrom) });
   }
   const segments = [early, late].flatMap((group) =>
     group.filter(({ rows }) => rows.length > 0).sort((a, b) => (a.rows[0]?.id ?? 0) - (b.rows[0]?.id ?? 0)),
   );
 
-  const { shown, originals } = findCopies(segments);
+  const { shown, originals } = arrangeRows(segments);
   const ids = segments.flatMap(({ rows }) => rows.map((row) => row.id)).sort((a, b) => a - b);
   return {
     signature,

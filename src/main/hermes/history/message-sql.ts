@@ -5,6 +5,7 @@ import { AFTER_STOP, EXPANSION_STARTS, SKILL_REQUEST } from '../stored-prompt';
 import { GUIDANCE_MARKERS } from '../tool-result';
 import type { Schema } from './database';
 import { anyOf, joined, optional, sql, validJson, type Sql } from './sql';
+import { FAILED_TURN, SWITCHES } from './typed-rows';
 
 /** Only this much of the end of a result is searched for a steer. */
 const GUIDANCE_BYTES = 32_768;
@@ -16,13 +17,30 @@ const IS_BRACKETED = sql`(m.content >= '[' AND m.content < char(92))`;
 
 const STARTS_WITH_SUMMARY = sql`(m.content GLOB '[[]CONTEXT COMPACTION*' OR m.content GLOB '[[]CONTEXT SUMMARY]:*')`;
 
-/** 0 for an ordinary row, 1 for a summary, 2 for a summary that shares its row with a real message. */
-export const SUMMARY_FORM = sql`CASE
+const SUMMARY_FORM_BY_TEXT = sql`CASE
   WHEN m.role = 'tool' OR m.content IS NULL OR NOT ${IS_BRACKETED} THEN 0
   WHEN m.content GLOB '[[]PRIOR CONTEXT*[[]END OF PRIOR CONTEXT*' THEN 2
   WHEN NOT ${STARTS_WITH_SUMMARY} THEN 0
   WHEN m.tool_calls IS NOT NULL OR m.content GLOB '*--- END OF CONTEXT SUMMARY*above ---??*' THEN 2
   ELSE 1 END`;
+
+/** Whether a later Hermes has marked the row as holding a summary. */
+export function isMarkedSummary({ messages }: Schema): Sql {
+  return sql`(${optional(messages, 'm._compressed_summary')} IS 1)`;
+}
+
+/** 0 for an ordinary row, 1 for a summary, 2 for a summary that shares its row with a real message. */
+export function summaryForm(schema: Schema): Sql {
+  if (!schema.messages.has('_compressed_summary')) return SUMMARY_FORM_BY_TEXT;
+  return sql`CASE WHEN m.role = 'tool' OR NOT ${isMarkedSummary(schema)} THEN ${SUMMARY_FORM_BY_TEXT}
+    WHEN m.tool_calls IS NOT NULL OR ${TEXT} GLOB '[[]PRIOR CONTEXT*'
+      OR ${TEXT} GLOB '*--- END OF CONTEXT SUMMARY*above ---??*' THEN 2
+    ELSE 1 END`;
+}
+
+export function displayFact({ messages }: Schema, path: string): Sql {
+  return sql`json_extract(${validJson(optional(messages, 'm.display_metadata'))}, ${path})`;
+}
 
 const BLANK_LINE = sql`char(10, 10)`;
 
@@ -35,10 +53,13 @@ const IS_COMPACTION_NOTE = sql`(m.role = 'user' AND m.content IS NOT NULL
     OR substr(m.content, 1, ${NO_PROMPT_NOTE.length}) = ${NO_PROMPT_NOTE})
   AND NOT instr(m.content, ${BLANK_LINE}))`;
 
-export function isShown({ messages }: Schema): Sql {
+/** Hermes hides its summaries, and we show them folded. A row that is for the model only repeats others. */
+export function isShown(schema: Schema): Sql {
+  const { messages } = schema;
   return sql`(m.role IN ('user', 'assistant', 'tool')
     AND (${optional(messages, 'm.active', '1')} IS NOT 0 OR ${optional(messages, 'm.compacted', '0')} = 1)
-    AND ${optional(messages, 'm.display_kind')} IS NOT 'hidden'
+    AND (${optional(messages, 'm.display_kind')} IS NOT 'hidden' OR ${isMarkedSummary(schema)})
+    AND ${displayFact(schema, '$.model_only')} IS NOT 1
     AND NOT ${IS_COMPACTION_NOTE})`;
 }
 
@@ -61,6 +82,22 @@ function startsWithAny(text: Sql, starts: string[]): Sql {
 
 /** True of every row for which `readStoredPrompt` gives null, and of a note that has a prompt joined behind it. */
 export const STARTS_WITH_NOTE = startsWithAny(TEXT, NOTE_STARTS);
+
+/** What Hermes stores as the reply to a turn that failed. Some releases give it no kind. */
+const FAILURE_NOTICES = [
+  'Your request was not processed. Send it again if you still want me to carry it out.',
+  'This turn did not complete. Some actions may already have run; verify their effects before resending.',
+];
+
+/** The `display_kind` of a row that is neither a prompt nor a reply, and null for any other. See typed-rows.ts. */
+export function kindOf({ messages }: Schema): Sql {
+  if (!messages.has('display_kind')) return sql`NULL`;
+  return sql`CASE WHEN m.role = 'tool' OR m.display_kind IN ('', 'skill_invocation') THEN NULL
+    WHEN m.display_kind IS NULL THEN
+      CASE WHEN m.role = 'assistant' AND m.content IN ${anyOf(FAILURE_NOTICES)} THEN ${FAILED_TURN} END
+    WHEN m.display_kind IN ${anyOf(SWITCHES)} AND instr(m.content, ']' || ${BLANK_LINE}) AND ${STARTS_WITH_NOTE} THEN NULL
+    ELSE CAST(m.display_kind AS TEXT) END`;
+}
 
 /** A note with no room for a prompt behind it. */
 export function isOnlyNote(text: Sql): Sql {

@@ -14,7 +14,8 @@ export interface StoredTurn {
 /** One row of tool calls, and the rows that answer it. */
 export interface ToolStep {
   row: number;
-  calls: number;
+  /** The ids of its calls among the turn's parts. */
+  partIds: string[];
   /** The size of all these rows together. */
   bytes: number;
   results: ResultRef[];

@@ -3,9 +3,10 @@ import type { SearchHit } from '#shared/sessions';
 import { readStoredPrompt } from '../stored-prompt';
 import { readChains } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
-import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isShown, TEXT } from './message-sql';
+import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isShown, kindOf, TEXT } from './message-sql';
 import { joined, Sql, sql } from './sql';
 import { contains } from './text-pattern';
+import { STEER, steerWords } from './typed-rows';
 
 const MAX_HITS = 50;
 
@@ -27,6 +28,7 @@ const matchRow = z.object({
   excerpt: z.string(),
   /** Set where Hermes may have added text to a prompt, which the excerpt is then to leave out. */
   storedPrompt: z.string().nullish(),
+  kind: z.string().nullish(),
 });
 
 /** Chats whose title or messages hold every word of the query: titles first, then the newest messages. */
@@ -52,8 +54,9 @@ export async function searchChats(database: StateDatabase, query: string, signal
       'scan',
     );
     for (const match of matches) {
-      const { sessionId, row, storedPrompt } = match;
-      const excerpt = storedPrompt ? promptExcerpt(storedPrompt, terms, match.excerpt) : match.excerpt;
+      const { sessionId, row, storedPrompt, kind } = match;
+      const said = storedPrompt && kind === STEER ? steerWords(storedPrompt) : storedPrompt;
+      const excerpt = typeof said === 'string' ? promptExcerpt(said, terms, match.excerpt) : match.excerpt;
       if (excerpt === null) continue;
       const chain = chains.get(sessionId);
       if (!chain?.activeId || chain.isHidden || hits.get(chain.chat.sessionId)?.row) continue;
@@ -93,6 +96,7 @@ function inTitles(terms: string[]): Sql {
  */
 function step(schema: Schema, terms: string[], below: number): Sql[] {
   const index = indexFor(schema, terms);
+  const kind = kindOf(schema);
   const top = sql`min(${below}, (SELECT max(id) + 1 FROM messages))`;
   const candidates = index
     ? sql`SELECT rowid AS id FROM ${index.table} WHERE ${index.table} MATCH ${index.match} AND rowid < ${below}
@@ -105,12 +109,13 @@ function step(schema: Schema, terms: string[], below: number): Sql[] {
   // Planner hint: `CROSS JOIN` reads only the candidates' rows.
   return [
     sql`SELECT (${floor}) AS below`,
-    sql`SELECT row, sessionId, storedPrompt,
+    sql`SELECT row, sessionId, storedPrompt, kind,
         substr(words, max(1, instr(lower(words), lower(${terms[0] ?? ''})) - ${EXCERPT_LEAD}), ${EXCERPT_LENGTH}) AS excerpt
-      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words,
-          CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
+      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words, ${kind} AS kind,
+          CASE WHEN ${kind} = ${STEER} OR ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
         FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
         WHERE m.role != 'tool' AND ${isShown(schema)} AND ${containsAll(TEXT, terms)}
+          AND (kind IS NULL OR kind = ${STEER})
         GROUP BY m.session_id, storedPrompt)
       ORDER BY row DESC`,
   ];

@@ -2,18 +2,22 @@ import { IMAGES_LIMIT_BYTES, TEXT_LIMIT_BYTES } from './content';
 import { parseRows } from './database';
 import type { ChatReader, ChatSql } from './layout';
 import {
+  CALL_ID,
+  CALLS,
+  displayFact,
   FOLLOWS_BROKEN_REPLY,
   GUIDANCE,
   IS_STRUCTURED,
   isShown,
+  kindOf,
   overwrittenNote,
   reasoningOf,
   STARTS_WITH_NOTE,
-  SUMMARY_FORM,
+  summaryForm,
   TEXT,
 } from './message-sql';
 import type { ChatPages, Page, StoredTurn } from './pages';
-import { byteLength, firstBytes, sql, validJson, type Sql } from './sql';
+import { byteLength, firstBytes, sql, type Sql } from './sql';
 import { readToolDetails } from './tool-details';
 import { messageRow, toTurns } from './turns';
 
@@ -32,6 +36,8 @@ const CHAT_END = sql`${Number.MAX_SAFE_INTEGER}`;
 
 /** Prompts that agree this far count as occurrences of one, which keeps long ones out of the sort. */
 const COMPARED_BYTES = 4096;
+
+const ERROR_LENGTH = 4096;
 
 export class StoredPages implements ChatPages {
   constructor(private readonly reader: ChatReader) {}
@@ -55,7 +61,8 @@ export class StoredPages implements ChatPages {
     const page = await this.read((chat) => ({ first: positionOf(chat, row), end: CHAT_END, anchors: [row] }), signal);
     if (page === 'rewritten') return page;
     const asked = page.turns.findIndex((turn) => turn.row === row);
-    return page.turns.slice(Math.max(0, asked));
+    // Hermes may give a row its kind after storing it, so that it no longer begins a turn.
+    return asked < 0 ? 'rewritten' : page.turns.slice(asked);
   }
 
   toolDetails(turns: StoredTurn[], signal: AbortSignal): AsyncIterable<StoredTurn[]> {
@@ -117,13 +124,13 @@ function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
  */
 function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
   const { schema, inChat, position, isSummaryOnly } = chat;
-  const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${SUMMARY_FORM} != 1 AND NOT ${isSummaryOnly})`;
+  const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${summaryForm(schema)} != 1 AND NOT ${isSummaryOnly})`;
   const wording = firstBytes(sql`trim(coalesce(m.content, ''), char(32, 9, 10, 13))`, COMPARED_BYTES);
   const bytes = byteLength(sql`m.content`);
   const limit = sql`CASE WHEN ${IS_STRUCTURED} THEN ${IMAGES_LIMIT_BYTES} ELSE ${TEXT_LIMIT_BYTES} END`;
   const reasoning = reasoningOf(schema);
   const note = overwrittenNote(schema);
-  const mayHaveNote = sql`(${STARTS_WITH_NOTE} OR ${note} IS NOT NULL OR ${FOLLOWS_BROKEN_REPLY})`;
+  const mayHaveNote = sql`(${kindOf(schema)} IS NOT NULL OR ${STARTS_WITH_NOTE} OR ${note} IS NOT NULL OR ${FOLLOWS_BROKEN_REPLY})`;
   return sql`WITH RECURSIVE ${chat.tables},
     page(id, position, wording) AS (
       SELECT m.id, ${position}, CASE WHEN ${isUserMessage} THEN coalesce(${wording}, x'') END FROM messages m
@@ -150,10 +157,13 @@ function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
       ${firstBytes(reasoning, TEXT_LIMIT_BYTES)} AS reasoning,
       ${byteLength(reasoning)} AS reasoningBytes,
       m.finish_reason AS finishReason,
-      coalesce(json_array_length(${validJson(sql`m.tool_calls`)}), 0) AS calls,
+      CASE WHEN m.tool_calls IS NULL THEN '[]' ELSE (
+        SELECT json_group_array(${CALL_ID}) FROM ${CALLS} WHERE typeof(call.key) = 'integer') END AS calls,
       ${byteLength(sql`m.tool_calls`)} AS callBytes,
       m.tool_call_id AS callId,
-      ${SUMMARY_FORM} AS summaryForm,
+      ${kindOf(schema)} AS kind,
+      substr(${displayFact(schema, '$.error')}, 1, ${ERROR_LENGTH}) AS error,
+      ${summaryForm(schema)} AS summaryForm,
       ${isSummaryOnly} AS isSummaryOnly
     FROM numbered CROSS JOIN messages m ON m.id = numbered.id
     WHERE ${isShown(schema)}

@@ -9,7 +9,6 @@ import { parseRows, textBytes, type StateDatabase } from './database';
 import { CALL_ARGUMENTS, CALL_ID, CALL_NAME, CALLS, GUIDANCE, TEXT } from './message-sql';
 import type { StoredTurn, ToolStep } from './pages';
 import { anyOf, byteLength, sql, validJson, type Sql } from './sql';
-import { callPartId } from './turns';
 
 const BATCH_STEPS = 25;
 
@@ -35,8 +34,6 @@ const resultRow = z.object({ row: z.number(), head: textBytes, tail: textBytes, 
 
 interface Pending extends ToolStep {
   owner: StoredTurn;
-  /** How many calls of its turn come before it. */
-  earlier: number;
 }
 
 export async function* readToolDetails(
@@ -83,12 +80,7 @@ function rewritten(): FailureError {
 }
 
 function pendingSteps(owner: StoredTurn): Pending[] {
-  let calls = 0;
-  return (owner.steps ?? []).map((step) => {
-    const earlier = calls;
-    calls += step.calls;
-    return { ...step, owner, earlier };
-  });
+  return (owner.steps ?? []).map((step) => ({ ...step, owner }));
 }
 
 function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
@@ -119,7 +111,7 @@ async function readSteps(
     const described = callsByRow.get(step.row)?.map((call, index) => {
       const at = unclaimed.findIndex(({ callId }) => !call.callId || !callId || callId === call.callId);
       const [ref] = at < 0 ? [] : unclaimed.splice(at, 1);
-      return toToolCall(callPartId(step.earlier + index), call, ref, ref && resultsByRow.get(ref.row));
+      return toToolCall(step.partIds[index] ?? '', call, ref, ref && resultsByRow.get(ref.row));
     });
     if (described) read.set(step, described);
   }

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Part, Turn } from '#shared/transcript/model';
+import { parseJson } from '../json-text';
 import { resumesReply } from '../notes';
 import { readStoredPrompt } from '../stored-prompt';
 import { splitGuidance } from '../tool-result';
 import { decodeContent, joinBrokenReply, markCut, splitSummary, TEXT_LIMIT_BYTES } from './content';
 import { textBytes } from './database';
 import type { StoredTurn, ToolStep } from './pages';
+import { FAILED_TURN, failedOutcome, noteText, startsTurn, STEER, steerWords } from './typed-rows';
 
 export const messageRow = z.object({
   id: z.number(),
@@ -19,9 +21,17 @@ export const messageRow = z.object({
   reasoning: textBytes,
   reasoningBytes: z.number(),
   finishReason: z.string().nullable(),
-  calls: z.number(),
+  /** The provider's id of each call, or '' where it has none. */
+  calls: z
+    .string()
+    .transform(parseJson)
+    .pipe(z.array(z.string().catch(''))),
   callBytes: z.number(),
   callId: z.string().nullable(),
+  /** Set on a row that is neither a prompt nor a reply. */
+  kind: z.string().nullable(),
+  /** Why a turn failed. */
+  error: z.string().nullable().catch(null),
   summaryForm: z.number(),
   isSummaryOnly: z.number(),
   /** Set on a user's row: how many times the chat has had its text, counting this one. */
@@ -30,7 +40,7 @@ export const messageRow = z.object({
 
 export type MessageRow = z.infer<typeof messageRow>;
 
-/** Only a chat's first turn can be without a prompt. */
+/** The key of a chat's first turn, where that has no row in the user's role. */
 const OPENING_KEY = 'opening';
 
 /** The model finished its reply, and Hermes sent it back to work with a note that it does not store. */
@@ -95,7 +105,7 @@ export function toTurns(rows: MessageRow[]): StoredTurn[] {
       continue;
     }
     const at = Math.round(row.at * 1000);
-    if (!open || row.occurrence !== null) {
+    if (!open || beginsTurn(row, open.turn, lastReply)) {
       const id = row.occurrence === null ? OPENING_KEY : turnKey(row.content, row.occurrence);
       const turn: Turn = { id, prompt: null, parts: [], outcome: { type: 'done' }, startedAt: at };
       open = { turn, row: row.id, messages: 0, steps: [] };
@@ -104,7 +114,12 @@ export function toTurns(rows: MessageRow[]): StoredTurn[] {
     open.messages++;
     if (row.role === 'tool') addResult(open.turn, open.steps, row);
     else addMessage(open.turn, open.steps, row, isResumed);
-    if (lastReply?.id === row.id - 1 && lastReply.finishReason === 'length' && row.occurrence !== null) {
+    if (
+      lastReply?.id === row.id - 1 &&
+      lastReply.finishReason === 'length' &&
+      row.kind === null &&
+      row.occurrence !== null
+    ) {
       dropOverwrittenNote(open.turn, turns.at(-2)?.turn);
     }
     isResumed = false;
@@ -114,8 +129,18 @@ export function toTurns(rows: MessageRow[]): StoredTurn[] {
   return turns;
 }
 
+function beginsTurn({ occurrence, kind }: MessageRow, open: Turn, lastReply: MessageRow | undefined): boolean {
+  if (occurrence === null) return false;
+  if (kind === null) return true;
+  const last = open.parts.findLast(({ type }) => type !== 'note' && type !== 'summary');
+  const finish = lastReply?.finishReason ?? '';
+  const isAnswered = last?.type === 'text' && finish !== 'length' && !NUDGED_FINISHES.has(finish);
+  return startsTurn(kind, isAnswered || open.outcome.type !== 'done');
+}
+
+/** A note that only its wording gives away. */
 function isNote(row: MessageRow): boolean {
-  if (row.role !== 'user' || row.summaryForm !== 0) return false;
+  if (row.role !== 'user' || row.summaryForm !== 0 || row.kind !== null) return false;
   const { text, images } = decodeContent(row.content);
   return images.length === 0 && readStoredPrompt(text) === null;
 }
@@ -169,6 +194,14 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow, isResumed: b
   const { before, summary, after } = row.summaryForm ? splitSummary(text) : { before: text, summary: '', after: '' };
 
   if (row.isSummaryOnly || row.summaryForm === 1) return addParts(turn, partOf('summary', summary), false);
+  if (row.kind !== null) {
+    const words = before + after;
+    if (row.kind === FAILED_TURN) turn.outcome = failedOutcome(row.error, steps.length > 0);
+    else if (row.kind === STEER && row.role === 'user') turn.parts.push(...partOf('guidance', steerWords(words)));
+    else turn.parts.push(...partOf('note', noteText(row.kind, words)));
+    turn.parts.push(...partOf('summary', summary));
+    return addCalls(turn, steps, row);
+  }
   if (row.role === 'user') {
     const attachments = content.images.map((url, index) => ({
       type: 'image' as const,
@@ -179,7 +212,7 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow, isResumed: b
     turn.prompt = { text: '', ...readStoredPrompt(before + after), ...(attachments.length > 0 && { attachments }) };
     return addParts(turn, partOf('summary', summary), false);
   }
-  if (INTERRUPTED.test(text) && row.calls === 0 && row.finishReason === null) {
+  if (INTERRUPTED.test(text) && row.calls.length === 0 && row.finishReason === null) {
     turn.outcome = { type: 'stopped' };
     return;
   }
@@ -194,21 +227,24 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow, isResumed: b
   addParts(turn, parts.flat(), isResumed);
   const { finishReason } = row;
   turn.outcome = { type: 'done', ...(finishReason && !NORMAL_FINISHES.has(finishReason) && { finishReason }) };
+  addCalls(turn, steps, row);
+}
 
-  if (row.calls === 0) return;
-  const earlier = steps.reduce((count, step) => count + step.calls, 0);
-  steps.push({ row: row.id, calls: row.calls, bytes: row.callBytes, results: [] });
-  for (let call = earlier; call < earlier + row.calls; call++) {
-    turn.parts.push({ type: 'tool', id: callPartId(call), kind: 'other', title: '', status: 'loading' });
-  }
+function addCalls(turn: Turn, steps: ToolStep[], row: MessageRow): void {
+  if (row.calls.length === 0) return;
+  const taken = new Set(steps.flatMap(({ partIds }) => partIds));
+  const partIds = row.calls.map((providersId) => {
+    // Some providers give no id, or the same one each time.
+    let id = providersId;
+    for (let count = taken.size; id === '' || taken.has(id); count++) id = `call-${count}`;
+    taken.add(id);
+    return id;
+  });
+  steps.push({ row: row.id, partIds, bytes: row.callBytes, results: [] });
+  for (const id of partIds) turn.parts.push({ type: 'tool', id, kind: 'other', title: '', status: 'loading' });
 }
 
 /** No part for blank text. */
 function partOf(type: Exclude<Part['type'], 'tool'>, text: string): Part[] {
   return text.trim() === '' ? [] : [{ type, text }];
-}
-
-/** A provider's own ids may repeat, and are not read with the text. `index` counts the calls of one turn. */
-export function callPartId(index: number): string {
-  return `call-${index}`;
 }
