@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { setImmediate as tick } from 'node:timers/promises';
+import { habitsOf } from '../../src/main/demo/habits.ts';
 import { Peer } from '../../src/main/demo/peer.ts';
 import { StandIn } from '../../src/main/demo/stand-in.ts';
 import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
@@ -12,14 +13,31 @@ import type { World } from './world.ts';
 interface Update {
   sessionUpdate: string;
   title?: string;
+  messageId?: string;
+  toolCallId?: string;
+  status?: string;
   content?: { text?: string } | { content?: { text?: string } }[];
   availableCommands?: { name: string }[];
 }
 
 interface Answer {
-  result?: { sessionId?: string; stopReason?: string; usage?: object };
-  error?: { data?: { details?: string } };
+  result?: {
+    sessionId?: string;
+    stopReason?: string;
+    usage?: object;
+    configOptions?: { id: string; currentValue: string }[];
+  };
+  error?: { message: string; data?: { details?: string } };
 }
+
+/** A request or notification from the agent. */
+export interface Asked {
+  method: string;
+  params: Record<string, unknown>;
+  answer(result: object): void;
+}
+
+export const selected = (optionId: string) => ({ outcome: { outcome: 'selected', optionId } });
 
 export interface RunningAgent {
   stdin: Writable;
@@ -44,7 +62,7 @@ export function spawnAgent(world: World): RunningAgent {
  */
 export function embedStandIn(world: World, version: string): RunningAgent {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
-  const db = new StateDb(world.hermesHome);
+  const db = new StateDb(world.hermesHome, habitsOf(version));
   db.sqlite.pragma('busy_timeout = 0');
   const peer = new Peer();
   peer.write = (line) => void stdout.write(line);
@@ -58,9 +76,12 @@ export function embedStandIn(world: World, version: string): RunningAgent {
   return { stdin, stdout, kill: () => tick().then(() => db.sqlite.close()) };
 }
 
-/** One agent, driven with none of Petasos's code. It allows whatever it is asked. */
+/** One agent, driven with none of Petasos's code. It allows whatever it is asked, unless it is to hold requests. */
 export class AcpClient {
   readonly updates: Update[] = [];
+  readonly asked: Asked[] = [];
+  holdsRequests = false;
+  capabilities = {};
   sessionId = '';
   readonly #child: RunningAgent;
   readonly #cwd: string;
@@ -75,17 +96,20 @@ export class AcpClient {
       if (!line.startsWith('{')) return;
       const { id, method, params, ...answer } = JSON.parse(line);
       if (method === 'session/update') this.updates.push(params.update);
-      else if (method) this.#send({ id, result: { outcome: { outcome: 'selected', optionId: 'allow_once' } } });
-      else this.#pending.get(id)?.(answer);
+      else if (method) {
+        this.asked.push({ method, params, answer: (result) => this.#send({ id, result }) });
+        if (!this.holdsRequests) this.asked.at(-1)!.answer(selected('allow_once'));
+      } else this.#pending.get(id)?.(answer);
     });
   }
 
   /** Loads that session, or makes a new one. */
   async open(sessionId?: string) {
-    await this.request('initialize', { protocolVersion: 1, clientCapabilities: {} });
+    await this.request('initialize', { protocolVersion: 1, clientCapabilities: this.capabilities });
     const params = { sessionId, cwd: this.#cwd, mcpServers: [] };
-    const { result } = await this.request(sessionId ? 'session/load' : 'session/new', params);
-    this.sessionId = sessionId ?? result!.sessionId!;
+    const answer = await this.request(sessionId ? 'session/load' : 'session/new', params);
+    this.sessionId = sessionId ?? answer.result?.sessionId ?? '';
+    return answer;
   }
 
   request(method: string, params: object) {
@@ -120,6 +144,11 @@ export class AcpClient {
 
   updatesOf(kind: string) {
     return this.updates.filter(({ sessionUpdate }) => sessionUpdate === kind);
+  }
+
+  /** Closes the agent's standard input. */
+  leave() {
+    this.#child.stdin.end();
   }
 
   async kill() {

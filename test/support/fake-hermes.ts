@@ -1,95 +1,66 @@
 // The demo's stand-in as a `hermes` program, with the faults that a test asks for in faults.json in its home.
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { runCli } from '../../src/main/demo/cli.ts';
+import { NO_PROVIDER } from '../../src/main/demo/failures.ts';
+import { habitsOf } from '../../src/main/demo/habits.ts';
 import { Peer } from '../../src/main/demo/peer.ts';
-import { scriptFor, type ScriptedReply } from '../../src/main/demo/scripts.ts';
 import { StandIn } from '../../src/main/demo/stand-in.ts';
-import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
-import { ModelLog } from './model-log.ts';
+import { StateDb } from '../../src/main/demo/state-db.ts';
+import {
+  applyLockWait,
+  byPrompt,
+  type Faults,
+  home,
+  lacksModel,
+  play,
+  prepareTurn,
+  readFaults,
+  record,
+  until,
+} from './faults.ts';
 
-/** `until` waits for the test to release that name, which keeps timing out of the tests. */
-export type Step =
-  | { say: string }
-  | { update: object }
-  | { ask: object }
-  | { until: string }
-  | { store: object }
-  | { answer: object }
-  | { exit: number };
+const args = process.argv.slice(process.argv[2] === '-p' ? 4 : 2);
+const start = readFaults();
+const release = start.version ?? process.env.STAND_IN_VERSION;
+const habits = habitsOf(release);
 
-export interface Faults {
-  /** The release whose habits it has. It counts from the next start of an agent. */
-  version?: string;
-  greeting?: object;
-  /** Printed at the start. */
-  stdout?: string;
-  stderr?: string;
-  exit?: number;
-  /** By method: the name to wait for, the answer to give instead, or the reason to refuse with. */
-  hold?: Record<string, string>;
-  answers?: Record<string, object>;
-  refuse?: Record<string, string>;
-  replay?: 'before' | 'after' | 'none';
-  noise?: boolean;
-  permissionMs?: number;
-  /** How long a write waits for a locked state.db before it is given up. */
-  lockWaitMs?: number;
-  /** By prompt: what the model says, or exactly what goes over the wire. */
-  replies?: Record<string, ScriptedReply[]>;
-  turns?: Record<string, Step[]>;
-  /** Opens no session until config.yaml names a provider. */
-  needsModel?: boolean;
-}
+type Handler = (method: string, params: unknown, faults: Faults) => Promise<object>;
 
-const home = process.env.HERMES_HOME!;
-const args = process.argv.slice(4);
-const readFaults = (): Faults =>
-  existsSync(join(home, 'faults.json')) ? JSON.parse(readFileSync(join(home, 'faults.json'), 'utf8')) : {};
-const record = (entry: object) =>
-  appendFileSync(join(home, 'received.jsonl'), `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
-const configPath = join(home, 'config.yaml');
-const configText = () => (existsSync(configPath) ? readFileSync(configPath, 'utf8') : '');
-
-async function until(name: string) {
-  while (!existsSync(join(home, `release-${name}`))) await sleep(20);
-}
-
-async function play(steps: Step[], standIn: StandIn, peer: Peer) {
-  const session = standIn.session!;
-  const { promise, resolve } = Promise.withResolvers<object>();
-  session.conversation.beginTurn();
-  void (async () => {
-    for (const step of steps) {
-      if ('say' in step) session.say(step.say);
-      if ('update' in step) session.update(step.update);
-      if ('ask' in step) void peer.request('session/request_permission', { sessionId: session.id, ...step.ask });
-      if ('until' in step) await until(step.until);
-      if ('store' in step) {
-        session.conversation.add({ role: 'assistant', content: '', ...step.store });
-        session.conversation.flush();
+function inProcess(peer: Peer): Handler {
+  const db = new StateDb(home, habits);
+  const standIn = new StandIn(peer, db, release);
+  process.stdin.on('end', () => standIn.disconnect());
+  return async (method, params, faults) => {
+    applyLockWait(db, faults);
+    if (method === 'session/new' && lacksModel(faults))
+      throw new Error(habits.isLater ? NO_PROVIDER : 'No LLM provider configured.');
+    if (method === 'session/prompt') {
+      const { sessionId, prompt } = params as { sessionId: string; prompt: { text?: string }[] };
+      const text = prompt[0]?.text ?? '';
+      const steps = byPrompt(faults.turns, text);
+      if (steps) {
+        return play(steps, text, standIn.session!, {
+          ask: (asked) => void peer.request('session/request_permission', { sessionId, ...asked }),
+          exit: (code) => process.exit(code),
+        });
       }
-      if ('answer' in step) resolve(step.answer);
-      if ('exit' in step) process.exit(step.exit);
+      prepareTurn(standIn.session!, faults, text);
     }
-    resolve({
-      stopReason: 'end_turn',
-      usage: { inputTokens: 0, outputTokens: 0, totalTokens: (session.agent.tokens += 100) },
-    });
-  })();
-  return promise;
+    const delaysReplay = method === 'session/load' && (faults.replay ?? 'before') !== 'before';
+    const send = peer.write;
+    if (delaysReplay) peer.write = () => undefined;
+    const answer = standIn.handle(method, params);
+    peer.write = send;
+    if (delaysReplay && faults.replay === 'after') setTimeout(() => standIn.session?.replay(), 5);
+    return answer;
+  };
 }
 
-function serveAcp() {
-  const start = readFaults();
+async function serveAcp() {
   process.stdout.write(start.stdout ?? '');
   process.stderr.write(start.stderr ?? '');
   if (start.exit !== undefined) process.exit(start.exit);
 
-  const db = new StateDb(home);
   const peer = new Peer();
-  const standIn = new StandIn(peer, db, start.version ?? process.env.STAND_IN_VERSION);
   const { write } = peer;
   if (start.noise) {
     peer.write = (line) => {
@@ -101,38 +72,24 @@ function serveAcp() {
   peer.request = (method, params) =>
     request(method, params).then((result) => (record({ method: 'answer', params: result }), result));
 
+  const handle: Handler = habits.isGateway ? (await import('./gateway/viewer.ts')).viewer(peer) : inProcess(peer);
   peer.serve(async (method, params) => {
     record({ method, params });
     const faults = readFaults();
-    if (faults.lockWaitMs !== undefined) db.sqlite.pragma(`busy_timeout = ${faults.lockWaitMs}`);
     if (faults.hold?.[method]) await until(faults.hold[method]);
     if (faults.refuse?.[method]) throw new Error(faults.refuse[method]);
     if (faults.answers?.[method]) return faults.answers[method];
-    if (method === 'session/new' && faults.needsModel && !configText().includes('provider'))
-      throw new Error('No LLM provider configured.');
-    if (method === 'session/prompt') {
-      const text = (params as { prompt: { text?: string }[] }).prompt[0]?.text ?? '';
-      const pick = <Value>(table?: Record<string, Value>) =>
-        Object.entries(table ?? {}).find(([start]) => text.startsWith(start))?.[1];
-      const steps = pick(faults.turns);
-      if (steps) return play(steps, standIn, peer);
-      Object.assign(standIn.session!, {
-        permissionMs: faults.permissionMs ?? 60_000,
-        onModelCall: (model: string, messages: StoredMessage[]) => new ModelLog(home).record(model, messages),
-        script: (words: string) => pick(faults.replies) ?? scriptFor(words),
-      });
-    }
-    const delaysReplay = method === 'session/load' && (faults.replay ?? 'before') !== 'before';
-    const send = peer.write;
-    if (delaysReplay) peer.write = () => undefined;
-    const answer = standIn.handle(method, params);
-    peer.write = send;
-    if (delaysReplay && faults.replay === 'after') setTimeout(() => standIn.session?.replay(), 5);
+    const answer = handle(method, params, faults);
     if (method !== 'initialize') return answer;
     return { ...(await answer), ...faults.greeting };
   });
 }
 
-record({ method: 'start', argv: process.argv.slice(2), cwd: process.cwd(), env: process.env });
-if (args[0] === 'acp') serveAcp();
-else await runCli(args, home);
+const started = { argv: process.argv.slice(2), cwd: process.cwd(), env: process.env };
+if (habits.isGateway && args[0] === 'gateway' && args[1] === 'run') {
+  record({ method: 'gateway', ...started });
+  (await import('./gateway/daemon.ts')).runDaemon();
+} else {
+  record({ method: 'start', ...started });
+  await (args[0] === 'acp' ? serveAcp() : runCli(args, home, release));
+}

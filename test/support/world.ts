@@ -10,12 +10,16 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
+import { habitsOf } from '../../src/main/demo/habits.ts';
 import { StateDb, type StoredMessage } from '../../src/main/demo/state-db.ts';
-import type { Faults } from './fake-hermes.ts';
+import type { Faults } from './faults.ts';
 import { ModelLog } from './model-log.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
+
+export type StandInRelease = '0.18.2' | '0.19.0' | '0.20.0' | 'later' | 'gateway';
 
 export interface Received {
   pid: number;
@@ -49,6 +53,8 @@ export class World {
   readonly project = join(this.home, 'project');
   readonly bin = join(this.home, 'bin');
   hermesHome = join(this.home, '.hermes');
+  /** STAND_IN=gateway runs a whole suite on that release, except for the tests that pick their own. */
+  #release = process.env.STAND_IN;
   #db: StateDb | null = null;
 
   constructor() {
@@ -74,10 +80,20 @@ export class World {
     return file;
   }
 
+  /** Makes the stand-in that release from its next start on, here or as a server. `db` and `seed` get its schema. */
+  use(release: StandInRelease) {
+    this.#release = release;
+    this.#db?.sqlite.close();
+    this.#db = null;
+    this.installHermes('bin/hermes');
+  }
+
+  /** The release is in the program and not in faults.json, which a test may write anew. */
   installHermes(path: string, before = '') {
+    const release = this.#release ? `export STAND_IN_VERSION=${this.#release}\n` : '';
     return this.program(
       path,
-      `${before}\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' '${join(ROOT, 'test/support/fake-hermes.ts')}' "$@"`,
+      `${release}${before}\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' '${join(ROOT, 'test/support/fake-hermes.ts')}' "$@"`,
     );
   }
 
@@ -104,9 +120,31 @@ export class World {
     return new ModelLog(this.hermesHome);
   }
 
-  /** The agents that are running. */
+  /** The agents that are running. Under a gateway they are its viewers. */
   agents() {
     return this.received('start').filter(({ argv, pid }) => argv.includes('acp') && isAlive(pid));
+  }
+
+  /** The gateway's daemon, if one runs. A test may write a gateway.pid of its own, which names no daemon of ours. */
+  gatewayPid() {
+    const path = join(this.hermesHome, 'gateway.pid');
+    const named = existsSync(path) ? /"pid":(\d+)/.exec(readFileSync(path, 'utf8'))?.[1] : undefined;
+    return this.received('gateway').find(({ pid }) => pid === Number(named) && isAlive(pid))?.pid;
+  }
+
+  /** Kills the daemon as a crash would, and waits until it is gone. */
+  async killGateway() {
+    const pid = this.gatewayPid();
+    if (pid === undefined) throw new Error('No gateway runs in this world.');
+    process.kill(pid, 'SIGKILL');
+    while (isAlive(pid)) await sleep(10);
+  }
+
+  /** The prompts that a gateway has accepted, oldest first. */
+  admissions() {
+    return this.query<{ id: string; text: string; status: string; outcome: string | null }>(
+      "SELECT admission_id AS id, payload_json ->> 'text' AS text, status, outcome FROM session_admissions ORDER BY seq",
+    );
   }
 
   /** Reads state.db without changing it, so that it is safe under a real Hermes too. */
@@ -136,7 +174,7 @@ export class World {
 
   /** Only for the stand-in: opening it creates the stand-in's tables. */
   get db() {
-    return (this.#db ??= new StateDb(this.hermesHome));
+    return (this.#db ??= new StateDb(this.hermesHome, habitsOf(this.#release)));
   }
 
   /** A stored chat. Plain strings alternate between the user and Hermes. */
@@ -172,6 +210,8 @@ export class World {
   }
 
   remove() {
+    const gateway = this.gatewayPid();
+    if (gateway !== undefined) process.kill(gateway, 'SIGKILL');
     this.#db?.sqlite.close();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }

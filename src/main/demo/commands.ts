@@ -6,6 +6,7 @@ import type { Habits } from './habits.ts';
 interface Session {
   model: string;
   habits: Habits;
+  isRunning: boolean;
   conversation: Conversation;
   agent: { tokens: number; hasCompacted: boolean };
   setModel(modelId: string): void;
@@ -24,6 +25,8 @@ export function commandsOf({ compactCommand }: Habits): object[] {
 /** Gives the command's reply, which is never stored, or null for text that goes to the model. */
 export function runCommand(text: string, session: Session): string | null {
   const [, name, argument = ''] = /^\/(\S+)\s*(.*)/s.exec(text) ?? [];
+  if (session.habits.isLater && session.isRunning && name && ['model', 'reset', 'compress'].includes(name))
+    return `⏳ Session is busy; /${name} only works while the session is idle. Wait for the current response or cancel first.`;
   switch (name) {
     case 'model':
       if (argument) session.setModel(argument);

@@ -1,3 +1,5 @@
+import { compact } from './compaction.ts';
+import type { Habits } from './habits.ts';
 import { repair } from './repair.ts';
 import type { StateDb, StoredMessage } from './state-db.ts';
 
@@ -10,6 +12,8 @@ export class Conversation {
   messages: StoredMessage[];
   /** Set by an agent's first turn. From then on Hermes trusts the appended rows, and `save` does nothing. */
   hasAppended = false;
+  /** Writes the session's own row, which later releases put off until there is a message. */
+  beforeWrite = (): void => undefined;
   readonly id: string;
   #unwritten: StoredMessage[] = [];
   readonly #db: StateDb;
@@ -34,6 +38,7 @@ export class Conversation {
   /** Appends what the turn has added, unless state.db is locked. */
   flush(): void {
     this.#db.unlessLocked(() => {
+      this.beforeWrite();
       for (const message of this.#unwritten) this.#db.append(this.id, message);
       this.#unwritten = [];
     });
@@ -41,6 +46,19 @@ export class Conversation {
 
   repair(): void {
     this.messages = repair(this.messages);
+  }
+
+  /** Says whether there was enough to compact. */
+  compactInPlace(habits: Habits): boolean {
+    const stored = this.#db.messages(this.id);
+    const compacted = compact(stored, true, habits);
+    if (!compacted) return false;
+    const summary = compacted.findIndex((message) => !stored.includes(message));
+    // A summary has a timestamp only if it shares a row with the tail.
+    const tailRows = compacted.slice(summary).filter(({ timestamp }) => timestamp !== undefined).length;
+    this.#db.unlessLocked(() => this.#db.archive(this.id, compacted, tailRows));
+    this.messages = compacted;
+    return true;
   }
 
   save(): void {

@@ -1,6 +1,10 @@
-/** Where the releases that the stand-in imitates differ. A release before 0.18 is played as 0.18, one after 0.20 as 0.20. */
+/** Where the releases that the stand-in imitates differ. */
 export interface Habits {
   version: string;
+  /** Any release after 0.20. Its habits were read from Hermes's source, and never seen in a run. */
+  isLater: boolean;
+  /** A later release whose turns run in a daemon. */
+  isGateway: boolean;
   /** The other spelling is no command, and goes to the model. */
   compactCommand: 'compact' | 'compress';
   /** On the scripted model, 0.18 leaves chats without a title. */
@@ -16,10 +20,16 @@ export interface Habits {
   summaryOpensAsUser: boolean;
 }
 
-export function habitsOf(version = '0.18.2'): Habits {
-  const minor = Number(version.split('.')[1]);
+const LATER_VERSIONS: Record<string, string> = { later: '0.22.2', gateway: '0.0.0' };
+
+/** `release` is `later`, `gateway` or a version. A version before 0.18 is played as 0.18, one after 0.20 as 0.20. */
+export function habitsOf(release = '0.18.2'): Habits {
+  const isLater = release in LATER_VERSIONS;
+  const minor = isLater ? Infinity : Number(release.split('.')[1]);
   return {
-    version,
+    version: LATER_VERSIONS[release] ?? release,
+    isLater,
+    isGateway: release === 'gateway',
     compactCommand: minor >= 20 ? 'compress' : 'compact',
     makesTitles: minor >= 19,
     repairsAtLoad: minor >= 19,

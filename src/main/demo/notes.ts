@@ -7,6 +7,11 @@ export const CUT_OFF_NOTE = '[System: The previous response was cut off. Write t
 
 export const VERIFY_NOTE = '[System: You edited code and ran nothing afterwards. Check it.]';
 
+export const steerNote = (steer: string, isLater: boolean): string =>
+  `[OUT-OF-BAND USER MESSAGE${isLater ? ' — a direct message from the user' : ''}]\n${steer}\n[/OUT-OF-BAND USER MESSAGE]`;
+
+export const isSteerNote = (content: string): boolean => content.startsWith('[OUT-OF-BAND USER MESSAGE');
+
 export const isSystemNote = (content: string): boolean => content.startsWith('[System: ');
 
 export const isBackgroundReport = (content: string): boolean =>

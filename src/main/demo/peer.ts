@@ -12,6 +12,16 @@ export type Handler = (method: string, params: unknown) => Promise<unknown>;
 
 export class UnknownMethod extends Error {}
 
+/** An error that goes over the wire just as it is given. */
+export class WireError extends Error {
+  readonly wire: object;
+
+  constructor(wire: { code: number; message: string; data?: object }) {
+    super(wire.message);
+    this.wire = wire;
+  }
+}
+
 /** The agent's end of JSON-RPC on standard input and output. Like Hermes, it gives an error's reason in `details`. */
 export class Peer {
   write = (line: string): void => void process.stdout.write(line);
@@ -47,6 +57,7 @@ export class Peer {
 }
 
 function wireError(error: unknown): object {
+  if (error instanceof WireError) return error.wire;
   if (error instanceof UnknownMethod) return { code: -32601, message: 'Method not found' };
   return { code: -32603, message: 'Internal error', data: { details: error instanceof Error ? error.message : '' } };
 }

@@ -4,6 +4,7 @@ export const NUDGED = 'verification_required';
 
 /**
  * Makes the roles alternate, as Hermes does before each model call. A joined row keeps the first one's timestamp.
+ * A row with a `display_kind` is never joined.
  *
  *     user "a", user "b"                       ->  user "a\n\nb"
  *     assistant "a" (nudged), assistant "b"    ->  assistant "b"
@@ -13,7 +14,8 @@ export function repair(messages: StoredMessage[]): StoredMessage[] {
   const repaired: StoredMessage[] = [];
   for (const message of messages) {
     const previous = repaired.at(-1);
-    if (previous?.role !== message.role || message.role === 'tool') repaired.push(message);
+    const staysApart = message.role === 'tool' || message.display_kind || previous?.display_kind;
+    if (previous?.role !== message.role || staysApart) repaired.push(message);
     else repaired.splice(-1, 1, previous.finish_reason === NUDGED ? message : join(previous, message));
   }
   return repaired;

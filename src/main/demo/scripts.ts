@@ -21,6 +21,10 @@ export interface ScriptedReply {
   /** Hermes answers this reply with a nudge to verify the edits. The stand-in has to be told so. */
   isNudged?: boolean;
   httpStatus?: number;
+  /** The turn fails with these words before it reaches the model. */
+  failure?: string;
+  /** A later release finds the context full, and compacts it in place before this call. */
+  compacts?: boolean;
 }
 
 export const PROVIDER_ERRORS: Record<number, string> = {
@@ -64,7 +68,7 @@ export const delegate = (args: Record<string, unknown>): ScriptedReply => ({
   calls: [{ name: 'delegate_task', args }],
 });
 
-type Scripts = Record<string, (count?: number) => ScriptedReply[]>;
+export type Scripts = Record<string, (count?: number) => ScriptedReply[]>;
 
 const SCRIPTS: Scripts = {
   markdown: () => [{ reasoning: 'A table and a snippet should cover it.', text: section('Plan') }],
@@ -139,6 +143,7 @@ const SCRIPTS: Scripts = {
     delegate({ tasks: ['Survey the north', 'Survey the south'].map((job) => ({ goal: `${job} #wait${seconds}` })) }),
     { text: 'Two subagents have it.' },
   ],
+  full: () => [{ text: 'There is room again.', compacts: true }],
   status: (httpStatus = 500) => [{ httpStatus }],
 };
 

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { commandsOf } from './commands.ts';
+import { Editor } from './editor.ts';
 import { type Habits, habitsOf } from './habits.ts';
-import { type Peer, UnknownMethod } from './peer.ts';
+import { type Peer, UnknownMethod, WireError } from './peer.ts';
 import { repair } from './repair.ts';
 import { Session } from './session.ts';
 import type { StateDb } from './state-db.ts';
 
-const request = z.object({
+export const request = z.object({
   sessionId: z.string().default(''),
   cwd: z.string().default(''),
   modelId: z.string().default(''),
@@ -15,12 +16,23 @@ const request = z.object({
   prompt: z.array(z.object({ text: z.string().default('[screenshot]') })).default([]),
 });
 
-const MODELS = ['scripted', 'scripted-large'].map((name) => ({ modelId: `custom:${name}`, name }));
+export const MODELS = ['scripted', 'scripted-large'].map((name) => ({ modelId: `custom:${name}`, name }));
 
-const MODES = [
+export const MODES = [
   { id: 'default', name: 'Default', description: 'Ask before edits.' },
   { id: 'accept_edits', name: 'Accept Edits', description: 'Allow edits in the working folder.' },
 ];
+
+export const greeting = ({ version }: Habits): object => ({
+  protocolVersion: 1,
+  agentInfo: { name: 'stand-in', version },
+  agentCapabilities: {
+    loadSession: true,
+    promptCapabilities: { image: true },
+    sessionCapabilities: { fork: {}, resume: {} },
+  },
+  authMethods: [{ id: 'custom', name: 'custom runtime credentials' }],
+});
 
 /** Answers ACP as `hermes acp` does, from scripts. */
 export class StandIn {
@@ -29,8 +41,8 @@ export class StandIn {
   readonly #db: StateDb;
   readonly #habits: Habits;
 
-  constructor(peer: Peer, db: StateDb, version?: string) {
-    this.#habits = habitsOf(version);
+  constructor(peer: Peer, db: StateDb, release?: string) {
+    this.#habits = habitsOf(release);
     this.#peer = peer;
     this.#db = db;
   }
@@ -40,24 +52,14 @@ export class StandIn {
     const { session } = this;
     switch (method) {
       case 'initialize':
-        return {
-          protocolVersion: 1,
-          agentInfo: { name: 'stand-in', version: this.#habits.version },
-          agentCapabilities: {
-            loadSession: true,
-            promptCapabilities: { image: true },
-            sessionCapabilities: { fork: {}, resume: {} },
-          },
-          authMethods: [{ id: 'custom', name: 'custom runtime credentials' }],
-        };
+        return greeting(this.#habits);
       case 'authenticate':
         return {};
       case 'session/new':
-        return this.#open(this.#create(cwd));
+        return this.#openNew(cwd);
       case 'session/load':
       case 'session/resume':
-        if (this.#db.sourceOf(sessionId) !== 'acp')
-          return method === 'session/load' ? {} : this.#open(this.#create(cwd));
+        if (this.#db.sourceOf(sessionId) !== 'acp') return method === 'session/load' ? {} : this.#openNew(cwd);
         return this.#open(sessionId);
       case 'session/fork': {
         const copy = this.#create(cwd);
@@ -71,6 +73,8 @@ export class StandIn {
         session?.cancel();
         return {};
       case 'session/set_model':
+        if (this.#habits.isLater && session?.isRunning)
+          throw new WireError({ code: -32603, message: 'Session is busy; switch models while the session is idle' });
         session?.setModel(modelId);
         return {};
       case 'session/set_mode':
@@ -81,16 +85,43 @@ export class StandIn {
     }
   }
 
+  /** The client has closed standard input. */
+  disconnect(): void {
+    if (this.#habits.isLater && this.session) this.#db.end(this.session.conversation.id, 'acp_disconnect');
+  }
+
+  #openNew(cwd: string): object {
+    if (!this.#habits.isLater) return this.#open(this.#create(cwd));
+    const id = randomUUID();
+    return this.#open(id, (session) => {
+      if (this.#db.sourceOf(id)) return;
+      this.#db.create(id, cwd);
+      this.#db.set(id, { model: session.model });
+    });
+  }
+
   #create(cwd: string): string {
     const id = randomUUID();
     this.#db.create(id, cwd);
     return id;
   }
 
-  #open(sessionId: string): object {
-    const session = (this.session = new Session(sessionId, this.#peer, this.#db, this.#habits));
+  /** Opening a session writes its rows anew. */
+  #open(sessionId: string, beforeWrite?: (session: Session) => void): object {
+    const habits = this.#habits;
+    const session = (this.session = new Session(
+      sessionId,
+      new Editor(this.#peer, sessionId, habits),
+      this.#db,
+      habits,
+    ));
+    const { conversation } = session;
+    if (beforeWrite) conversation.beforeWrite = () => beforeWrite(session);
+    else if (habits.isLater) this.#db.reopen(sessionId);
+    if (habits.repairsAtLoad) conversation.repair();
+    conversation.save();
     session.replay();
-    const availableCommands = commandsOf(this.#habits);
+    const availableCommands = commandsOf(habits);
     setImmediate(() => session.update({ sessionUpdate: 'available_commands_update', availableCommands }));
     return {
       sessionId,

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { habitsOf } from './habits.ts';
+import { hasColumn, upgrade } from './later-schema.ts';
 
 export interface StoredMessage {
   role: string;
@@ -9,6 +11,9 @@ export interface StoredMessage {
   reasoning?: string | null;
   finish_reason?: string | null;
   timestamp?: number;
+  /** These two are stored only in the later schema. */
+  display_kind?: string | null;
+  message_uid?: string | null;
 }
 
 const SCHEMA = `
@@ -33,28 +38,52 @@ const SCHEMA = `
     DELETE FROM messages_fts WHERE rowid = old.id;
   END;`;
 
+const MESSAGE_COLUMNS = ['role', 'content', 'tool_call_id', 'tool_calls', 'reasoning', 'finish_reason'] as const;
+
 let lastTime = 0;
 
 /** In seconds. Hermes's clock is finer than Node's, so no two of its rows share a time. */
-const now = (): number => (lastTime = Math.max(Date.now() / 1000, lastTime + 1e-6));
+export const now = (): number => (lastTime = Math.max(Date.now() / 1000, lastTime + 1e-6));
 
 /** A `state.db` with those of Hermes's columns that Petasos reads. */
 export class StateDb {
   readonly sqlite: Sqlite.Database;
+  readonly #isLater: boolean;
+  readonly #columns: readonly (keyof StoredMessage)[];
   readonly #insert: Sqlite.Statement;
 
-  constructor(home: string) {
+  constructor(home: string, { isLater, isGateway } = habitsOf()) {
     this.sqlite = new Sqlite(join(home, 'state.db'), { timeout: 20_000 });
     this.sqlite.pragma('journal_mode = WAL');
     this.sqlite.pragma('synchronous = NORMAL');
     this.sqlite.exec(SCHEMA);
-    this.#insert = this.sqlite.prepare(`INSERT INTO messages
-      (session_id, role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`);
+    if (isLater) upgrade(this.sqlite, isGateway);
+    this.#isLater = isLater;
+    this.#columns = isLater ? [...MESSAGE_COLUMNS, 'display_kind', 'message_uid'] : MESSAGE_COLUMNS;
+    this.#insert = this.sqlite.prepare(`INSERT INTO messages (session_id, timestamp, ${this.#columns.join()})
+      VALUES (?, ?${', ?'.repeat(this.#columns.length)})`);
   }
 
   create(id: string, cwd: string, source = 'acp', startedAt = now()): void {
     const sql = "INSERT INTO sessions (id, source, model, model_config, started_at) VALUES (?, ?, 'scripted', ?, ?)";
     this.sqlite.prepare(sql).run(id, source, JSON.stringify({ cwd, provider: 'custom' }), startedAt);
+    if (this.#isLater) this.set(id, { cwd, created_source: source });
+  }
+
+  /** Sets columns of a session's row. */
+  set(id: string, values: Record<string, string | number | null>): void {
+    const columns = Object.keys(values).map((column) => `${column} = ?`);
+    this.sqlite.prepare(`UPDATE sessions SET ${columns.join()} WHERE id = ?`).run(...Object.values(values), id);
+  }
+
+  end(id: string, reason: string): void {
+    this.unlessLocked(() => this.set(id, { ended_at: now(), end_reason: reason }));
+  }
+
+  /** Undoes the end that a later release gives a session when its client leaves. */
+  reopen(id: string): void {
+    const sql = "UPDATE sessions SET ended_at = NULL, end_reason = NULL WHERE id = ? AND end_reason = 'acp_disconnect'";
+    this.unlessLocked(() => this.sqlite.prepare(sql).run(id));
   }
 
   createSubagent(id: string, parentId: string): void {
@@ -64,18 +93,12 @@ export class StateDb {
     this.unlessLocked(() => this.sqlite.prepare(sql).run(id, config, parentId, now()));
   }
 
-  endSubagent(id: string): void {
-    const sql = "UPDATE sessions SET ended_at = ?, end_reason = 'agent_close' WHERE id = ?";
-    this.unlessLocked(() => this.sqlite.prepare(sql).run(now(), id));
-  }
-
   sourceOf(id: string): unknown {
     return this.sqlite.prepare('SELECT source FROM sessions WHERE id = ?').pluck().get(id);
   }
 
   append(id: string, message: StoredMessage): void {
-    const { role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp = now() } = message;
-    this.#insert.run(id, role, content, tool_call_id, tool_calls, reasoning, finish_reason, timestamp);
+    this.#insert.run(id, message.timestamp ?? now(), ...this.#columns.map((column) => message[column]));
   }
 
   messages(id: string): StoredMessage[] {
@@ -90,18 +113,31 @@ export class StateDb {
     for (const message of messages) this.append(id, message);
   }
 
+  /**
+   * Compacts in place, as later releases do. `compacted` is the stored rows with a summary for their middle, and is
+   * inserted whole. The old rows stay as compacted ones, except for the tail, which looks rewound.
+   */
+  archive(id: string, compacted: StoredMessage[], tailRows: number): void {
+    const tail = 'SELECT id FROM messages WHERE session_id = :id AND active ORDER BY id DESC LIMIT :tailRows';
+    const sql = `UPDATE messages SET active = 0, compacted = id NOT IN (${tail}) WHERE session_id = :id AND active`;
+    this.sqlite.prepare(sql).run({ id, tailRows });
+    for (const message of compacted) this.append(id, message);
+  }
+
   /** The same rows under new ids. */
   rewrite(id: string): void {
     this.unlessLocked(() => this.replace(id, this.messages(id)));
   }
 
-  /** Writes in one transaction. Like Hermes, it goes on without the write if another program keeps the lock. */
-  unlessLocked(write: () => void): void {
+  /** Writes in one transaction. Like Hermes, it goes on without the write if another program keeps the lock: false. */
+  unlessLocked(write: () => void): boolean {
     try {
       this.sqlite.transaction(write).immediate();
+      return true;
     } catch (error) {
       if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
       console.error(`Could not write to state.db: ${error.message}`);
+      return false;
     }
   }
 
@@ -134,6 +170,8 @@ export class StateDb {
   }
 
   remove(id: string): boolean {
+    if (hasColumn(this.sqlite, 'session_admissions', 'seq'))
+      this.sqlite.prepare('DELETE FROM session_admissions WHERE target_session_id = ?').run(id);
     this.sqlite.prepare('DELETE FROM messages WHERE session_id = ?').run(id);
     return this.sqlite.prepare('DELETE FROM sessions WHERE id = ?').run(id).changes > 0;
   }

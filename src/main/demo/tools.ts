@@ -1,14 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { Permission, PermissionOption } from './editor.ts';
+import type { Habits } from './habits.ts';
 import type { ScriptedCall } from './scripts.ts';
+import type { StoredMessage } from './state-db.ts';
 
 export interface ToolSession {
+  habits: Habits;
   update(update: object): void;
-  /** Resolves with whether the user allowed it. */
-  ask(toolCall: object, options: [optionId: string, kind: string, name: string][]): Promise<boolean>;
-  /** Starts a subagent, and does not wait for it. */
-  delegate(goal: string): void;
+  /** Resolves with whether the user allowed it, or with null if no answer came in time. */
+  ask(toolCall: Permission['toolCall'], options: PermissionOption[]): Promise<boolean | null>;
+  /** Starts a subagent for each goal, and does not wait for them. */
+  delegate(goals: string[], delegationId: string): void;
+  /** Acts out a tool that only a gateway has, or gives null for any other. */
+  actOutOwn(call: ScriptedCall, toolCallId: string, stop: AbortSignal): Promise<object> | null;
   asksForEdits: boolean;
   signal: AbortSignal;
 }
@@ -23,26 +29,68 @@ const cutForWire = (output: string): string =>
 
 export const textContent = (text: string): object[] => [{ type: 'content', content: { type: 'text', text } }];
 
+/** What a later release puts on a card: the tool's own name, then a preview of its arguments. */
+function laterCard({ name, args }: ScriptedCall): object {
+  const count = [args.todos ?? args.tasks].flat().length;
+  const preview = [args.command, args.pattern, args.path].find((value) => typeof value === 'string');
+  return {
+    title: `${name}: ${preview?.slice(0, 80) ?? `${count} tasks`}`,
+    locations: args.path ? [{ path: args.path }] : [],
+    rawInput: name === 'todo_list' ? args : undefined,
+  };
+}
+
+const KINDS = new Map([
+  ['read_file', 'read'],
+  ['search_files', 'search'],
+  ['patch', 'edit'],
+  ['write_file', 'edit'],
+  ['terminal', 'execute'],
+  ['delegate_task', 'execute'],
+]);
+
+const storedCalls = z.array(
+  z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) }),
+);
+
+/** The cards of a stored message, as a later release replays them: under the provider's ids. */
+export function replayedCards({ tool_calls, tool_call_id }: StoredMessage): object[] {
+  if (tool_call_id) return [{ sessionUpdate: 'tool_call_update', toolCallId: tool_call_id, status: 'completed' }];
+  return storedCalls.parse(JSON.parse(tool_calls ?? '[]')).map(({ id, function: { name, arguments: args } }) => ({
+    sessionUpdate: 'tool_call',
+    toolCallId: id,
+    kind: KINDS.get(name) ?? 'other',
+    ...laterCard({ name, args: z.record(z.string(), z.unknown()).parse(JSON.parse(args)) }),
+  }));
+}
+
 /** Acts out a tool as Hermes reports it, and gives the result to store. Nothing is read, written or run. */
-export async function actOut({ name, args }: ScriptedCall, session: ToolSession): Promise<object> {
-  const toolCallId = `tc-${randomUUID().slice(-12)}`;
+export async function actOut(call: ScriptedCall, storedId: string, session: ToolSession): Promise<object> {
+  const { name, args } = call;
+  const { isLater, isGateway } = session.habits;
+  const toolCallId = isGateway ? storedId : `tc-${randomUUID().slice(-12)}`;
+  const own = session.actOutOwn(call, toolCallId, session.signal);
+  if (own) return own;
   const start = (kind: string, title: string, content?: object[]): void =>
-    session.update({ sessionUpdate: 'tool_call', toolCallId, kind, title, content });
+    session.update({ sessionUpdate: 'tool_call', toolCallId, kind, title, content, ...(isLater && laterCard(call)) });
   const close = (status: string, text: string): void =>
     session.update({ sessionUpdate: 'tool_call_update', toolCallId, status, content: textContent(text) });
   const path = String(args.path);
 
-  // Reads, searches and edits get no closing update.
+  // Up to 0.20, reads, searches, edits and stopped commands get no closing update.
   switch (name) {
     case 'read_file':
       start('read', `read: ${path}`);
+      if (isLater) close('completed', `Read ${path}\n\n\`\`\`\n${NOTES}\n\`\`\``);
       return { content: NOTES };
     case 'search_files':
       start('search', `search: ${String(args.pattern)}`);
+      if (isLater) close('completed', 'Search results\nFound 1 match; showing 1.\n\n- notes.txt:2\n  beta');
       return { total_count: 1 };
     case 'todo':
+    case 'todo_list':
       start('other', 'todo (2 items)');
-      close('completed', '**Todo list**');
+      close('completed', isLater ? 'todo_list result\n- **todos:** 2 items' : '**Todo list**');
       session.update({
         sessionUpdate: 'plan',
         entries: [args.todos].flat().map((todo) => Object.assign({ priority: 'medium' }, todo)),
@@ -56,7 +104,6 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
         `delegate batch (${goals.length} tasks)`,
         textContent(`Delegating ${goals.length} tasks\n\n${list}`),
       );
-      for (const goal of goals) session.delegate(goal);
       const result = {
         status: 'dispatched',
         mode: 'background',
@@ -64,6 +111,7 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
         delegation_id: `deleg_${toolCallId.slice(-8)}`,
         goals,
       };
+      session.delegate(goals, result.delegation_id);
       close('completed', JSON.stringify(result));
       return result;
     }
@@ -85,7 +133,10 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
           ['allow_once', 'allow_once', 'Allow edit'],
           ['deny', 'reject_once', 'Deny'],
         ]));
-      return allowed ? { success: true } : { error: 'Edit approval denied by ACP client; file was not modified.' };
+      const error = 'Edit approval denied by ACP client; file was not modified.';
+      if (isLater && allowed) close('completed', `✅ ${name} completed for \`${path}\``);
+      else if (isLater) close('failed', `${name} failed for ${path}: ${error}`);
+      return allowed ? { success: true } : { error };
     }
     default: {
       const command = String(args.command);
@@ -93,7 +144,7 @@ export async function actOut({ name, args }: ScriptedCall, session: ToolSession)
       const result = await runCommand(command, session);
       const { error, output, exit_code: code } = result;
       const worded = `terminal result\n${output && `- **output:** ${cutForWire(output)}\n`}- **exit_code:** ${code}`;
-      if (!session.signal.aborted)
+      if (isLater || !session.signal.aborted)
         close(code === 0 ? 'completed' : 'failed', error ? `terminal failed: ${error}` : worded);
       return result;
     }
@@ -114,6 +165,8 @@ async function runCommand(
       ['deny', 'reject_once', 'Deny'],
       ['deny_always', 'reject_always', 'Deny always'],
     ]);
+    if (allowed === null && session.habits.isLater)
+      return { output: '', exit_code: -1, error: 'BLOCKED: Command timed out without user response.' };
     return allowed
       ? { output: '', exit_code: 0 }
       : { output: '', exit_code: -1, error: 'BLOCKED: User denied this command.' };

@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Conversation } from './conversation.ts';
-import type { Habits } from './habits.ts';
-import { CUT_OFF_NOTE, VERIFY_NOTE } from './notes.ts';
+import { failedTurnRow, providerFailure } from './failures.ts';
+import { CUT_OFF_NOTE, steerNote, VERIFY_NOTE } from './notes.ts';
 import { NUDGED } from './repair.ts';
-import { pieces, PROVIDER_ERRORS, type ScriptedCall, type ScriptedReply } from './scripts.ts';
+import { pieces, type ScriptedCall, type ScriptedReply } from './scripts.ts';
 import type { StoredMessage } from './state-db.ts';
 import { actOut, type ToolSession } from './tools.ts';
 
 export interface TurnContext extends ToolSession {
   conversation: Conversation;
-  habits: Habits;
   /** Guidance that waits for a tool result to ride on. */
   steers: string[];
   say(text: string, sessionUpdate?: string): void;
@@ -27,6 +26,7 @@ export class Turn {
   readonly #conversation: Conversation;
   /** Hermes opens a paragraph for text that follows tools, and for no other reply. */
   #textPrefix = '';
+  #hasSpoken = false;
   /** The model sees these until the turn ends, and they get no row. */
   readonly #scaffolding = new Set<StoredMessage>();
 
@@ -35,18 +35,21 @@ export class Turn {
     this.#conversation = context.conversation;
   }
 
-  async run(prompt: string, script: ScriptedReply[]): Promise<Ending> {
+  async run(prompt: string, script: ScriptedReply[], displayKind?: string): Promise<Ending> {
     const conversation = this.#conversation;
+    const { isLater } = this.#context.habits;
     const promptIndex = conversation.messages.length;
     conversation.beginTurn();
-    conversation.add({ role: 'user', content: prompt });
+    conversation.add({ role: 'user', content: prompt, display_kind: displayKind });
     conversation.flush();
     const ending = await this.#play(script);
     conversation.messages = conversation.messages.filter((message) => !this.#scaffolding.has(message));
     // Hermes writes the prompt's text back by an index from before the repair. If the repair took out two rows, that
     // is the note after a broken stream, and the prompt is stored twice.
     const atIndex = conversation.messages[promptIndex];
-    if (atIndex?.role === 'user') atIndex.content = prompt;
+    if (!isLater && atIndex?.role === 'user') atIndex.content = prompt;
+    const closing = isLater && ending !== 'done' && failedTurnRow(conversation.messages);
+    if (closing) conversation.add(closing);
     conversation.flush();
     return ending;
   }
@@ -54,14 +57,14 @@ export class Turn {
   async #play(script: ScriptedReply[]): Promise<Ending> {
     const context = this.#context;
     const conversation = this.#conversation;
-    if (context.signal.aborted) return 'jammed';
+    const { habits } = context;
+    if (context.signal.aborted) return habits.isLater ? 'stopped-silent' : 'jammed';
     for (const reply of script) {
+      if (reply.failure) return this.#fail(reply.failure);
+      if (reply.compacts && habits.isLater) conversation.compactInPlace(habits);
       conversation.repair();
       context.onModelCall(conversation.messages);
-      if (reply.httpStatus) {
-        context.say(`HTTP ${reply.httpStatus}: ${PROVIDER_ERRORS[reply.httpStatus] ?? 'Upstream failed'}`);
-        return 'failed';
-      }
+      if (reply.httpStatus) return this.#fail(providerFailure(reply.httpStatus, habits.isLater));
       const streamed = await this.#stream(reply);
       if (context.signal.aborted) {
         if (streamed) conversation.add({ role: 'assistant', content: streamed });
@@ -69,11 +72,21 @@ export class Turn {
       }
       await this.#take(reply);
       if (context.signal.aborted && reply.calls) {
-        conversation.add({ role: 'assistant', content: 'Operation interrupted.' });
-        return 'jammed';
+        const row = habits.isGateway ? { content: '', display_kind: 'hidden' } : { content: 'Operation interrupted.' };
+        conversation.add({ role: 'assistant', ...row });
+        return habits.isLater ? 'stopped' : 'jammed';
       }
     }
     return 'done';
+  }
+
+  /** In its own process, a later release keeps the cause to itself once the turn has sent any words. */
+  #fail(cause: string): Ending {
+    const context = this.#context;
+    const { isLater, isGateway } = context.habits;
+    if (isGateway) context.say(`${cause}\n\n${failedTurnRow(this.#conversation.messages)?.content ?? ''}`);
+    else if (!isLater || !this.#hasSpoken) context.say(cause);
+    return 'failed';
   }
 
   /** Gives the text that went out before the reply ended or was stopped. */
@@ -89,6 +102,7 @@ export class Turn {
       if (signal.aborted) break;
       context.say(this.#textPrefix + piece);
       this.#textPrefix = '';
+      this.#hasSpoken = true;
       streamed += piece;
       if (pauseMs) await sleep(pauseMs);
     }
@@ -121,7 +135,12 @@ export class Turn {
 
   async #useTools(answer: StoredMessage, calls: ScriptedCall[]): Promise<void> {
     const conversation = this.#conversation;
-    const named = calls.map((call) => ({ call, id: `call_${randomUUID()}` }));
+    const { habits, steers } = this.#context;
+    const takeSteers = (): string[] => steers.splice(0).map((steer) => steerNote(steer, habits.isLater));
+    const named = calls.map(({ name, args }) => ({
+      call: { name: habits.isLater && name === 'todo' ? 'todo_list' : name, args },
+      id: `call_${randomUUID()}`,
+    }));
     const toolCalls = named.map(({ call, id }) => ({
       id,
       function: { name: call.name, arguments: JSON.stringify(call.args) },
@@ -129,13 +148,14 @@ export class Turn {
     conversation.add({ ...answer, tool_calls: JSON.stringify(toolCalls), finish_reason: 'tool_calls' });
     conversation.flush();
     for (const { call, id } of named) {
-      const result = JSON.stringify(await actOut(call, this.#context));
-      const steers = this.#context.steers
-        .splice(0)
-        .map((steer) => `\n\n[OUT-OF-BAND USER MESSAGE]\n${steer}\n[/OUT-OF-BAND USER MESSAGE]`);
-      conversation.add({ role: 'tool', content: result + steers.join(''), tool_call_id: id });
+      const result = JSON.stringify(await actOut(call, id, this.#context));
+      const content = [result, ...(habits.isLater ? [] : takeSteers())].join('\n\n');
+      conversation.add({ role: 'tool', content, tool_call_id: id });
       conversation.flush();
     }
+    // Later releases give guidance a row of its own.
+    for (const content of takeSteers()) conversation.add({ role: 'user', content, display_kind: 'steer' });
+    conversation.flush();
     this.#textPrefix = '\n\n';
   }
 }
