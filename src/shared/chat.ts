@@ -68,14 +68,46 @@ export interface PermissionRequest {
   subject: string;
   diffs: FileDiff[];
   options: PermissionOption[];
-  expiresAt: number;
+  /** Null where it is not known how long Hermes waits. */
+  expiresAt: number | null;
   expired: boolean;
 }
+
+export interface QuestionField {
+  name: string;
+  /** Empty where the question's own message says it all. */
+  label: string;
+  choices: Choice[];
+  takesMany: boolean;
+  /** Whether an answer may be typed, beside or in place of the choices. */
+  takesText: boolean;
+  /** A password or a key. Its answer goes to Hermes and nowhere else. */
+  isMasked: boolean;
+  isRequired: boolean;
+}
+
+/** Something that Hermes asks the user, and waits for. */
+export interface Question {
+  id: string;
+  message: string;
+  fields: QuestionField[];
+}
+
+/** By field: the ids of the choices, or what was typed. A field that does not take many has at most one. */
+export type Answers = Record<string, string[]>;
 
 export interface Choice {
   id: string;
   name: string;
   description: string;
+}
+
+/** A setting of the session, other than its model and mode, that the agent offers a choice of. */
+export interface SessionOption {
+  id: string;
+  name: string;
+  choices: Choice[];
+  current: string;
 }
 
 export interface AgentCommand {
@@ -95,11 +127,14 @@ export interface SessionFacts {
   /** What the user should know that this release does badly. */
   faults: string[];
   takesImages: boolean;
+  /** Whether the agent only views a gateway, which holds the session and runs its turns. */
+  isViewer: boolean;
   commands: AgentCommand[];
   models: Choice[];
   modelId: string | null;
   modes: Choice[];
   modeId: string | null;
+  options: SessionOption[];
   context: { used: number; size: number } | null;
   plan: PlanStep[];
   mcp: McpStatus[];
@@ -109,11 +144,13 @@ export const NO_SESSION_FACTS: SessionFacts = {
   version: null,
   faults: [],
   takesImages: false,
+  isViewer: false,
   commands: [],
   models: [],
   modelId: null,
   modes: [],
   modeId: null,
+  options: [],
   context: null,
   plan: [],
   mcp: [],
@@ -131,6 +168,7 @@ export interface HistoryStatus {
 export type Notice =
   | { type: 'resynced'; messages: number }
   | { type: 'background' }
+  | { type: 'remark'; text: string }
   /** What a quick command printed. */
   | { type: 'output'; command: string; text: string }
   | { type: 'trouble'; failure: Failure };
@@ -151,6 +189,10 @@ export type Activity =
   | 'stopping'
   /** A turn goes on under a server's relay without us. */
   | 'working-on-server'
+  /** The gateway runs a turn that this agent did not send. We see it, and cannot stop it. */
+  | 'following'
+  /** The gateway lost a turn, and takes no other until the user lets it go. */
+  | 'turn-lost'
   /** The terminal or Hermes's CLI has the session. */
   | 'handed-over'
   /** Its agent did not start, or was lost. */
@@ -189,6 +231,7 @@ export interface ChatView {
   stoppingSince: number | null;
   outbox: Unsent[];
   requests: PermissionRequest[];
+  questions: Question[];
   session: SessionFacts;
   history: HistoryStatus;
   notice: Notice | null;

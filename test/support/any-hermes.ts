@@ -1,14 +1,20 @@
 import { type Habits, habitsOf } from '../../src/main/demo/habits.ts';
 import { releaseIn, useRealHermes } from './real-hermes.ts';
 import { startModel } from './scripted-model.ts';
-import type { World } from './world.ts';
+import type { StandInRelease, World } from './world.ts';
 
 export const STAND_IN_RELEASES = ['0.18.2', '0.19.0', '0.20.0'] as const;
 
-/** The stand-in as one release, or the Hermes that HERMES_BIN names. */
-export type HermesChoice = (typeof STAND_IN_RELEASES)[number] | 'real';
+/** The releases after 0.20: one that runs turns in its own process, and one that is a viewer of a daemon. */
+export const LATER_RELEASES = ['later', 'gateway'] as const;
 
-export interface HermesInUse extends Pick<Habits, 'version' | 'compactCommand' | 'storesNudgedReplies'> {
+/** The stand-in as one release, or the Hermes that HERMES_BIN names. */
+export type HermesChoice = StandInRelease | 'real';
+
+export interface HermesInUse extends Pick<
+  Habits,
+  'version' | 'compactCommand' | 'storesNudgedReplies' | 'isLater' | 'isGateway'
+> {
   /** Ends the model that a real Hermes talks to. */
   stop: () => void;
 }
@@ -16,8 +22,7 @@ export interface HermesInUse extends Pick<Habits, 'version' | 'compactCommand' |
 /** Makes that Hermes the world's `hermes`. `world.model` and `world.agents()` then work the same for each. */
 export async function useHermes(world: World, choice: HermesChoice): Promise<HermesInUse> {
   if (choice !== 'real') {
-    // Not in faults.json, which a test may write anew.
-    world.installHermes('bin/hermes', `export STAND_IN_VERSION=${choice}`);
+    world.use(choice);
     return { ...habitsOf(choice), stop: () => undefined };
   }
   if (!process.env.HERMES_BIN) throw new Error('There is no real Hermes: set HERMES_BIN to its `hermes` program.');

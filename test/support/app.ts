@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { betweenTasks } from './main-process.ts';
 import { type Serve, servers } from './server.ts';
-import { ROOT, World } from './world.ts';
+import { ROOT, type StandInRelease, World } from './world.ts';
 
 export { expect };
 
@@ -211,8 +211,17 @@ export const test = base.extend<
     app: Window;
     serve: Serve;
   },
-  { display: void }
+  { display: void; release: StandInRelease | undefined; standIn: void }
 >({
+  release: [undefined, { scope: 'worker', option: true }],
+  // By the environment, so that it holds for every world that a test makes, a server's too.
+  standIn: [
+    async ({ release }, use) => {
+      if (release) process.env.STAND_IN = release;
+      await use();
+    },
+    { scope: 'worker', auto: true },
+  ],
   // The clipboard and the focus belong to a display, so each worker has its own.
   display: [
     async ({}, use) => {

@@ -24,7 +24,7 @@ export async function serveWorld(world: World) {
   const proxy = await startProxy(sshd.port);
   onTestFinished(() => proxy.stop().then(() => sshd.stop()));
   const route: Route = { type: 'ssh', destination: 'testbox', sshConfig: await sshd.configThrough(proxy.port) };
-  return { proxy, route };
+  return { proxy, route, sshd };
 }
 
 /** The app without its window: one workspace on the world's Hermes and on our store, with one chat watched. */
@@ -39,9 +39,9 @@ export class Headless {
   /** `chatId` is a chat of ours, or a stored session. Without it, a new chat starts. */
   constructor(
     readonly world: World,
-    readonly options: { route?: Route; slots?: TurnSlots; chatId?: string } = {},
+    readonly options: { route?: Route; slots?: TurnSlots; chatId?: string; store?: string } = {},
   ) {
-    const { route, slots, chatId } = options;
+    const { route, slots, chatId, store = 'petasos.db' } = options;
     const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
     const local = (this.#local = new LocalHost({ log, launchEnv }));
     const link = {
@@ -55,7 +55,7 @@ export class Headless {
     const remote = (this.remote = route ? new RemoteHost({ route, ...link }) : null);
     const host = remote ?? local;
     const locate = (signal: AbortSignal) => findInstall(host, { command: join(world.bin, 'hermes') }, signal);
-    this.database = new Database(join(world.home, 'petasos.db'));
+    this.database = new Database(join(world.home, store));
     this.workspace = new Workspace({
       server: { id: remote ? 'remote' : 'local', name: '', kind: remote ? 'remote' : 'local' },
       hermes: new Hermes({ host, log, appVersion: 'test', locate }),
@@ -94,11 +94,13 @@ export class Headless {
   }
 
   /** Waits until nothing is running or starting, and all has been read. */
-  async atRest() {
+  async atRest(): Promise<void> {
     const isMoving = () => !/^(idle|failed)$/.test(this.view.activity) || /starting|waiting/.test(this.view.agent.type);
     await expect.poll(isMoving, SLOW).toBe(false);
     expect(this.view.agent).not.toHaveProperty('failure');
     await this.chat.reader.refresh();
+    await this.chat.gateway.check();
+    if (isMoving()) return this.atRest();
     await this.chat.timeline.idle();
   }
 

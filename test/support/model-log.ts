@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isSystemNote } from '../../src/main/demo/notes.ts';
+import { isSteerNote, isSystemNote } from '../../src/main/demo/notes.ts';
 
 export interface SeenMessage {
   role: string;
@@ -35,7 +35,8 @@ export class ModelLog {
   prompts() {
     return this.calls()
       .map(({ messages }) => messages.at(-1)!)
-      .filter(({ role, content }) => role === 'user' && !isSystemNote(content) && !content.includes(MEMORY_REVIEW))
+      .filter(({ role, content }) => role === 'user' && !isSystemNote(content) && !isSteerNote(content))
+      .filter(({ content }) => !content.includes(MEMORY_REVIEW))
       .map(({ content }) => content);
   }
 

@@ -80,14 +80,14 @@ class Player {
         id: request.callId,
         verdict: option ? (option.allows ? 'allowed' : 'denied') : 'stopped',
       });
-      return agent.answer(request.id, option?.id ?? null);
+      return agent.requests.answer(request.id, option?.id ?? null);
     }
-    if (method === 'session/cancel') return agent.cancel();
+    if (method === 'session/cancel') return agent.turns.cancel();
     this.#recordedId = id;
     const text = params?.prompt?.[0]?.text ?? '';
     // Petasos sends no prompt during a turn but a steer, and none to a session that it did not open.
     if (this.#awaited !== null) {
-      if (text.startsWith('/steer ') && agent.steer(text.slice(7)))
+      if (text.startsWith('/steer ') && agent.turns.steer(text.slice(7)))
         this.#apply({ type: 'guidance', text: text.slice(7) });
       return;
     }
@@ -112,7 +112,7 @@ class Player {
 
   async #prompt(text: string) {
     this.#open = { id: text, prompt: { text }, parts: [], outcome: { type: 'running' }, startedAt: 0 };
-    const verdict = await this.agent.prompt({ text }).catch(() => null);
+    const verdict = await this.agent.turns.prompt({ text }).catch(() => null);
     this.#apply({ type: 'ended', ...(verdict?.end ?? { outcome: { type: 'cut' } }) });
     if (verdict?.needsRestart) this.out.jams++;
     this.out.turns.push(this.#open);

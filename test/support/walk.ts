@@ -49,10 +49,19 @@ const STEPS: Record<string, (walk: Walk) => Promise<unknown>> = {
     walk.send('/reset');
   },
   async 'kill the agent'(walk) {
-    await walk.begin('Count #slow4000');
+    // A gateway goes on with the turn.
+    await walk.begin(walk.isGateway ? 'Count #slow80' : 'Count #slow4000');
+    const { agent } = walk.app.view;
     // The spare agent is among these, and is of this walk's own world too.
     for (const { pid } of walk.world.agents()) process.kill(pid, 'SIGKILL');
-    await expect.poll(() => walk.app.view.open).toBe(null);
+    await expect.poll(() => walk.app.view.agent).not.toBe(agent);
+  },
+  async 'kill the gateway'(walk) {
+    await walk.begin('Count #slow4000');
+    await walk.world.killGateway();
+    await expect.poll(() => walk.app.view.activity).toBe('turn-lost');
+    walk.lost.add(walk.app.view.turns.at(-1)!.id);
+    await walk.app.chat.gateway.discardLost();
   },
   async 'restart the app'(walk) {
     await walk.relaunch();
@@ -73,12 +82,15 @@ class Walk {
   readonly #sent = new Map<string, string>();
   /** The most that was ever shown of each reply. */
   readonly #seen = new Map<string, string>();
+  /** The turns that died with their gateway, which stores them as failed. */
+  readonly lost = new Set<string>();
   #steers = 0;
   #order: string[] = [];
 
   constructor(
     readonly world: World,
     readonly server: Awaited<ReturnType<typeof serveWorld>> | null,
+    readonly isGateway: boolean,
   ) {
     this.app = this.#watch(new Headless(world, { route: server?.route }));
   }
@@ -134,15 +146,21 @@ class Walk {
       const seen = this.#seen.get(turn.id) ?? '';
       const now = lettersOf(turn);
       expect(now.slice(0, seen.length), `the words under ${turn.prompt?.text}`).toBe(seen);
-      expect(now.match(/w0w1|Yousaid:/g)?.length ?? 0, `one reply under ${turn.prompt?.text}`).toBeLessThan(2);
-      expect(turn.outcome, `how ${turn.prompt?.text} ended`).not.toMatchObject({ type: 'failed' });
+      const replies = this.isGateway ? now.replace(/(?<=.)Yousaid:bebrief$/, '') : now;
+      expect(replies.match(/w0w1|Yousaid:/g)?.length ?? 0, `one reply under ${turn.prompt?.text}`).toBeLessThan(2);
+      if (!this.lost.has(turn.id))
+        expect(turn.outcome, `how ${turn.prompt?.text} ended`).not.toMatchObject({ type: 'failed' });
     }
     this.#note(turns);
 
     const forModel = turns.filter(({ prompt }) => prompt && !prompt.text.startsWith('/'));
     const lastLine = (text = '') => text.trim().split('\n').at(-1);
     expect(this.world.model.prompts().map(lastLine), 'each prompt ran once').toEqual(
-      forModel.map(({ prompt }) => lastLine(prompt?.text)),
+      // A gateway runs guidance that came too late as one more prompt of the same turn.
+      forModel.flatMap((turn) => [
+        lastLine(turn.prompt?.text),
+        ...(/.Yousaid:bebrief$/.test(lettersOf(turn)) ? ['be brief'] : []),
+      ]),
     );
   }
 
@@ -162,8 +180,10 @@ class Walk {
 export async function walk(world: World, choice: HermesChoice, seed: number, length: number) {
   const hermes = await useHermes(world, choice);
   onTestFinished(hermes.stop);
-  const walker = new Walk(world, seed % 2 === 1 ? await serveWorld(world) : null);
-  const names = Object.keys(STEPS).filter((name) => walker.server || name !== 'cut the link');
+  const walker = new Walk(world, seed % 2 === 1 ? await serveWorld(world) : null, hermes.isGateway);
+  const names = Object.keys(STEPS)
+    .filter((name) => walker.server || name !== 'cut the link')
+    .filter((name) => walker.isGateway || name !== 'kill the gateway');
   const plan = await fc.sample(fc.noBias(fc.constantFrom('send', 'send', ...names)), { seed, numRuns: length });
   for (const [index, name] of plan.entries()) {
     try {

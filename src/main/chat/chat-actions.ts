@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { deleteSession, renameSession } from '#main/hermes/cli';
 import { sessionToLoad } from '#main/hermes/session-to-load';
 import { checkFolder } from '#main/host/paths';
@@ -5,6 +6,9 @@ import { FailureError } from '#shared/failure';
 import type { Chat } from './chat';
 import { uncacheChat } from './offline';
 import type { Workspace } from './workspace';
+
+const STOP_WITHIN_MS = 10_000;
+const CHECK_EVERY_MS = 50;
 
 /** The sessions of its chain that Hermes has, oldest first. */
 async function chainOf({ context }: Workspace, { view: { sessionId } }: Chat, signal: AbortSignal): Promise<string[]> {
@@ -18,8 +22,21 @@ export async function renameChat(workspace: Workspace, chat: Chat, title: string
   chat.details.save();
 }
 
+/** Ending a viewer stops nothing, so its turn has to be stopped by name. */
+async function stopInGateway(chat: Chat, signal: AbortSignal): Promise<void> {
+  const isWorking = (): boolean => chat.view.session.isViewer && chat.view.can.stop;
+  if (!isWorking()) return;
+  chat.command({ type: 'stop' });
+  for (let waited = 0; chat.view.stoppingSince !== null && waited < STOP_WITHIN_MS; waited += CHECK_EVERY_MS)
+    await sleep(CHECK_EVERY_MS, undefined, { signal });
+  if (!isWorking()) return;
+  const cause = "Hermes's gateway is still working on this chat.";
+  throw new FailureError({ kind: 'refused', cause, remedy: 'Delete it when that turn has ended.' });
+}
+
 /** The agent ends first: a live one would write the session back at its next save. */
 export async function deleteChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<void> {
+  await stopInGateway(chat, signal);
   await chat.endOtherWriter();
   await chat.handOver('cli', async () => undefined);
   const { hermes, database, index, cache } = workspace.context;

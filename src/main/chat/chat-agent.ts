@@ -1,34 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Agent, AgentEvent } from '#main/hermes/acp/agent';
+import type { Agent } from '#main/hermes/acp/agent';
+import type { AgentEvent } from '#main/hermes/acp/agent-event';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
 import { isBackgroundWorkRunning } from '#main/hermes/background-work';
-import { erasureIn } from '#main/hermes/commands';
+import { erasureIn, listedCommand } from '#main/hermes/commands';
+import { withGatewayLog } from '#main/hermes/gateway-log';
 import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
 import { type AgentForChat, switchModel } from '#main/hermes/own-keys';
 import { isForThisProcess, knownFaults } from '#main/hermes/quirks';
 import { sessionToLoad } from '#main/hermes/session-to-load';
 import type { HostProcess } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
-import type { Message, PermissionRequest } from '#shared/chat';
+import type { Answers, Message, PermissionRequest } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { AgentMemory } from './agent-memory';
+import type { Chosen } from './chat-session';
 import type { ChatContext } from './context';
-import type { Report } from './machine';
+import type { Report } from './machine-terms';
 import type { ForeignChange } from './timeline/timeline';
 
 const BACKGROUND_CHECK_MS = 5000;
 
 /** What the agent needs of its chat. */
 export interface AgentOwner {
-  /** Where the chat lives and what the user chose for it. A chat with no prompt yet has no session to load. */
-  describe(): Promise<{
-    folder: string | null;
-    sessionId: string | null;
-    modelId: string | null;
-    modeId: string | null;
-  }>;
+  /** Where the chat lives. A chat with no prompt yet has no session to load. */
+  describe(): Promise<{ folder: string | null; sessionId: string | null }>;
+  /** `isKept` is whether the session has its settings already. */
+  choicesToRestore(isKept: boolean): Chosen;
   report(report: Report): void;
   onFolder(folder: string): void;
   onAgentEvent(event: AgentEvent): void;
@@ -36,6 +36,8 @@ export interface AgentOwner {
   beforeLoad(): void;
   /** Gives what another writer had last done to the session, which the load has taken in. */
   afterLoad(replay: () => Turn[]): Promise<ForeignChange | null>;
+  /** Gives whether Hermes never stored the chat's session, in which case the chat has let go of it. */
+  dropUnstoredSession(): Promise<boolean>;
   onBackgroundWorkEnded(): void;
   onTrouble(failure: Failure): void;
 }
@@ -44,6 +46,8 @@ export interface AgentOwner {
 export class ChatAgent {
   readonly memory = new AgentMemory();
   sessionId: string | null = null;
+  /** How many prompts it has been given. */
+  prompts = 0;
   #agent: Agent | null = null;
   readonly #modelSwitches = pLimit(1);
   #changeAtLoad: ForeignChange | null = null;
@@ -53,7 +57,6 @@ export class ChatAgent {
   #openedId = '';
   #restoreEndpoint: AgentForChat['restoreEndpoint'];
   #folder = '';
-  #prompting = false;
   readonly #life = new AbortController();
 
   constructor(
@@ -63,6 +66,19 @@ export class ChatAgent {
 
   get hasEnded(): boolean {
     return this.#life.signal.aborted;
+  }
+
+  get isViewer(): boolean {
+    return this.#agent?.isViewer ?? false;
+  }
+
+  get isPrompting(): boolean {
+    return this.#agent?.turns.isPrompted ?? false;
+  }
+
+  /** The ids of its requests and questions that cannot outlast the turn that runs now. */
+  get requestsOfTurn(): string[] {
+    return this.#agent?.requests.ofTurn ?? [];
   }
 
   get relay(): HostProcess['relay'] {
@@ -75,12 +91,17 @@ export class ChatAgent {
   }
 
   get wouldSaveErasure(): boolean {
-    return this.#agent?.wouldSaveErasure ?? true;
+    return this.#agent?.turns.wouldSaveErasure ?? true;
+  }
+
+  commandIn({ text, sentAs = text }: Message): ReturnType<typeof listedCommand> {
+    return listedCommand(sentAs, this.#agent?.facts ?? {});
   }
 
   /** Whether another writer has changed the session since the load. An agent with work in the background is left to it. */
   isBehind(change: ForeignChange | null): boolean {
-    if (!change || this.memory.backgroundWork || (change.type === 'erased' && this.#hasErased)) return false;
+    if (!change || this.isViewer || this.memory.backgroundWork || (change.type === 'erased' && this.#hasErased))
+      return false;
     return change.turnId !== this.#changeAtLoad?.turnId;
   }
 
@@ -110,29 +131,11 @@ export class ChatAgent {
       await agent.authenticate();
       this.#report({ type: 'phase', phase: 'session' });
       const { sessionId } = await this.owner.describe();
-      let loadedModelId: string | null | undefined;
-      if (sessionId === null) {
-        this.sessionId = this.#openedId = await agent.newSession(this.#folder);
-        if (!isNamed(agent.facts.modelId)) await checkModelIsSet(this.context.hermes, signal);
-      } else {
-        await this.context.relayed?.check();
-        const latest = await sessionToLoad(this.context.hermes, agent.greeting.quirks, sessionId, signal);
-        signal.throwIfAborted();
-        this.owner.beforeLoad();
-        const replay = await agent.loadSession(latest, this.#folder, () =>
-          this.#report({ type: 'phase', phase: 'history' }),
-        );
-        this.sessionId = sessionId;
-        this.#openedId = latest;
-        loadedModelId = agent.facts.modelId;
-        const warning = await this.#restoreEndpoint?.();
-        signal.throwIfAborted();
-        if (warning) this.owner.onTrouble(warning);
-        this.#changeAtLoad = await this.owner.afterLoad(replay);
-      }
-      agent.peer.process.relay?.label((await this.context.relayed?.labelFor(this.sessionId)) ?? '');
-      await this.#restoreChoices(agent, loadedModelId);
-      this.#report({ type: 'ready' });
+      const loaded = sessionId === null ? null : await this.#load(agent, sessionId, signal);
+      const ownId = loaded?.sessionId ?? (await this.#create(agent, signal));
+      agent.peer.process.relay?.label((await this.context.relayed?.labelFor(ownId, agent.isViewer)) ?? '');
+      await this.#restoreChoices(agent, loaded !== null && agent.isViewer, loaded?.modelId);
+      this.#report({ type: 'ready', isViewer: agent.isViewer });
     });
   }
 
@@ -140,39 +143,99 @@ export class ChatAgent {
   async prompt(message: Message): Promise<Verdict | null> {
     const agent = this.#agent;
     if (!agent || this.hasEnded) return null;
-    this.#prompting = true;
+    this.prompts++;
     this.#hasErased ||= erasureIn(message.text) !== undefined;
-    const verdict = await agent.prompt(message).catch(() => null);
-    this.#prompting = false;
-    if (agent.startedBackgroundWork && !this.memory.backgroundWork) void this.#followBackgroundWork();
+    const verdict = await agent.turns.prompt(message).catch(() => null);
+    if (agent.turns.startedBackgroundWork && !this.memory.backgroundWork) void this.#followBackgroundWork();
+    const outcome = verdict?.end.outcome;
+    if (outcome?.type === 'failed') outcome.failure = await this.#withLog(outcome.failure);
     return this.hasEnded ? null : verdict;
   }
 
   /** False if no turn is running, in which case nothing is sent. */
   steer(text: string): boolean {
-    return this.#agent?.steer(text) ?? false;
+    return this.#agent?.turns.steer(text) ?? false;
   }
 
   cancel(): void {
-    if (this.#prompting) this.#agent?.cancel();
+    if (this.isPrompting) this.#agent?.turns.cancel();
   }
 
   /** Null withdraws the request without choosing. */
   answer({ id, options }: PermissionRequest, optionId: string | null): void {
     this.memory.allowance ||= options.some((option) => option.id === optionId && isForThisProcess(option));
-    this.#agent?.answer(id, optionId);
+    this.#agent?.requests.answer(id, optionId);
+  }
+
+  reply(questionId: string, answers: Answers | 'decline' | 'cancel'): void {
+    this.#agent?.requests.reply(questionId, answers);
+  }
+
+  withdraw(requestIds: string[]): void {
+    for (const id of requestIds) this.#agent?.requests.withdraw(id);
+  }
+
+  turnElsewhereEnded(): void {
+    this.#agent?.turns.endedElsewhere();
+  }
+
+  async touchGateway(): Promise<boolean> {
+    return this.#agent?.touchGateway() ?? true;
+  }
+
+  async discard(lostTurns: string[]): Promise<void> {
+    for (const id of lostTurns) await this.#agent?.command(`/discard ${id}`);
   }
 
   /** Gives the choice as it was made: after a switch, a model's id may name its endpoint. */
-  async choose(choice: { modelId: string } | { modeId: string }): Promise<typeof choice> {
-    if ('modelId' in choice) return { modelId: await this.#setModel(choice.modelId) };
-    await this.#agent?.setMode(choice.modeId);
-    return choice;
+  async choose(chosen: Chosen): Promise<Chosen> {
+    const { modelId, modeId, options = {} } = chosen;
+    const made = modelId ? { ...chosen, modelId: await this.#setModel(modelId) } : chosen;
+    if (modeId) await this.#agent?.settings.setMode(modeId);
+    for (const [id, value] of Object.entries(options)) await this.#agent?.settings.setOption(id, value);
+    return made;
   }
 
   async end(): Promise<void> {
     this.#life.abort();
     await this.#agent?.end();
+  }
+
+  async #create(agent: Agent, signal: AbortSignal): Promise<string> {
+    const sessionId = (this.sessionId = this.#openedId = await agent.newSession(this.#folder));
+    // Every Hermes gives a version. Another agent may well have no model to choose.
+    if (agent.greeting.version !== null && !isNamed(agent.facts.modelId))
+      await checkModelIsSet(this.context.hermes, signal);
+    return sessionId;
+  }
+
+  /** Gives the model that the session came with. Null for a session that Hermes never stored, and so cannot load. */
+  async #load(
+    agent: Agent,
+    sessionId: string,
+    signal: AbortSignal,
+  ): Promise<{ sessionId: string; modelId?: string | null } | null> {
+    const { hermes, relayed } = this.context;
+    await relayed?.check();
+    const latest = await sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal);
+    signal.throwIfAborted();
+    this.owner.beforeLoad();
+    this.sessionId = sessionId;
+    this.#openedId = latest;
+    const onReplay = (): void => this.#report({ type: 'phase', phase: 'history' });
+    // In doubt the agent's commands decide.
+    const hasLedger = async (): Promise<boolean> => (await hermes.history()).hasLedger(signal).catch(() => true);
+    const replay = await agent.loadSession(latest, this.#folder, onReplay, hasLedger).catch(async (error: unknown) => {
+      if (isFailure(error, 'not-restored') && (await this.owner.dropUnstoredSession())) return null;
+      throw error;
+    });
+    if (!replay) return null;
+    const { modelId } = agent.facts;
+    const warning = await this.#restoreEndpoint?.();
+    signal.throwIfAborted();
+    if (warning) this.owner.onTrouble(warning);
+    this.#changeAtLoad = await this.owner.afterLoad(replay);
+    return { sessionId, modelId };
   }
 
   async #setModel(modelId: string): Promise<string> {
@@ -190,7 +253,7 @@ export class ChatAgent {
         .catch(() => true);
     this.memory.backgroundWork = true;
     while (this.memory.backgroundWork && !signal.aborted)
-      this.memory.backgroundWork = (await isRunning()) || this.#prompting;
+      this.memory.backgroundWork = (await isRunning()) || this.isPrompting;
     if (!signal.aborted) this.owner.onBackgroundWorkEnded();
   }
 
@@ -204,12 +267,16 @@ export class ChatAgent {
   }
 
   /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
-  async #restoreChoices(agent: Agent, loadedModelId?: string | null): Promise<void> {
-    const { modelId, modeId } = await this.owner.describe();
+  async #restoreChoices({ facts }: Agent, isKept: boolean, loadedModelId?: string | null): Promise<void> {
+    const { modelId, modeId, options = {} } = this.owner.choicesToRestore(isKept);
+    const isOther = ([id, value]: [string, string]): boolean =>
+      (facts.options ?? []).some((option) => option.id === id && option.current !== value);
     try {
-      if (modelId !== null && modelId !== agent.facts.modelId && modelId !== loadedModelId)
-        await this.#setModel(modelId);
-      if (modeId !== null && modeId !== agent.facts.modeId) await agent.setMode(modeId);
+      await this.choose({
+        ...(modelId !== facts.modelId && modelId !== loadedModelId && { modelId }),
+        ...(modeId !== facts.modeId && { modeId }),
+        options: Object.fromEntries(Object.entries(options).filter(isOther)),
+      });
     } catch (error) {
       if (isFailure(error, 'agent-died')) throw error;
       this.owner.onTrouble(toFailure(error));
@@ -220,8 +287,12 @@ export class ChatAgent {
   #startStep(work: (signal: AbortSignal) => Promise<void>): void {
     work(this.#life.signal).then(
       () => this.#agent?.peer.gone.then((failure) => this.#report({ type: 'died', failure })),
-      (error: unknown) => this.#report({ type: 'start-failed', failure: toFailure(error) }),
+      async (error: unknown) => this.#report({ type: 'start-failed', failure: await this.#withLog(toFailure(error)) }),
     );
+  }
+
+  #withLog(failure: Failure): Promise<Failure> {
+    return withGatewayLog(this.context.hermes, failure, this.#life.signal);
   }
 
   #report(report: Report): void {

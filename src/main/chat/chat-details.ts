@@ -1,4 +1,4 @@
-import { canContinue, OWN_SOURCE } from '#main/hermes/quirks';
+import { OWN_SOURCE } from '#main/hermes/quirks';
 import { expandHome } from '#main/host/paths';
 import type { ChatEntry, ChatIndex } from '#main/store/chat-index';
 import type { Failure } from '#shared/failure';
@@ -22,7 +22,8 @@ export class ChatDetails {
   source = OWN_SOURCE;
   /** Whether Hermes had the session and no longer has, as after `hermes sessions delete`. */
   isDeleted = false;
-  #wasFound = false;
+  /** What Hermes's database last said of it. */
+  #stored: StoredChat | null = null;
   #lookedUp: Promise<void> = Promise.resolve();
   #isSaved: boolean;
 
@@ -35,7 +36,7 @@ export class ChatDetails {
   }
 
   get canContinue(): boolean {
-    return canContinue(this.source) && !this.isDeleted;
+    return (this.#stored?.canContinue ?? this.source === OWN_SOURCE) && !this.isDeleted;
   }
 
   whyNotContinue(): Failure {
@@ -90,6 +91,14 @@ export class ChatDetails {
     return this.#lookedUp;
   }
 
+  /** After 0.20 a session has no row until its first message to the model, which a chat of only commands never sent. */
+  async wasNeverStored(signal: AbortSignal): Promise<boolean> {
+    const { hermes, index } = this.context;
+    const { id, sessionId } = this.entry;
+    if (sessionId === null || sessionId === id || this.#stored || index.wasStored(id)) return false;
+    return (await (await hermes.history()).chat(sessionId, signal)) === null;
+  }
+
   /** The entry, once its folder is known. Loading a session with another folder would overwrite the stored one. */
   async complete(signal: AbortSignal): Promise<ChatEntry> {
     const { sessionId, folder } = this.entry;
@@ -104,12 +113,12 @@ export class ChatDetails {
     if (sessionId === null) return this.change({ home });
     const history = await hermes.history();
     const stored = await history.chat(sessionId, signal);
-    const isMissed = !stored && (this.#wasFound || index.wasStored(this.entry.id));
+    const isMissed = !stored && (this.#stored !== null || index.wasStored(this.entry.id));
     this.isDeleted = isMissed && (await history.missingPath(signal)) === null;
+    this.#stored = stored ?? this.#stored;
+    this.source = stored?.source ?? this.source;
     this.onChange();
     if (!stored) return;
-    this.#wasFound = true;
-    this.source = stored.source;
     this.change({ home, title: titleOf(stored, this.entry), folder: this.entry.folder ?? stored.folder });
   }
 }

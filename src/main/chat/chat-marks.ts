@@ -19,7 +19,9 @@ const STATES: Record<Activity, ChatMark['state']> = {
   summarising: 'working',
   stopping: 'working',
   'working-on-server': 'working',
+  following: 'working',
   'needs-you': 'needs-you',
+  'turn-lost': 'failed',
   failed: 'failed',
 };
 

@@ -7,7 +7,7 @@ import { countNewMessages } from './timeline/news';
 import type { Timeline } from './timeline/timeline';
 
 interface Parts {
-  context: Pick<ChatContext, 'cache' | 'log' | 'settings'>;
+  context: Pick<ChatContext, 'hermes' | 'cache' | 'log' | 'settings'>;
   details: ChatDetails;
   timeline: Timeline;
   signal: AbortSignal;
@@ -16,10 +16,13 @@ interface Parts {
 
 /** Brings a chat up to date from Hermes's database: its rows, its details, and our offline copy of both. */
 export class ChatReader {
+  /** Turns that lost their rows and were not rewound, as by a compaction. */
+  readonly #notRewound = new Set<number>();
+
   constructor(private readonly parts: Parts) {}
 
-  load(): void {
-    void this.#follow(this.parts.timeline.load());
+  load(): Promise<void> {
+    return this.#follow(this.parts.timeline.load());
   }
 
   loadEarlier(): void {
@@ -44,7 +47,25 @@ export class ChatReader {
       if (!signal.aborted) context.log('app', `Reading chat ${details.entry.id}: ${messageOf(error)}`);
     };
     read.then(() => this.#afterRead()).catch(log);
-    await Promise.all([read, details.lookUp(signal).catch(log)]);
+    const reads = [read.then(() => this.#followRewinds()), this.#followResets(), details.lookUp(signal)];
+    await Promise.all(reads.map((each) => each.catch(log)));
+  }
+
+  async #followResets(): Promise<void> {
+    const { context, details, timeline, signal } = this.parts;
+    const { sessionId } = details.entry;
+    const at = sessionId === null ? null : await (await context.hermes.history()).lastReset(sessionId, signal);
+    if (at !== null) timeline.forgetBefore(at);
+  }
+
+  async #followRewinds(): Promise<void> {
+    const { context, details, timeline, signal } = this.parts;
+    const { sessionId } = details.entry;
+    const lost = timeline.lostRows.filter((at) => !this.#notRewound.has(at));
+    if (sessionId === null || lost.length === 0) return;
+    const rewound = await (await context.hermes.history()).rewound(sessionId, signal);
+    for (const at of lost) if (!rewound.includes(at)) this.#notRewound.add(at);
+    if (lost.some((at) => rewound.includes(at))) timeline.removeRewound(rewound);
   }
 
   async #afterRead(): Promise<void> {

@@ -1,29 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentEvent } from '#main/hermes/acp/agent';
-import { keyTurns } from '#main/hermes/history/turns';
-import { isRewrittenByLoad } from '#main/hermes/quirks';
 import type { ChatEntry } from '#main/store/chat-index';
 import { TurnRecords } from '#main/store/turn-records';
 import {
+  type Answers,
   type ChatView,
   type Draft,
   type Message,
   NO_ABILITIES,
-  NO_SESSION_FACTS,
   type Notice,
   type OtherWriter,
 } from '#shared/chat';
-import { FailureError, toFailure } from '#shared/failure';
+import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Turn } from '#shared/transcript/model';
-import { ChatAgent } from './chat-agent';
+import { AgentSeat } from './agent-seat';
+import type { ChatAgent } from './chat-agent';
 import { ChatDetails } from './chat-details';
 import { ChatReader } from './chat-reader';
 import { ChatSaver } from './chat-saver';
+import { ChatSession, type Chosen } from './chat-session';
 import type { ChatContext } from './context';
 import { Frames } from './frames';
-import { type ChatState, type Command, type Effect, initialState, needsSlot, type Report, step } from './machine';
+import { GatewayFollower } from './gateway-follower';
+import { initialState, isHeldByGateway, needsSlot, step } from './machine';
+import type { ChatState, Command, Effect, Report } from './machine-terms';
 import { abilitiesOf, activityOf } from './projection';
 import { Timeline } from './timeline/timeline';
 import { TurnRunner } from './turn-runner';
@@ -31,6 +32,9 @@ import type { Claim } from './turn-slots';
 
 /** How often a save that failed, as on a full disk, is tried again. */
 const SAVE_RETRY_MS = 2000;
+
+const CANNOT_STOP =
+  'This turn was begun elsewhere, or before Petasos restarted, so it cannot be stopped from here. What you send waits for it.';
 
 /** One conversation: runs its machine's effects, and publishes what a window draws of it. */
 export class Chat {
@@ -42,15 +46,15 @@ export class Chat {
   readonly details: ChatDetails;
   readonly timeline: Timeline;
   readonly reader: ChatReader;
+  readonly gateway: GatewayFollower;
+  readonly #session: ChatSession;
+  readonly #seat: AgentSeat;
   readonly #saver: ChatSaver;
   readonly #runner: TurnRunner;
   readonly #frames = new Frames(() => this.#publish());
   readonly #life = new AbortController();
   #state: ChatState;
-  #agent: ChatAgent | null = null;
-  #lastAgentGone: Promise<void> = Promise.resolve();
   #endOtherWriter: (() => Promise<void>) | null = null;
-  #session = NO_SESSION_FACTS;
   #notice: Notice | null = null;
   #can = NO_ABILITIES;
   #saveRetry: NodeJS.Timeout | undefined;
@@ -67,34 +71,72 @@ export class Chat {
     const timeline = (this.timeline = new Timeline(records, () => details.rowSource(), redraw));
     this.#saver = new ChatSaver(context, details, timeline);
     this.#state = initialState(this.#saver.initialOutbox);
-    this.reader = new ChatReader({ context, details, timeline, signal, afterRefresh: () => this.#retireIfStale() });
+    const session = (this.#session = new ChatSession(details, redraw));
+    const report = (input: Report): void => this.#dispatch(input);
+    const notify = (notice: Notice): void => this.notify(notice);
+    const shared = { context, details, timeline, signal };
+    const gateway = (this.gateway = new GatewayFollower({
+      ...shared,
+      redraw,
+      agent: () => this.#agent,
+      dispatch: (input) => (input.type === 'wanted' ? this.command(input) : this.#dispatch(input)),
+      onEnded: (turn) => this.turnEnded.emit(turn),
+    }));
+    const afterRefresh = (): void => {
+      this.#retireIfStale();
+      void gateway.check();
+    };
+    this.reader = new ChatReader({ ...shared, afterRefresh });
+    this.#seat = new AgentSeat({
+      ...shared,
+      session,
+      gateway,
+      report,
+      notify,
+      attempt: (work) => this.#attempt(work),
+      save: () => this.#save(),
+      readAfterLoad: () => (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh()),
+      onBackgroundWorkEnded: () => this.backgroundWorkEnded.emit(),
+    });
     this.#runner = new TurnRunner({
       timeline,
       details,
       reader: this.reader,
-      report: (report) => this.#dispatch(report),
-      notify: (notice) => this.notify(notice),
+      gateway,
+      isHeldByGateway: () => isHeldByGateway(this.#state),
+      report,
+      notify,
       isStopping: () => Boolean(this.#state.turn?.stoppingSince),
       save: () => this.#saver.save(this.#unsent),
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
-    this.reader.load();
+    void this.reader.load().then(() => gateway.check());
   }
 
   get view(): ChatView {
-    const [state, session] = [this.#state, this.#session];
+    const [state, session] = [this.#state, this.#session.facts];
     const { entry, source, canContinue, isDeleted } = this.details;
     const { id, sessionId, title, folder } = entry;
-    const { turns, open, status: history } = this.timeline;
+    const { turns, open } = this.gateway.transcript;
     const blocker = this.context.slots.blocker(this, this.#claim);
     const hasSession = sessionId !== null;
     const facts = { state, blocker, session, hasSession, canContinue, isDeleted, lastTurn: turns.at(-1) };
     const can = abilitiesOf(facts);
     if (!isDeepStrictEqual(can, this.#can)) this.#can = can;
-    const { agent, outbox, requests, turn } = state;
+    const { agent, outbox, requests, questions, turn } = state;
     const doing = { activity: activityOf(facts), can: this.#can, agent, stoppingSince: turn?.stoppingSince ?? null };
     const about = { id, sessionId, title, folder, source, isDeleted, session };
-    return { ...about, ...doing, outbox, requests, history, notice: this.#notice, turns, open };
+    return {
+      ...about,
+      ...doing,
+      outbox,
+      requests,
+      questions,
+      history: this.timeline.status,
+      notice: this.#notice,
+      turns,
+      open,
+    };
   }
 
   get draft(): Draft {
@@ -109,7 +151,8 @@ export class Chat {
   /** Whether it can be let go of, with its agent, and nothing be lost or go untold. */
   get isReleasable(): boolean {
     const { activity, outbox } = this.view;
-    const isAtRest = activity === 'idle' || (activity === 'failed' && outbox.length === 0);
+    const isAtRest =
+      activity === 'idle' || ((activity === 'failed' || activity === 'turn-lost') && outbox.length === 0);
     return isAtRest && !this.hasBackgroundWork && this.#saveRetry === undefined;
   }
 
@@ -158,10 +201,19 @@ export class Chat {
   }
 
   /** With no agent, the choice is applied when one starts. */
-  async choose(choice: { modelId: string } | { modeId: string }): Promise<void> {
-    const made = this.#agent && this.#state.agent.type === 'ready' ? await this.#agent.choose(choice) : choice;
-    this.details.change(made);
-    this.#onAgentEvent({ type: 'facts', facts: made });
+  async choose(chosen: Chosen): Promise<void> {
+    if (!this.#agent || this.#state.agent.type !== 'ready') return this.#session.postpone(chosen);
+    try {
+      this.#session.remember(await this.#agent.choose(chosen));
+    } catch (error) {
+      if (!isFailure(error, 'cancelled')) throw error;
+    }
+  }
+
+  /** Null skips the question. If this throws, the question still waits. */
+  reply(questionId: string, answers: Answers | null): void {
+    this.#agent?.reply(questionId, answers ?? 'decline');
+    this.#dispatch({ type: 'settled', id: questionId });
   }
 
   notify(notice: Notice): void {
@@ -176,7 +228,7 @@ export class Chat {
   async handOver(writer: OtherWriter, end: () => Promise<void>): Promise<void> {
     this.#endOtherWriter = end;
     this.#dispatch({ type: 'handed-over', writer });
-    await this.#lastAgentGone;
+    await this.#seat.lastGone;
   }
 
   async handBack(): Promise<void> {
@@ -189,16 +241,20 @@ export class Chat {
     await this.#endOtherWriter?.();
   }
 
-  /** A running turn is kept as far as it got. Under a relay it also goes on. */
+  /** A running turn is kept as far as it got. Under a relay or in a gateway it also goes on. */
   close(): Promise<void> {
-    if (this.#state.turn?.stoppingSince === null) this.#agent?.relay?.detach();
+    if (this.#state.turn?.stoppingSince === null && !this.#agent?.isViewer) this.#agent?.relay?.detach();
     this.#life.abort();
     this.#frames.stop();
     this.#save();
     this.timeline.trim();
-    this.#endAgent();
+    this.#seat.end();
     this.context.slots.release(this);
-    return this.#lastAgentGone;
+    return this.#seat.lastGone;
+  }
+
+  get #agent(): ChatAgent | null {
+    return this.#seat.agent;
   }
 
   /** The outbox as it is on disk, where a message stays until its prompt is about to go out. */
@@ -229,13 +285,12 @@ export class Chat {
   #run(effect: Effect): void {
     switch (effect.type) {
       case 'spawn':
-        this.#agent = this.#newAgent();
-        return this.#agent.spawn(this.#lastAgentGone);
+        return this.#seat.spawn();
       case 'open-session':
         return this.#agent?.openSession();
       case 'end-agent': {
-        const note = (effect.forced && this.#agent?.memory.restartNote()) || null;
-        this.#endAgent();
+        const note = (effect.forced && !this.#agent?.isViewer && this.#agent?.memory.restartNote()) || null;
+        this.#seat.end();
         return this.timeline.agentEnded(note);
       }
       case 'prompt':
@@ -251,50 +306,14 @@ export class Chat {
       case 'answer': {
         const { request, optionId, verdict } = effect;
         this.#agent?.answer(request, optionId);
-        return this.timeline.apply({ type: 'tool-answered', id: request.callId, verdict }, Date.now());
+        return this.#seat.apply({ type: 'tool-answered', id: request.callId, verdict });
       }
+      case 'cancel-question':
+        return this.#agent?.reply(effect.id, 'cancel');
+      case 'cannot-stop':
+        return this.notify({ type: 'remark', text: CANNOT_STOP });
       case 'wake':
         return void setTimeout(() => this.#dispatch(effect.input), effect.afterMs).unref();
-    }
-  }
-
-  #newAgent(): ChatAgent {
-    return new ChatAgent(this.context, {
-      describe: () => this.details.complete(this.#life.signal),
-      report: (report) => this.#dispatch(report),
-      onFolder: (folder) => this.details.change({ folder }),
-      onAgentEvent: (event) => this.#attempt(() => this.#onAgentEvent(event)),
-      onTrouble: (failure) => this.notify({ type: 'trouble', failure }),
-      onBackgroundWorkEnded: () => this.backgroundWorkEnded.emit(),
-      beforeLoad: () => {
-        this.timeline.copyRows(isRewrittenByLoad);
-        this.#save();
-      },
-      afterLoad: async (replay) => {
-        await (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh());
-        this.timeline.showFallback(() => keyTurns(replay()));
-        return this.timeline.foreignChange;
-      },
-    });
-  }
-
-  #endAgent(): void {
-    const ending = this.#agent?.end();
-    this.#agent = null;
-    if (ending) this.#lastAgentGone = Promise.all([this.#lastAgentGone, ending]).then(() => undefined);
-  }
-
-  #onAgentEvent(event: AgentEvent): void {
-    switch (event.type) {
-      case 'turn':
-        return this.timeline.apply(event.event, Date.now());
-      case 'permission':
-        return this.#dispatch({ type: 'asked', request: event.request });
-      case 'title':
-        return this.details.takeTitle(event.title);
-      case 'facts':
-        this.#session = { ...this.#session, ...event.facts };
-        return this.#frames.request();
     }
   }
 

@@ -12,7 +12,7 @@ export interface RelayGuard {
   /** To be awaited before a session is loaded. If another agent is working on it, its chat is handed over by then. */
   check(): Promise<void>;
   /** What our agent's relay is to be labelled with, so that later checks know whose it is. */
-  labelFor(sessionId: string): Promise<string>;
+  labelFor(sessionId: string, isViewer: boolean): Promise<string>;
 }
 
 /** What all the chats of one workspace share. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { canContinue } from '#main/hermes/quirks';
+import { OWN_SOURCE } from '#main/hermes/quirks';
 import type { Cache } from '#main/store/cache';
 import { turnSchema } from '#main/store/turn-schema';
 import { type Failure, toFailure } from '#shared/failure';
@@ -21,10 +21,12 @@ const listSchema = z.array(
       title: z.string(),
       isTitled: z.boolean(),
       source: z.string(),
+      // An older release of ours did not save it.
+      canContinue: z.boolean().optional(),
       folder: z.string().nullable(),
       activeAt: z.number(),
     })
-    .transform((chat) => ({ ...chat, canContinue: canContinue(chat.source) })),
+    .transform((chat) => ({ ...chat, canContinue: chat.canContinue ?? chat.source === OWN_SOURCE })),
 );
 
 const chatSchema = z.object({ title: z.string().nullable(), source: z.string(), turns: z.array(turnSchema) });

@@ -2,7 +2,8 @@
 import { compressCommand, erasureIn } from '#main/hermes/commands';
 import type { Abilities, Activity, SessionFacts } from '#shared/chat';
 import type { Turn } from '#shared/transcript/model';
-import { type ChatState, nextMessage } from './machine';
+import { nextMessage } from './machine';
+import type { ChatState } from './machine-terms';
 import type { Blocker } from './turn-slots';
 
 export interface ChatFacts {
@@ -17,9 +18,11 @@ export interface ChatFacts {
 }
 
 export function activityOf({ state, blocker }: Pick<ChatFacts, 'state' | 'blocker'>): Activity {
-  const { agent, turn, requests } = state;
-  if (requests.some(({ expired }) => !expired)) return 'needs-you';
+  const { agent, turn, requests, questions, gateway } = state;
+  if (questions.length > 0 || requests.some(({ expired }) => !expired)) return 'needs-you';
   if (turn) return turn.stoppingSince !== null ? 'stopping' : turn.isOurs ? 'summarising' : 'working';
+  if (gateway === 'busy') return 'following';
+  if (gateway === 'lost-turn') return 'turn-lost';
   if (agent.type === 'elsewhere') return agent.writer === 'server' ? 'working-on-server' : 'handed-over';
   if (agent.type === 'failed' || agent.type === 'lost') return 'failed';
   return nextMessage(state) ? (blocker ?? 'sending') : 'idle';
@@ -28,7 +31,7 @@ export function activityOf({ state, blocker }: Pick<ChatFacts, 'state' | 'blocke
 export function abilitiesOf(facts: ChatFacts): Abilities {
   const { state, session, hasSession, canContinue, isDeleted, lastTurn } = facts;
   const activity = activityOf(facts);
-  const hasTurn = state.turn !== null;
+  const hasTurn = state.turn !== null || state.gateway === 'busy';
   const isAtRest = activity === 'idle' || activity === 'failed';
   // A compress or a reset that worked is confirmed anew each time.
   const isRepeatable = !!lastTurn?.prompt && (!erasureIn(lastTurn.prompt.text) || lastTurn.outcome.type === 'failed');

@@ -9,7 +9,12 @@ import type { RelayGuard } from './context';
 
 const CHECK_EVERY_MS = 2000;
 
-const labelSchema = z.object({ sessionId: z.string(), home: z.string(), owner: z.string() });
+const labelSchema = z.object({
+  sessionId: z.string(),
+  home: z.string(),
+  owner: z.string(),
+  isViewer: z.boolean().optional(),
+});
 
 export function parseLabel(label: string): z.infer<typeof labelSchema> | undefined {
   return labelSchema.safeParse(parseJson(label)).data;
@@ -33,11 +38,12 @@ export class RelayedTurns implements RelayGuard {
     private readonly signal: AbortSignal,
   ) {}
 
-  async labelFor(sessionId: string): Promise<string> {
+  async labelFor(sessionId: string, isViewer: boolean): Promise<string> {
     return JSON.stringify({
       sessionId,
       home: (await this.hermes.install()).home,
       owner: this.#owner,
+      isViewer,
     });
   }
 
@@ -61,8 +67,10 @@ export class RelayedTurns implements RelayGuard {
         label.owner === this.#owner &&
         workspace.chats.some(({ view }) => view.sessionId === label.sessionId && view.agent.type === 'ready');
       if (isOurs) continue;
-      if (!agent.working && !agent.attached) await remote.endAgent(agent.id, signal);
-      if (!agent.working) continue;
+      // A gateway's turn needs no viewer, and any number may watch it.
+      const holdsTurn = agent.working && !label.isViewer;
+      if (!holdsTurn && !agent.attached) await remote.endAgent(agent.id, signal);
+      if (!holdsTurn) continue;
       working.add(agent.id);
       if (this.#followed.has(agent.id)) continue;
       const chat = workspace.open(label.sessionId);

@@ -8,8 +8,9 @@ import type { TurnEnd } from '#shared/transcript/reducer';
 import type { ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatReader } from './chat-reader';
+import type { GatewayFollower } from './gateway-follower';
 import { Guidance } from './guidance';
-import type { Report } from './machine';
+import type { Report } from './machine-terms';
 import type { Timeline } from './timeline/timeline';
 
 /** A prompt waits this long for Hermes's database, and then goes by what was last read. */
@@ -19,6 +20,8 @@ interface Parts {
   timeline: Timeline;
   details: ChatDetails;
   reader: Pick<ChatReader, 'refresh' | 'refreshSince'>;
+  gateway: Pick<GatewayFollower, 'check' | 'noteLost' | 'notAdmitted'>;
+  isHeldByGateway: () => boolean;
   report: (report: Report) => void;
   notify: (notice: Notice) => void;
   isStopping: () => boolean;
@@ -37,7 +40,7 @@ export class TurnRunner {
   }
 
   async run(message: Message, agent: ChatAgent): Promise<void> {
-    const { timeline, details, report, notify } = this.parts;
+    const { timeline, details, gateway, report, notify } = this.parts;
     this.preparing = message;
     timeline.begin(message, Date.now());
     const obstacle = await this.#prepare(message, agent).catch((error: unknown): Report => {
@@ -51,10 +54,13 @@ export class TurnRunner {
     const hadBackgroundWork = agent.memory.backgroundWork;
     const verdict = await agent.prompt(message);
     if (!verdict) return;
-    if (agent.memory.backgroundWork && !hadBackgroundWork) notify({ type: 'background' });
-    const unheard = await this.guidance.unheard(verdict.end.outcome.type === 'stopped');
+    if (agent.memory.backgroundWork && !hadBackgroundWork && !agent.isViewer) notify({ type: 'background' });
+    const { needsRestart, ran, lostTurns } = verdict;
+    const end = agent.isViewer || agent.commandIn(message) ? verdict.end : await this.#withStoredFailure(verdict.end);
+    const missed = await this.guidance.unheard(end.outcome.type === 'stopped');
+    const unheard = await gateway.notAdmitted(missed);
     if (agent.hasEnded) return;
-    const { end, needsRestart, ran } = verdict;
+    if (lostTurns) gateway.noteLost(lostTurns);
     report({ type: 'turn-ended', end: { ...end, unheard }, needsRestart, ...(!ran && { neverRan: message }) });
     if (verdict.modelId) details.change({ modelId: verdict.modelId });
   }
@@ -81,22 +87,39 @@ export class TurnRunner {
     return timeline.turns.findLast((turn) => turn.id === id);
   }
 
+  /** Later releases end a turn that fails after some words as any other, but count no tokens, and store the cause. */
+  async #withStoredFailure(end: TurnEnd): Promise<TurnEnd> {
+    const { timeline } = this.parts;
+    if (end.outcome.type !== 'done' || end.tokens !== undefined) return end;
+    await endsWithin(READ_WITHIN_MS, timeline.refresh());
+    const stored = timeline.storedSinceOpen().at(-1)?.outcome;
+    return stored?.type === 'failed' ? { outcome: stored } : end;
+  }
+
   /** All that must hold before a prompt goes out. Gives what to report in its place if it must not. */
   async #prepare(message: Message, agent: ChatAgent): Promise<Report | null> {
-    const { timeline, details, reader, isStopping, save } = this.parts;
-    const erases = erasureIn(message.sentAs ?? message.text) !== undefined;
+    const { timeline, details, reader, gateway, isHeldByGateway, isStopping, save } = this.parts;
+    const erases = !agent.isViewer && erasureIn(message.sentAs ?? message.text) !== undefined;
     await agent.modelSwitched;
-    const isFresh = await endsWithin(READ_WITHIN_MS, reader.refresh());
+    // However long the ledger takes: behind a turn from elsewhere, the prompt would be given that turn's words.
+    const [isFresh] = await Promise.all([
+      endsWithin(READ_WITHIN_MS, reader.refresh()),
+      agent.isViewer && gateway.check(),
+    ]);
     if (erases && !agent.hasEnded) await timeline.loadAll();
     if (agent.hasEnded) return null;
 
     this.preparing = null;
     timeline.anchor(isFresh);
     if (isStopping()) return { type: 'turn-ended', end: { outcome: { type: 'stopped' } }, needsRestart: false };
+    if (isHeldByGateway()) return { type: 'turn-withdrawn', message, until: 'free' };
     if (details.isDeleted) return { type: 'turn-withdrawn', message, until: 'resumed' };
     if (agent.isBehind(timeline.foreignChange) || (erases && !agent.wouldSaveErasure))
       return { type: 'turn-withdrawn', message, until: 'restarted' };
     if (erases) timeline.copyRows(() => true);
+    const command = agent.commandIn(message);
+    if (command?.name === 'retry') timeline.expectRetry();
+    if (command?.name === 'title' && command.argument !== '') details.change({ isNamed: false });
     details.change({ sessionId: agent.sessionId });
     // A message that is still in the outbox on disk would be sent again after a restart.
     save();

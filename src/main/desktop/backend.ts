@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
 import { Hermes } from '#main/hermes/hermes';
-import { findInstall, type Install } from '#main/hermes/install';
+import { findInstall, type Install, pythonsOnServer } from '#main/hermes/install';
 import { LocalHost } from '#main/host/local/local-host';
 import { RemoteHost, type Route } from '#main/host/remote/remote-host';
 import type { Store } from '#main/store/store';
@@ -121,7 +121,7 @@ export function remoteHermes(
     ask: (question, signal) => questions.ask(question, signal),
     onBanner: (text) => questions.showBanner(text),
     onNotice: (text) => questions.showNotice(text),
-    pythons: [`${home || '~/.hermes'}/hermes-agent/venv/bin/python`, '/usr/local/lib/hermes-agent/venv/bin/python'],
+    pythons: pythonsOnServer(home),
   });
   remote.statusChanged.add(({ type }) => type === 'connected' && questions.showBanner(null));
   const profile = server.profile || undefined;

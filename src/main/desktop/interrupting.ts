@@ -3,13 +3,16 @@ import type { Scope } from './scope';
 
 /**
  * The chats whose turn or background work would be cut off if these windows closed. A turn under a server's relay
- * goes on by itself, but while the link is down its prompt may not have got there.
+ * or in a gateway goes on by itself, but while the link is down its prompt may not have got there.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
   const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
-    workspace.chats.filter((chat) =>
-      chat.view.can.stop ? !(chat.runsUnderRelay && remote?.status.type === 'connected') : chat.hasBackgroundWork,
-    ),
+    workspace.chats.filter((chat) => {
+      const { can, session, activity } = chat.view;
+      if (!can.stop) return chat.hasBackgroundWork && !session.isViewer;
+      const isLinked = !remote || remote.status.type === 'connected';
+      return activity !== 'following' && !(isLinked && (chat.runsUnderRelay || session.isViewer));
+    }),
   );
   return chats.map(({ view }) => view.title ?? 'New chat');
 }

@@ -3,7 +3,7 @@ import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import type { Hermes } from './hermes';
 import { hermesCommand } from './install';
-import { isAtMost } from './quirks';
+import { minorOf } from './quirks';
 
 /** Hermes's CLI exits 0 when it fails, so only its words tell. */
 export async function runCli(
@@ -42,7 +42,8 @@ export function deleteSession(hermes: Hermes, id: string, signal: AbortSignal): 
 /** Users of 0.21 on Linux report that one CLI call removed the database's log files from under a running gateway. */
 export async function cliMayHarmGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean> {
   const facts = await hermes.host.facts(signal);
-  if (facts.platform !== 'linux' || isAtMost(hermes.version, 20)) return false;
+  if (facts.platform !== 'linux' || (hermes.version !== null && minorOf(hermes.version) !== 21)) return false;
+  if (await (await hermes.history()).hasLedger(signal)) return false;
   const [pidFile] = await hermes.host.stat([await hermes.pathInHome('gateway.pid', signal)], signal);
   return Boolean(pidFile);
 }

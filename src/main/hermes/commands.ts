@@ -3,7 +3,7 @@ import type { AgentCommand, SessionFacts } from '#shared/chat';
 import { parseSlash } from '#shared/slash';
 import { isAtMost } from './quirks';
 
-type Advertised = Partial<Pick<SessionFacts, 'version' | 'commands'>>;
+type Advertised = Partial<Pick<SessionFacts, 'version' | 'commands' | 'isViewer'>>;
 
 /** The two commands that take messages out of the model's context. */
 export type Erasure = 'compress' | 'reset';
@@ -31,9 +31,9 @@ export function withAdvertisedName(text: string, facts: Advertised): string {
   return command ? `/${command.name} ${parseSlash(text)?.argument ?? ''}`.trim() : text;
 }
 
-/** Gateway releases, which alone have `/undo`, keep the rows of a compress or reset, and always save that it happened. */
-export function erasesRows({ commands = [] }: Advertised): boolean {
-  return !commands.some(({ name }) => name === 'undo');
+/** A gateway keeps the rows of a compress or reset, and always saves that it happened. */
+export function erasesRows({ isViewer }: Advertised): boolean {
+  return !isViewer;
 }
 
 /** From 0.18, a process that has run a turn does not save a compress or reset, so the next load undoes it. */
@@ -41,10 +41,15 @@ export function savesErasureOnlyFirst(facts: Advertised): boolean {
   return erasesRows(facts) && !isAtMost(facts.version ?? null, 17);
 }
 
+/** The text as a command, if the agent has listed one of that name. */
+export function listedCommand(text: string, { commands = [] }: Advertised): ReturnType<typeof parseSlash> {
+  const command = parseSlash(text);
+  return commands.some(({ name }) => name === command?.name) ? command : null;
+}
+
 /** Whether Hermes answers this by itself, without the model. */
-export function isOwnCommand(text: string, { commands = [] }: Advertised): boolean {
-  const name = parseSlash(text)?.name;
-  return erasureIn(text) !== undefined || commands.some((command) => command.name === name);
+export function isOwnCommand(text: string, facts: Advertised): boolean {
+  return erasureIn(text) !== undefined || listedCommand(text, facts) !== null;
 }
 
 /** The id of the model that a typed `/model` has switched to, by Hermes's reply. */

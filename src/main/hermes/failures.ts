@@ -8,7 +8,29 @@ const REASON_LENGTH = 200;
 export function explainError(text: string, details = text): Failure {
   const said = text.trim();
   const base = { details: details.trim() };
-  if (/No (?:LLM|inference) provider configured/i.test(said)) {
+  if (/^Gateway could not start/i.test(said)) {
+    return {
+      ...base,
+      kind: 'gateway',
+      cause: "Hermes's gateway could not start.",
+      remedy: 'Mend what its log names, then retry. `hermes gateway run` starts it in a terminal.',
+    };
+  }
+  if (said === 'model_switch_cancelled') return { kind: 'cancelled', cause: 'The model was not switched.', remedy: '' };
+  if (said === 'not_found')
+    return {
+      ...base,
+      kind: 'refused',
+      cause: 'Hermes no longer has this chat.',
+      remedy: 'Retry, or start a new chat.',
+    };
+  if (/changes apply when the session is idle|session is busy|^session_busy/i.test(said)) {
+    const remedy = 'Try again when the turn has ended.';
+    return { kind: 'refused', cause: 'Hermes cannot change that while it works.', remedy };
+  }
+  if (/^invalid.params$/i.test(said))
+    return { kind: 'invalid', cause: 'Hermes does not accept that choice.', remedy: 'Choose another.' };
+  if (/No (?:LLM|inference) provider configured|not connected to any AI provider/i.test(said)) {
     return {
       ...base,
       kind: 'no-provider',
@@ -16,9 +38,13 @@ export function explainError(text: string, details = text): Failure {
       remedy: 'Run `hermes model` or `hermes setup` to choose one, then retry.',
     };
   }
-  const refusal = /HTTP 403\b(?: \(\w+\))?[:\s—]*(.*)/.exec(said);
+  const refusal = /(?:HTTP|Error code:) 403\b(?: \(\w+\))?[:\s—-]*(.*)/.exec(said);
   if (refusal) return { ...base, ...explainRefusal(refusal[1]?.trim().slice(0, REASON_LENGTH) ?? '') };
-  if (/HTTP 401\b|(?:no|missing|invalid|incorrect) API key|API key (?:is )?(?:not|missing|invalid)/i.test(said)) {
+  if (
+    /HTTP 401\b|rejected your (?:API key|sign-in)|(?:no|missing|invalid|incorrect) API key|API key (?:is )?(?:not|missing|invalid)/i.test(
+      said,
+    )
+  ) {
     return {
       ...base,
       kind: 'bad-key',
@@ -43,7 +69,9 @@ export function explainError(text: string, details = text): Failure {
     };
   }
   if (
-    /HTTP 404\b|model_not_found|not a valid model|model\b.*\b(?:not exist|not found|no longer|decommission)/i.test(said)
+    /HTTP 404\b|model_not_found|not a valid model|' isn't available on |model\b.*\b(?:not exist|not found|no longer|decommission)/i.test(
+      said,
+    )
   ) {
     return {
       ...base,

@@ -2,8 +2,10 @@ import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import type { Log } from '#shared/log';
 import type { Agent } from './acp/agent';
+import { GATEWAY_DAEMON } from './gateway-daemon';
 import { History } from './history/history';
 import { hermesCommand, type Install } from './install';
+import { readLayout } from './layout';
 
 export interface HermesOptions {
   host: Host;
@@ -24,6 +26,9 @@ export interface StartingAgent {
 /**
  * Without this, Hermes takes a subagent for an unattended script and runs its risky commands unasked. With it, they
  * are denied unless config.yaml allows them, as in Hermes's CLI. The chat's own commands are asked for either way.
+ *
+ * A gateway's viewer does not get it. Early ones hand it on to the daemon, which would then take every bot and cron
+ * job for one that a person watches.
  */
 const AGENT_ENV = { HERMES_INTERACTIVE: '1' };
 
@@ -39,6 +44,7 @@ export class Hermes {
   constructor(private readonly options: HermesOptions) {
     this.host = options.host;
     this.profile = options.profile;
+    this.host.spareDaemons(GATEWAY_DAEMON);
   }
 
   async install(): Promise<Install> {
@@ -63,7 +69,8 @@ export class Hermes {
   async startAgent(folder: string, signal: AbortSignal, program?: string[]): Promise<StartingAgent> {
     const install = await this.install();
     const { env, ...acp } = hermesCommand(program ? { ...install, program } : install, ['acp'], folder);
-    const command = { ...acp, env: { ...env, ...AGENT_ENV }, lasting: true };
+    const { hasGateway } = await readLayout(this.host, install, signal);
+    const command = { ...acp, env: hasGateway ? env : { ...env, ...AGENT_ENV }, lasting: true };
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);
     const agent = new Agent(process, this.options.log);

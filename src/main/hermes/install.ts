@@ -13,6 +13,8 @@ export interface Install {
   database: string;
   /** Past chats can be read even where the program is missing. */
   program: string[] | Failure;
+  /** The `hermes.cmd` that `program` was read from, if it was. */
+  batchFile?: string;
   env?: Record<string, string>;
 }
 
@@ -26,6 +28,8 @@ export interface InstallHints {
 }
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+
+const BATCH_LAUNCHER = /^@echo off\s+("[^"]+" -I -c "[^"]+") %\*\s*$/;
 
 export async function findInstall(host: Host, hints: InstallHints, signal: AbortSignal): Promise<Install> {
   const facts = await host.facts(signal);
@@ -44,7 +48,8 @@ export async function findInstall(host: Host, hints: InstallHints, signal: Abort
     findProgram(host, facts, root, hints.command, signal),
   ]);
   const home = profile === 'default' ? root : paths.join(root, 'profiles', profile);
-  return { root, home, profile, database: paths.join(home, 'state.db'), program };
+  const database = paths.join(home, 'state.db');
+  return { root, home, profile, database, program, ...(await readBatchFile(host, program, signal)) };
 }
 
 /** Without `-p`, Hermes would follow `active_profile`, which can change while the app is open. */
@@ -63,6 +68,16 @@ export async function listProfiles(host: Host, { root }: Install, signal: AbortS
     .filter(({ name, type }) => type === 'folder' && PROFILE_NAME.test(name))
     .map(({ name }) => name);
   return [...new Set(['default', ...names.sort()])];
+}
+
+/** Where Hermes's own Python may be on a server, for the helper. It starts before any file there can be looked at. */
+export function pythonsOnServer(home: string): string[] {
+  const root = home.replace(/\/profiles\/[^/]+\/?$/, '') || '~/.hermes';
+  return [
+    `${root}/tools/python*/bin/python3`,
+    `${root}/hermes-agent/venv/bin/python`,
+    '/usr/local/lib/hermes-agent/venv/bin/python',
+  ];
 }
 
 /** Where a program of this name would be, in the order of the host's PATH. */
@@ -103,15 +118,32 @@ async function findProgram(
       places,
     );
   }
-  const inVenv = facts.platform === 'win32' ? 'hermes-agent/venv/Scripts/hermes.exe' : 'hermes-agent/venv/bin/hermes';
-  const usual = [`${root}/${inVenv}`, `${usualHome(facts)}/${inVenv}`];
-  if (facts.platform !== 'win32')
-    usual.unshift('~/.local/bin/hermes', '/opt/homebrew/bin/hermes', '/usr/local/bin/hermes');
-  const places = [...new Set([...placesOnPath(facts, 'hermes'), ...usual.map((place) => expandHome(facts, place))])];
+  const places = usualPlaces(facts, root);
   const found = await firstExecutable(host, places, signal);
   return found
     ? [found]
     : notFound('Hermes was not found.', 'Install it, or give the path that `which hermes` prints.', places);
+}
+
+/** An update to a release with no venv may leave the old venv behind, so that comes last. */
+function usualPlaces(facts: HostFacts, root: string): string[] {
+  const isWindows = facts.platform === 'win32';
+  const shared = isWindows ? [] : ['~/.local/bin', '/opt/homebrew/bin', '/usr/local/bin'];
+  const inRoot = ['bin', 'hermes-agent/.hermes/bin', `hermes-agent/venv/${isWindows ? 'Scripts' : 'bin'}`];
+  const folders = [...shared, ...[root, usualHome(facts)].flatMap((base) => inRoot.map((name) => `${base}/${name}`))];
+  const usual = folders.map((folder) => expandHome(facts, `${folder}/${isWindows ? 'hermes.exe' : 'hermes'}`));
+  const places = [...new Set([...placesOnPath(facts, 'hermes'), ...usual])];
+  return places.flatMap((place) => (place.endsWith('.exe') ? [place, place.replace(/exe$/, 'cmd')] : [place]));
+}
+
+/** Only cmd.exe can start a batch file, and it would garble our arguments. Hermes's has one command, which we run. */
+async function readBatchFile(host: Host, program: Install['program'], signal: AbortSignal): Promise<Partial<Install>> {
+  const [batchFile, ...args] = Array.isArray(program) ? program : [];
+  if (!batchFile?.toLowerCase().endsWith('.cmd')) return {};
+  const command = BATCH_LAUNCHER.exec((await readText(host, batchFile, signal)) ?? '')?.[1];
+  if (command) return { batchFile, program: [...splitWords(command), ...args] };
+  const cause = `${batchFile} is a batch file that Petasos cannot start.`;
+  return { program: notFound(cause, 'Set the Hermes command to the program that it runs.', [batchFile]) };
 }
 
 function notFound(cause: string, remedy: string, places: string[]): Failure {

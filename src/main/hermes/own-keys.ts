@@ -13,8 +13,9 @@ import {
 import script from './extension/own_keys.py?raw';
 import type { Hermes, StartingAgent } from './hermes';
 import type { StoredRoute } from './history/chats';
+import { readLayout } from './layout';
 import { readProviderSetup } from './provider-setup';
-import { pythonOf } from './python';
+import { scriptCommand } from './python';
 
 export interface AgentForChat extends StartingAgent {
   /**
@@ -40,7 +41,7 @@ export async function startWithOwnKeys(
   // Like the database, a config.yaml that we cannot read is reported elsewhere, and must not keep the chat from opening.
   const setup = await readProviderSetup(hermes, signal).catch(() => null);
   const endpoint = setup && endpointAtRisk(setup.config, route);
-  if (!endpoint) return null;
+  if (!endpoint || (await hasGateway(hermes, signal))) return null;
 
   const extended = await startExtended(hermes, folder, signal);
   const named: ModelSwitch | null = endpoint.name ? { modelId: modelIdAt(endpoint.name, model), by: 'request' } : null;
@@ -49,13 +50,14 @@ export async function startWithOwnKeys(
   const plan = named ?? (isExposed ? planSwitch(setup, endpoint, `custom:${model}`) : null);
   const { agent, initialized } = 'agent' in extended ? extended : await hermes.startAgent(folder, signal);
   const restoreEndpoint = async (): Promise<Failure | null> => {
+    if (agent.isViewer) return null;
     if (plan) await apply(plan, agent, agent.facts.modelId);
     if (!isExposed) return null;
     const moved = named ? '' : ' That endpoint has no name in config.yaml, so the chat goes on at the main one.';
     return {
       kind: 'provider',
       cause: `While it opened this chat, Hermes may have sent your main provider's key to ${hostOf(url)}.${moved}`,
-      remedy: 'Petasos prevents this when the Hermes command is the `hermes` inside its virtual environment.',
+      remedy: "Petasos prevents this when the Hermes command is the `hermes` that Hermes's installer made.",
       details: extended.whyNot,
     };
   };
@@ -71,7 +73,8 @@ export async function switchModel(
   signal: AbortSignal,
 ): Promise<string> {
   const route = await storedRoute(hermes, sessionId, signal);
-  const setup = mayGetWrongKey(route) ? await readProviderSetup(hermes, signal) : null;
+  const isAtRisk = !agent.isViewer && mayGetWrongKey(route) && !(await hasGateway(hermes, signal));
+  const setup = isAtRisk ? await readProviderSetup(hermes, signal) : null;
   const plan: ModelSwitch = setup
     ? planSwitch(setup, endpointAtRisk(setup.config, route), chosenId)
     : { modelId: chosenId, by: 'request' };
@@ -88,10 +91,9 @@ async function startExtended(
   folder: string,
   signal: AbortSignal,
 ): Promise<StartingAgent | { whyNot: string }> {
-  const python = await pythonOf(hermes, signal);
-  if (!python) return { whyNot: 'The Hermes command is a wrapper, or its Python was not found.' };
-  // With -P, no module is imported from the chat's folder. With -E, as with the installer's launcher, none from PYTHONPATH.
-  const starting = await hermes.startAgent(folder, signal, [python, '-P', '-E', '-c', script]);
+  const program = await scriptCommand(hermes, script, signal);
+  if (!program) return { whyNot: 'The Hermes command is a wrapper, or its Python was not found.' };
+  const starting = await hermes.startAgent(folder, signal, program);
   try {
     await starting.initialized;
     return starting;
@@ -100,6 +102,11 @@ async function startExtended(
     signal.throwIfAborted();
     return { whyNot: messageOf(error) };
   }
+}
+
+/** The fault is in the code that builds an agent inside `hermes acp`. A gateway's viewer builds none. */
+async function hasGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean> {
+  return (await readLayout(hermes.host, await hermes.install(), signal)).hasGateway;
 }
 
 /** A database that cannot be read is reported by the chat's timeline, and must not keep the chat from opening. */

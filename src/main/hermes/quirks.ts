@@ -13,6 +13,10 @@ export interface Quirks {
   copiesChainToRoot: boolean;
   /** From 0.20, a process puts a stopped prompt to the model again, in front of the next one. */
   repeatsStoppedPrompt: boolean;
+  /** To 0.20, a prompt that ends in an error leaves the session marked as running for good. */
+  jamsOnError: boolean;
+  /** To 0.20 a request is denied after this long, with no word of it. Later the limit is a setting, and not on the wire. */
+  permissionMs: number | null;
 }
 
 export function quirksOf(version: string | null): Quirks {
@@ -22,6 +26,8 @@ export function quirksOf(version: string | null): Quirks {
     loadLosesData: isAtMost(version, 16),
     copiesChainToRoot: isAtMost(version, 17),
     repeatsStoppedPrompt: !isAtMost(version, 19),
+    jamsOnError: isAtMost(version, 20),
+    permissionMs: isAtMost(version, 20) ? 60_000 : null,
   };
 }
 
@@ -36,9 +42,9 @@ export function knownFaults(version: string | null): string[] {
   ].filter((fault) => fault !== false);
 }
 
-/** 18 for 0.18.2. An unknown version counts as the newest. */
+/** 18 for 0.18.2. An unknown version counts as the newest, and so does 0.0.0, which a gateway can give. */
 export function minorOf(version: string | null): number {
-  return Number(version?.match(/^v?0\.(\d+)/)?.[1] ?? Infinity);
+  return Number(version?.match(/^v?0\.(\d+)/)?.[1] ?? 0) || Infinity;
 }
 
 /** A load joins a prompt that got no reply to the next one, and drops a reply that Hermes had the model follow up. */
@@ -94,9 +100,5 @@ export function withoutImageMarks(prompt: string): string {
   return prompt.replace(/(?:\s*\[(?:screenshot|Image attachment)\])+$/, '').trim();
 }
 
-/** The source of the sessions that we make. Hermes loads no others over ACP. */
+/** The source of the sessions that we make. */
 export const OWN_SOURCE = 'acp';
-
-export function canContinue(source: string): boolean {
-  return source === OWN_SOURCE;
-}

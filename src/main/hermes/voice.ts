@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { pathsOf } from '#main/host/paths';
 import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import { readConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
-import { firstExecutable, hermesCommand } from './install';
 import { asText, parseJson } from './json-text';
-import { pythonOf } from './python';
+import { scriptCommand } from './python';
 
 /** The first use may download a speech model. */
 const LIMIT_MS = 5 * 60_000;
@@ -74,7 +72,16 @@ async function callPython(
 ): Promise<z.infer<typeof resultSchema>> {
   const mark = randomUUID();
   const { home } = await hermes.install();
-  const command = { argv: [await findPython(hermes, signal), '-c', SCRIPT], cwd: home, env: { HERMES_HOME: home } };
+  // Speech takes its keys from `.env`, and needs none of a wrapper's.
+  const argv = await scriptCommand(hermes, SCRIPT, signal, { pastWrapper: true });
+  if (!argv) {
+    throw new FailureError({
+      kind: 'not-found',
+      cause: "Hermes's Python, which does its speech, was not found.",
+      remedy: "Set the Hermes command to the `hermes` that Hermes's installer made.",
+    });
+  }
+  const command = { argv, cwd: home, env: { HERMES_HOME: home } };
   const { stdout, stderr } = await run(hermes.host, command, signal, {
     input: JSON.stringify({ ...task, mark }),
     timeoutMs: LIMIT_MS,
@@ -85,25 +92,5 @@ async function callPython(
     kind: 'provider',
     cause: `Hermes's ${what} failed: ${data?.error ?? stderr.trim().split('\n').at(-1)}`,
     remedy: `Choose a ${what} provider under Voice in Settings.`,
-  });
-}
-
-/** Speech needs no wrapper's keys, so any Python beside the program or where the installer puts it will also do. */
-async function findPython(hermes: Hermes, signal: AbortSignal): Promise<string> {
-  const own = await pythonOf(hermes, signal);
-  if (own) return own;
-  const [install, facts] = await Promise.all([hermes.install(), hermes.host.facts(signal)]);
-  const paths = pathsOf(facts);
-  const [program = ''] = hermesCommand(install, []).argv;
-  const [file] = await hermes.host.stat([program], signal);
-  const folders = [paths.dirname(file?.realPath ?? program), paths.join(install.root, 'hermes-agent/venv/bin')];
-  const places = folders.map((folder) => paths.join(folder, facts.platform === 'win32' ? 'python.exe' : 'python'));
-  const found = await firstExecutable(hermes.host, places, signal);
-  if (found) return found;
-  throw new FailureError({
-    kind: 'not-found',
-    cause: "Hermes's Python, which does its speech, was not found.",
-    remedy: 'Set the Hermes command to the `hermes` inside its virtual environment.',
-    details: places.join('\n'),
   });
 }

@@ -23,7 +23,9 @@ const ACTIVITIES: Partial<Record<Activity, string>> = {
   'no-room': 'Too many chats are working at once. This one goes on when another is done.',
   'other-window': 'Another window is working in this chat. This one goes on when that is done.',
   working: 'Working',
-  'needs-you': 'Working',
+  'needs-you': 'Waiting for you',
+  following: 'Working on a turn begun earlier or elsewhere',
+  'turn-lost': 'Waiting for your word on the lost turn',
   summarising: 'Summarising for a fresh chat…',
   stopping: 'Stopping…',
 };

@@ -39,9 +39,11 @@ export function ChatNotice(): ReactNode {
   return (
     <div className="notice">
       <p role="status">
-        {notice.type === 'background'
-          ? 'Background work may still be pending. Hermes may not report on it unless asked.'
-          : `Resynced ${notice.messages} new ${notice.messages === 1 ? 'message' : 'messages'}`}
+        {notice.type === 'remark' && notice.text}
+        {notice.type === 'background' &&
+          'Background work may still be pending. Hermes may not report on it unless asked.'}
+        {notice.type === 'resynced' &&
+          `Resynced ${notice.messages} new ${notice.messages === 1 ? 'message' : 'messages'}`}
       </p>
       {notice.type === 'background' && (
         <button type="button" className="link-button" onClick={() => attempt(sendMessage(chatId, { text: CHECK_IN }))}>

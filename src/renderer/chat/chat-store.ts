@@ -43,6 +43,7 @@ export function createChatStore(id: string, loading: 'latest' | null): ChatStore
     stoppingSince: null,
     outbox: [],
     requests: [],
+    questions: [],
     session: NO_SESSION_FACTS,
     history: { hasEarlier: false, loading, failure: null, cachedAt: null },
     notice: null,

@@ -4,17 +4,16 @@ import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react'
 import type { PermissionOption, PermissionRequest } from '#shared/chat';
 import { callChat } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
-import { useDraft } from '../chat/drafts';
-import { useIsFocused } from '../chat/watched-chats';
 import { focusComposer } from '../composer/focus';
 import { DiffView } from '../output/DiffView';
 import { VisibleText } from '../output/VisibleText';
-import { useChatIsShown } from '../terminal/terminal-store';
 import { useNow } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
-import { useAnswerKeys } from './answer-keys';
+import { useAnswerKeys, useFocusReturn } from './answer-keys';
+import { useHoldsKeys } from './key-holder';
+import { SheetFrame } from './SheetFrame';
 
 const HEADINGS: Record<PermissionRequest['kind'], string> = {
   command: 'Hermes asks to run a command',
@@ -32,7 +31,7 @@ export function PermissionSheet(): ReactNode {
 
 function Sheet({ request, behind }: { request: PermissionRequest; behind: number }): ReactNode {
   const chat = useChatStore();
-  const { kind, reason, subject, diffs, options, expired } = request;
+  const { kind, reason, subject, diffs, options, expiresAt, expired } = request;
   const chatId = useChat((view) => view.id);
   const acceptEdits = useChat(({ session }) =>
     session.modes.find(({ id }) => id === 'accept_edits' && id !== session.modeId),
@@ -46,48 +45,34 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
     if (option.lasting && confirming?.id !== option.id) setConfirming(option);
     else attempt(callChat('chat.answer', { chatId, requestId: request.id, optionId: option.id }));
   };
-  const isFocused = useIsFocused();
-  useAnswerKeys({
-    sheet,
-    active: useChatIsShown() && isFocused && !expired,
-    composerIsEmpty: useDraft(chatId).text === '',
-    onDigit: (digit) => choose(options[digit - 1]),
-  });
-  useLayoutEffect(() => {
-    const element = sheet.current;
-    return () => {
-      if (element?.contains(document.activeElement))
-        setTimeout(() => document.activeElement === document.body && focusComposer(chat));
-    };
-  }, [chat]);
+  const [holdsKeys, claimKeys] = useHoldsKeys('permission');
+  useAnswerKeys({ sheet, holdsKeys, onDigit: (digit) => choose(options[digit - 1]) });
+  useFocusReturn(sheet);
   useLayoutEffect(() => {
     if (expired && sheet.current?.contains(document.activeElement)) focusComposer(chat);
   }, [chat, expired]);
 
   return (
-    <div
+    <SheetFrame
       ref={sheet}
       className="permission"
-      role="alertdialog"
       aria-label="Permission request"
       aria-describedby={describedBy}
       data-expired={expired}
-      tabIndex={-1}
+      holdsKeys={holdsKeys}
+      onFocus={claimKeys}
+      heading={HEADINGS[kind]}
+      behind={behind}
+      aside={
+        <>
+          {expired && <span className="permission-time">Expired</span>}
+          {!expired && expiresAt !== null && <TimeLeft key={expiresAt} until={expiresAt} />}
+          {expired && (
+            <IconButton label="Dismiss" icon={X} onClick={() => attempt(callChat('chat.dismiss', { chatId }))} />
+          )}
+        </>
+      }
     >
-      <header>
-        <p>
-          <strong>{HEADINGS[kind]}</strong>
-          {behind > 0 && <span className="quiet"> · {behind} more waiting</span>}
-        </p>
-        {expired ? (
-          <span className="permission-time">Expired</span>
-        ) : (
-          <TimeLeft key={request.id} until={request.expiresAt} />
-        )}
-        {expired && (
-          <IconButton label="Dismiss" icon={X} onClick={() => attempt(callChat('chat.dismiss', { chatId }))} />
-        )}
-      </header>
       <div className="permission-body" id={describedBy} tabIndex={0}>
         {reason !== '' && (
           <p className="quiet">
@@ -128,7 +113,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
           acceptEdits &&
           `The ${acceptEdits.name} mode, below, stops these questions.`}
       </p>
-    </div>
+    </SheetFrame>
   );
 }
 

@@ -1,37 +1,53 @@
-import { type RefObject, useEffect, useEffectEvent } from 'react';
-import { useChatStore } from '../chat/chat-store';
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from 'react';
+import { useChat, useChatStore } from '../chat/chat-store';
+import { useDraft } from '../chat/drafts';
+import { useIsFocused } from '../chat/watched-chats';
 import { composerIds, focusComposer } from '../composer/focus';
+import { useChatIsShown } from '../terminal/terminal-store';
 import { hasCommandKey, isComposing, isInPopup, isTextField } from '../ui/keys';
 
 /** How long the keyboard must have been still before the sheet may take it. */
 const STILL_MS = 1000;
+
+/** The controls of a sheet in which a digit is part of the answer's text. */
+export const TEXT_ANSWER = 'textarea, input[type=password]';
 
 let lastKeyAt = -Infinity;
 for (const type of ['keydown', 'input']) addEventListener(type, () => (lastKeyAt = performance.now()), true);
 
 interface Options {
   sheet: RefObject<HTMLElement | null>;
-  active: boolean;
-  composerIsEmpty: boolean;
-  /** With the option's number, from 1. */
-  onDigit: (digit: number) => void;
+  holdsKeys: boolean;
+  /** With the option's number, from 1. Without it, a digit is a character like any other. */
+  onDigit?: (digit: number) => void;
+  /** Where other characters go, if not to the composer. */
+  textField?: () => HTMLElement | null | undefined;
+  /** What takes the focus, if not the sheet itself. */
+  firstFocus?: () => HTMLElement | null | undefined;
 }
 
-/** The keyboard's part in answering a request, such that typing under way can never do it. */
-export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Options): void {
+/** The keyboard's part in answering a request or a question, such that typing under way can never do it. */
+export function useAnswerKeys({ sheet, holdsKeys, onDigit, textField, firstFocus }: Options): void {
   const chat = useChatStore();
+  const isShown = useChatIsShown();
+  const active = useIsFocused() && isShown && holdsKeys;
+  const composerIsEmpty = useDraft(useChat(({ id }) => id)).text === '';
+
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (isComposing(event) || isInPopup(document.activeElement)) return;
-    const hasFocus = sheet.current?.contains(document.activeElement) ?? false;
+    const focused = document.activeElement;
+    if (isComposing(event) || isInPopup(focused)) return;
+    const takesPlainKeys = sheet.current?.contains(focused) && !focused?.matches(TEXT_ANSWER);
     const commanded = hasCommandKey(event);
     // With Ctrl, by the key's place, since on some layouts the digits need Shift.
     const digit = /^[1-9]$/.exec(event.key)?.[0] ?? (commanded ? /^Digit([1-9])$/.exec(event.code)?.[1] : undefined);
-    if (digit && (commanded || hasFocus)) {
+    if (onDigit && digit && (commanded || takesPlainKeys)) {
       event.preventDefault();
       if (!event.repeat) onDigit(Number(digit));
-    } else if (hasFocus && !commanded && /^\S$/u.test(event.key)) {
-      // The user has started a message. The character goes where the focus is once this returns.
-      focusComposer(chat);
+    } else if (takesPlainKeys && !commanded && /^\S$/u.test(event.key)) {
+      // The user has started to write. The character goes where the focus is once this returns.
+      const field = textField?.();
+      if (field) field.focus();
+      else focusComposer(chat);
     }
   });
   useEffect(() => {
@@ -40,6 +56,7 @@ export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Optio
     return () => removeEventListener('keydown', onKeyDown);
   }, [active]);
 
+  const takeFocus = useEffectEvent(() => (firstFocus?.() ?? sheet.current)?.focus());
   useEffect(() => {
     if (!active || !composerIsEmpty) return undefined;
     let timer: ReturnType<typeof setTimeout>;
@@ -49,9 +66,23 @@ export function useAnswerKeys({ sheet, active, composerIsEmpty, onDigit }: Optio
       const wait = lastKeyAt + STILL_MS - performance.now();
       const elsewhere = isInPopup(focused) || (isTextField(focused) && focused?.id !== composerIds(chat).field);
       if (wait > 0 || elsewhere) timer = setTimeout(tryToFocus, elsewhere ? STILL_MS : wait);
-      else sheet.current?.focus();
+      else takeFocus();
     };
     tryToFocus();
     return () => clearTimeout(timer);
   }, [chat, sheet, active, composerIsEmpty]);
+}
+
+/** Gives the focus to the composer when a sheet that has it goes away, unless `mayReturn` then says no. */
+export function useFocusReturn(sheet: RefObject<HTMLElement | null>, mayReturn = (): boolean => true): void {
+  const chat = useChatStore();
+  const giveBack = useEffectEvent(() => {
+    if (document.activeElement === document.body && mayReturn()) focusComposer(chat);
+  });
+  useLayoutEffect(() => {
+    const element = sheet.current;
+    return () => {
+      if (element?.contains(document.activeElement)) setTimeout(() => giveBack());
+    };
+  }, [sheet]);
 }

@@ -60,6 +60,9 @@ export const chatCalls = {
   'chat.resumeQueue': call(inChat),
   'chat.stop': call(inChat),
   'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string() })),
+  /** Null skips the question. */
+  'chat.reply': call(inChat.extend({ questionId: id, answers: z.record(z.string(), z.array(z.string())).nullable() })),
+  'chat.discardLostTurn': call(inChat),
   'chat.dismiss': call(inChat),
   'chat.cancelStart': call(inChat),
   'chat.restart': call(inChat),
@@ -67,6 +70,7 @@ export const chatCalls = {
   'chat.reclaim': call(inChat),
   'chat.setModel': call(inChat.extend({ modelId: z.string().min(1) })),
   'chat.setMode': call(inChat.extend({ modeId: z.string().min(1) })),
+  'chat.setOption': call(inChat.extend({ optionId: z.string().min(1), value: z.string() })),
   'chat.loadEarlier': call(inChat),
   'chat.reload': call(inChat),
   'chat.loadResult': call(inChat.extend({ row: z.number().int() })),

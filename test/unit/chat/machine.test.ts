@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Command, type Effect, initialState, type Report, step } from '#main/chat/machine';
+import { initialState, step } from '#main/chat/machine';
+import type { Command, Effect, Report } from '#main/chat/machine-terms';
 
 type ChatEvent = Command | Report;
 

@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import type { Workspace } from '#main/chat/workspace';
-import { pythonOf } from '#main/hermes/python';
+import { scriptCommand } from '#main/hermes/python';
 import { replyText } from '#shared/transcript/model';
 import { signal, test } from '../../support/unit';
 import type { World } from '../../support/world';
+import { CODE, installWithoutVenv } from '../hermes/later-install';
 
 const WORK = 'https://work.test/v1';
 
@@ -42,6 +43,47 @@ test("a chat on a named endpoint opens in Hermes's Python, and gets its name bac
   expect(world.read('python-args')).toMatch(/^-P -E -c .*use_own_keys.* -p default acp$/s);
   expect([switches(world), view.notice]).toEqual([['custom:work:scripted'], null]);
   expect(view.session.models.find(({ id }) => id === view.session.modelId)?.name).toBe('scripted');
+});
+
+test('with no venv, our code gives Hermes the key of that endpoint, and there is no warning', async ({
+  world,
+  workspace,
+}) => {
+  seedChatAt(world, WORK);
+  installWithoutVenv(world);
+  const modules = {
+    'hermes_cli/main': `import acp
+def main(): acp.run_agent()`,
+    acp: `import os, sys
+def run_agent():
+    from acp_adapter.session import SessionManager
+    key = SessionManager()._make_agent(base_url='${WORK}', requested_provider='custom')
+    with open('${world.home}/key', 'w') as file: file.write(key)
+    os.execv('${world.home}/stand-in', sys.argv)`,
+    'acp_adapter/session': `class SessionManager:
+    def _make_agent(self, *, base_url, requested_provider):
+        from hermes_cli.runtime_provider import resolve_runtime_provider
+        return resolve_runtime_provider(requested=requested_provider, target_model='m')['api_key']`,
+    'hermes_cli/runtime_provider': `def find_custom_provider_identity(url): return 'work'
+def has_named_custom_provider(name): return True
+def resolve_runtime_provider(*, requested, target_model=None): return {'base_url': '', 'api_key': f'key of {requested}'}`,
+  };
+  for (const [name, source] of Object.entries(modules)) world.write(`${CODE}/${name}.py`, source);
+  const { view } = await goOn(workspace);
+  expect([world.read('key'), switches(world), view.notice]).toEqual(['key of work', ['custom:work:scripted'], null]);
+});
+
+test('a gateway is left to choose the key itself, as a chat opens and as its model changes', async ({
+  world,
+  workspace,
+}) => {
+  seedChatAt(world, WORK);
+  installWithoutVenv(world);
+  world.write(`${CODE}/acp_adapter/gateway_server.py`, '');
+  const chat = await goOn(workspace);
+  await chat.choose({ modelId: 'custom:big' });
+  expect([switches(world), world.prompts(), chat.view.notice]).toEqual([['custom:big'], ['Go'], null]);
+  expect(world.read('launches')).not.toContain('--print-runtime-command');
 });
 
 test('a chat on the main endpoint opens in plain Hermes', async ({ world, workspace }) => {
@@ -114,7 +156,7 @@ test.for([
   async ([, script, isFound], { world, hermes }) => {
     install(world, '');
     world.program('bin/hermes', script.replace('VENV', `${world.home}/venv`));
-    expect(await pythonOf(hermes, signal)).toBe(isFound ? `${world.home}/venv/bin/python` : undefined);
+    expect((await scriptCommand(hermes, '', signal))?.[0]).toBe(isFound ? `${world.home}/venv/bin/python` : undefined);
   },
 );
 

@@ -6,12 +6,12 @@ import { ChatMarks } from '#main/chat/chat-marks';
 import { TurnSlots } from '#main/chat/turn-slots';
 import { Store } from '#main/store/store';
 import { toolCalls } from '#shared/transcript/model';
-import { type HermesChoice, type HermesInUse, useHermes } from '../../support/any-hermes';
+import { type HermesChoice, type HermesInUse, LATER_RELEASES, useHermes } from '../../support/any-hermes';
 import { Headless, serveWorld } from '../../support/headless';
 import { signal, test as base } from '../../support/unit';
 import { exchanges } from '../../support/world';
 
-const CHOICES: HermesChoice[] = process.env.HERMES_BIN ? ['real'] : ['0.19.0', '0.20.0'];
+const CHOICES: HermesChoice[] = process.env.HERMES_BIN ? ['real'] : ['0.19.0', '0.20.0', ...LATER_RELEASES];
 
 /** Starts the app again, and has Hermes load, and so rewrite, the session. */
 async function afterLoad(app: Headless) {
@@ -89,7 +89,9 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     await again.chat.timeline.loadResults(() => true);
     expect(call(again).output).toMatch(/line 200 of[^]*line 400 of/);
     await again.ask('/reset');
-    expect(call(await afterLoad(again)).output).toMatch(/line 200 of[^]*line 400 of/);
+    const afterReset = await afterLoad(again);
+    await afterReset.chat.timeline.loadAll();
+    expect(call(afterReset).output).toMatch(/line 200 of[^]*line 400 of/);
   });
 
   test('a compress keeps the turns that nobody watched, under either of its names', async ({ world, app, release }) => {
@@ -105,7 +107,8 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     expect(kept.map((line) => line.split(' and more', 1)[0])).toEqual(
       Array.from({ length: 20 }, (_, index) => `Question ${index} → Answer ${index}`),
     );
-    expect([kept[5]?.endsWith('(forgotten)'), kept[19]?.endsWith('(forgotten)')]).toEqual([true, false]);
+    // A gateway keeps the rows, and the summary marks the place.
+    expect([kept[5]?.endsWith('(forgotten)'), kept[19]?.endsWith('(forgotten)')]).toEqual([!release.isGateway, false]);
   });
 
   test('a reset holds across a restart', async ({ world, app }) => {
@@ -121,18 +124,23 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     ]);
   });
 
-  test('the same guidance given again during the last text is sent as the next message', async ({ world, app }) => {
+  test('the same guidance given again during the last text is sent as the next message', async ({
+    world,
+    app,
+    release,
+  }) => {
     app.send('Hold #waitslow');
     await app.untilToolRuns();
     app.chat.steer('stop');
     await app.untilSaid('w3');
     app.chat.steer('stop');
     await app.atRest();
-    expect(app.view.turns[0]!.parts.filter(({ type }) => type === 'guidance')).toHaveLength(1);
+    // A gateway sends it on by itself, within the turn.
+    expect(app.view.turns[0]!.parts.filter(({ type }) => type === 'guidance')).toHaveLength(release.isGateway ? 2 : 1);
     expect(world.model.prompts()).toEqual(['Hold #waitslow', 'stop']);
   });
 
-  test('a turn that a locked database lost says so once its agent is gone', async ({ world, app }) => {
+  test('a turn that a locked database lost says so once its agent is gone', async ({ world, app, release }) => {
     world.faults({ lockWaitMs: 50 });
     await app.ask('Before');
     const unlock = world.lockStateDb();
@@ -143,7 +151,8 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     await expect.poll(() => app.view.agent.type).not.toBe('ready');
     unlock();
     await app.atRest();
-    expect(app.lines).toEqual([lines[0], `${lines[1]} (forgotten)`]);
+    // A gateway runs no turn that it cannot enter in its ledger.
+    expect(app.lines).toEqual([lines[0], release.isGateway ? 'Locked out → (failed)' : `${lines[1]} (forgotten)`]);
   });
 
   test('a chat that was deleted in Hermes says so, sends nothing, and leaves the sidebar', async ({ world, app }) => {
@@ -179,8 +188,10 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     here.send('Hold #wait2');
     await here.untilToolRuns();
     await there.chat.reader.refresh();
+    await there.chat.gateway.check();
     there.send('From there');
-    expect(there.view.activity).toBe('other-window');
+    // A gateway's viewer draws the other window's turn while it waits.
+    expect(there.view.activity).toBe(there.view.session.isViewer ? 'following' : 'other-window');
     await there.atRest();
     await here.atRest();
     const lines = [

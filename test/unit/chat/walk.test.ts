@@ -1,14 +1,14 @@
-import { type HermesChoice, STAND_IN_RELEASES } from '../../support/any-hermes';
+import { type HermesChoice, LATER_RELEASES, STAND_IN_RELEASES } from '../../support/any-hermes';
 import { test } from '../../support/unit';
 import { walk } from '../../support/walk';
 
 /** WALK_SEEDS is one seed, or a range such as 1-20. */
-const [first = 1, last = first] = (process.env.WALK_SEEDS ?? '1-3').split('-').map(Number);
+const [first = 1, last = first] = (process.env.WALK_SEEDS ?? '1-2').split('-').map(Number);
 
-const WALKS = Array.from({ length: last - first + 1 }, (_, index) => {
-  const seed = first + index;
-  const hermes: HermesChoice = process.env.HERMES_BIN ? 'real' : STAND_IN_RELEASES[seed % STAND_IN_RELEASES.length]!;
-  return { seed, hermes };
+const WALKS = Array.from({ length: last - first + 1 }, (_, index) => first + index).flatMap((seed) => {
+  const manners = [STAND_IN_RELEASES[seed % STAND_IN_RELEASES.length]!, ...LATER_RELEASES];
+  const choices: HermesChoice[] = process.env.HERMES_BIN ? ['real'] : manners;
+  return choices.map((hermes) => ({ seed, hermes }));
 });
 
 test.for(WALKS)(

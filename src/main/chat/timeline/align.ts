@@ -118,7 +118,9 @@ function weigherFor({ turn, state }: TurnRecord, stored: Turn[], hasEarlier: boo
   const isAnchorEarlier = hasEarlier && (after === 'start' || (anchorTime ?? turn.startedAt) < windowStart);
   return (first, last) => {
     const opening = last.isLast ? openingOf(last.stored) : '';
-    const agrees = repliesAgree(turn, opening);
+    // The wire gives the cause of a failure as reply text, which the rows lack.
+    const failedAlike = last.isLast && turn.outcome.type === 'failed' && last.stored.outcome.type === 'failed';
+    const agrees = failedAlike || repliesAgree(turn, opening);
     const isAfterAnchor =
       anchor === null
         ? (agrees || opening === '' || replyLetters(turn) === '') &&

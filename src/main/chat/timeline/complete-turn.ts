@@ -7,11 +7,11 @@ import { letters, replyLetters } from './reply-letters';
 /** Keeps a completed turn's identity for as long as both of its sources keep theirs, so that it is not drawn again. */
 const completed = new WeakMap<Turn, { stored: Turn; turn: Turn }>();
 
-/** A turn as we watched it, with what its rows add. Nothing that was seen is taken away or reworded. */
+/** A turn as we watched it, with what its rows add. Nothing that was seen is taken away or reworded. Notes are no part of a reply. */
 export function completeTurn(seen: Turn, stored: Turn): Turn {
   const known = completed.get(seen);
   if (known?.stored === stored) return known.turn;
-  const turn = complete(seen, stored);
+  const turn = complete(seen, { ...stored, parts: stored.parts.filter(({ type }) => type !== 'note') });
   completed.set(seen, { stored, turn });
   return turn;
 }
@@ -30,7 +30,9 @@ function complete(seen: Turn, stored: Turn): Turn {
   const before = parts;
   if (type === 'cut' || (type === 'done' && lastSaid(parts)?.type !== 'text'))
     parts = withEnd(parts, stored.parts, pairs);
-  const hasFinished = type === 'cut' && parts !== before && lastSaid(stored.parts)?.type === 'text';
+  const hasFinished =
+    type === 'cut' &&
+    (stored.outcome.type === 'failed' || (parts !== before && lastSaid(stored.parts)?.type === 'text'));
   const summaries = stored.parts.filter(
     (part) => part.type === 'summary' && !parts.some((own) => own.type === 'summary' && own.text === part.text),
   );
@@ -110,12 +112,15 @@ function overlap(seen: Part, stored: Part): 'rows-have-more' | 'all-seen' | null
   return letters(stored.text).startsWith(letters(seen.text)) ? 'rows-have-more' : null;
 }
 
-/** Most releases give a live call an id of its own. Calls come in the same order, but either side may lack some. */
+/**
+ * A gateway gives a live call the provider's id, and most releases one of their own. Calls come in the same order, but
+ * either side may lack some.
+ */
 function pairCalls(live: ToolCall[], stored: ToolCall[]): Map<ToolCall, ToolCall> {
   const pairs = new Map<ToolCall, ToolCall>();
   const free = new Set(stored);
   const tests: ((a: ToolCall, b: ToolCall) => boolean)[] = [
-    (a, b) => a.id === b.result?.callId,
+    (a, b) => a.id === b.id || a.id === b.result?.callId,
     (a, b) => a.kind === b.kind && a.title === b.title,
     (a, b) => a.kind === b.kind,
     (_a, b) => live.length === stored.length || b.status === 'loading',

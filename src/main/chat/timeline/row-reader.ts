@@ -99,6 +99,11 @@ export class RowReader {
     this.#stored?.turns.trim();
   }
 
+  forgetSource(): void {
+    this.trim();
+    this.#stored = null;
+  }
+
   #fillTools(signal: AbortSignal): void {
     const stored = this.#stored?.turns;
     if (!stored?.lacksTools) return;

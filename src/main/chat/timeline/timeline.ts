@@ -6,8 +6,11 @@ import { FailureError } from '#shared/failure';
 import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { placeOfAnchor } from './align';
+import { LostRows } from './lost-rows';
 import { type Entry, merge } from './merge';
 import { Records } from './records';
+import { replyLetters } from './reply-letters';
+import { type Retry, retryOf, settleRetry } from './retry';
 import { RowReader, type RowSource } from './row-reader';
 import { copyRows, giveUpOn, settle } from './settle';
 import { PAGE_MESSAGES } from './stored-turns';
@@ -34,6 +37,9 @@ export class Timeline {
   #fallback: { turns: Turn[]; cachedAt: number | null } | null = null;
   /** The turns that the present agent ran. It remembers them even if it could not store them. */
   readonly #inAgentMemory = new Set<string>();
+  #retry: Retry | null = null;
+  #resetAt = 0;
+  readonly #lostRows = new LostRows();
   readonly #forgotten = new WeakMap<Turn, Turn>();
 
   constructor(
@@ -45,6 +51,7 @@ export class Timeline {
     this.#rows = new RowReader(findSource, {
       turns: () => {
         this.#fallback = null;
+        if (this.#retry && settleRetry(this.#retry, this.#records, this.storedTurns)) this.#retry = null;
         this.#merge();
       },
       status: () => this.#updateStatus(),
@@ -72,6 +79,11 @@ export class Timeline {
     );
     if (!last || (last.record && (last.link || !this.#rows.isCurrent))) return null;
     return { type: last.record ? 'erased' : 'added', turnId: last.turn.id };
+  }
+
+  /** When the prompts were stored of the turns that had rows and no longer have those. */
+  get lostRows(): number[] {
+    return this.#rows.isCurrent ? this.#lostRows.times : [];
   }
 
   /** Shows our records at once, and then reads the rows. */
@@ -132,6 +144,11 @@ export class Timeline {
     this.#merge();
   }
 
+  /** The chat will go on in another session. */
+  forgetSession(): void {
+    this.#rows.forgetSource();
+  }
+
   /** Resolves when no read is under way. */
   idle(): Promise<void> {
     return this.#rows.idle();
@@ -156,6 +173,7 @@ export class Timeline {
     const turn: Turn = { id, prompt, parts: [], outcome: { type: 'running' }, startedAt: now };
     this.#records.add(turn, { type: 'running', after: 'not-sent' });
     this.#inAgentMemory.add(id);
+    this.#retry = null;
     this.onChange();
   }
 
@@ -165,6 +183,24 @@ export class Timeline {
     if (running) this.#records.fold(running, running.turn, { type: 'running', after: this.#lastStored() });
     this.#merge();
     if (isFresh && this.#rows.isCurrent) this.#giveUpOn(() => true);
+  }
+
+  /** The running turn's prompt is `/retry`. */
+  expectRetry(): void {
+    this.#retry = this.open && retryOf(this.open.id, this.#entries, this.storedTurns);
+  }
+
+  /** Takes out the turns whose prompts were stored at these times, as Hermes has rewound them. */
+  removeRewound(times: number[]): void {
+    for (const record of this.#lostRows.recordsAt(times, this.#records.all)) this.#records.remove(record);
+    this.#merge();
+  }
+
+  /** For a reset that left the rows from before it. */
+  forgetBefore(resetAt: number): void {
+    if (resetAt === this.#resetAt) return;
+    this.#resetAt = resetAt;
+    this.#merge();
   }
 
   apply(event: TurnEvent, now: number): void {
@@ -180,6 +216,30 @@ export class Timeline {
     const state = this.#records.running?.state;
     const anchor = state?.type === 'running' ? placeOfAnchor(state.after, this.storedTurns, false) : null;
     return this.storedTurns.slice(anchor === null ? -1 : anchor + 1);
+  }
+
+  /** Makes a record of a turn that was followed, in place of the one in `turns` that has its id. */
+  keep(turn: Turn): void {
+    const { record, link } = this.#entries.findLast((entry) => entry.turn.id === turn.id) ?? {};
+    if (record && replyLetters(turn).startsWith(replyLetters(record.turn)))
+      this.#records.fold(record, turn, record.state);
+    if (!record && link)
+      this.#records.insert([
+        {
+          turn: { ...turn, id: randomUUID() },
+          state: { type: 'settled', link },
+          before: this.#records.running ?? undefined,
+        },
+      ]);
+    this.#merge();
+  }
+
+  /** For a turn that we took for stopped or failed, and that Hermes finished. Its rows then complete it. */
+  reopen(turnId: string): void {
+    const record = this.#records.all.findLast(({ turn }) => turn.id === turnId);
+    if (record?.turn.outcome.type !== 'stopped' && record?.turn.outcome.type !== 'failed') return;
+    this.#records.fold(record, { ...record.turn, outcome: { type: 'cut' } }, record.state);
+    this.#merge();
   }
 
   /** For a turn whose prompt Hermes never ran. */
@@ -240,7 +300,10 @@ export class Timeline {
       hasEarlierRows: rows.hasEarlier,
     };
     this.#entries = merge(input);
-    if (!this.#fallback) settle(records, this.#entries);
+    if (!this.#fallback) {
+      this.#lostRows.note(this.#entries);
+      settle(records, this.#entries);
+    }
 
     const turns = this.#entries.flatMap((entry) => (entry.turn.outcome.type === 'running' ? [] : this.#marked(entry)));
     if (turns.length !== this.turns.length || turns.some((turn, index) => turn !== this.turns[index]))
@@ -248,9 +311,10 @@ export class Timeline {
     this.#updateStatus();
   }
 
-  #marked({ turn, record, lacksRows }: Entry): Turn {
+  #marked({ turn, record, link, lacksRows }: Entry): Turn {
     const isInMemory = record?.state.type === 'never-stored' && this.#inAgentMemory.has(turn.id);
-    if (!lacksRows || isInMemory || !this.#rows.isCurrent) return turn;
+    const wasReset = (link?.at ?? Infinity) < this.#resetAt && turn.parts.length > 0;
+    if (!wasReset && (!lacksRows || isInMemory || !this.#rows.isCurrent)) return turn;
     const marked = this.#forgotten.get(turn) ?? { ...turn, isForgotten: true };
     this.#forgotten.set(turn, marked);
     return marked;

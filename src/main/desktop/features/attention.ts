@@ -2,6 +2,7 @@ import { app, type BrowserWindow, Notification } from 'electron';
 import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import type { Store } from '#main/store/store';
+import type { ChatView } from '#shared/chat';
 import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
 import { replyText, type Turn } from '#shared/transcript/model';
 import type { OpenWindows } from '../open-windows';
@@ -25,12 +26,20 @@ const BODY_CHARS = 140;
 /** Held here because a notification that is garbage-collected no longer reports its click. */
 const showing = new Map<string, Notification>();
 
+/** The permission requests and questions that a chat waits on, each with what a notification says of it. */
+function waitingIn({ requests, questions }: ChatView): { id: string; text: string }[] {
+  return [
+    ...requests
+      .filter(({ expired }) => !expired)
+      .map(({ id, subject, diffs }) => ({ id, text: `Needs your permission: ${subject || diffs[0]?.path}` })),
+    ...questions.map(({ id, message }) => ({ id, text: `Needs your answer: ${message.trim()}` })),
+  ];
+}
+
 export function waitingRequests({ scopes }: Pick<OpenWindows, 'scopes'>): WaitingRequest[] {
   return scopes.flatMap(({ workspace: { server, chats } }) =>
     chats.flatMap(({ view }) =>
-      view.requests
-        .filter(({ expired }) => !expired)
-        .map(() => ({ server, chatId: view.id, title: view.title ?? 'New chat' })),
+      waitingIn(view).map(() => ({ server, chatId: view.id, title: view.title ?? 'New chat' })),
     ),
   );
 }
@@ -61,15 +70,15 @@ export function drawAttention({ page, window, workspace, chats, store, windows, 
   };
 
   workspace.eachChat((chat) => {
-    let known = chat.view.requests;
+    let known = chat.view;
     chat.turnEnded.add((turn) => void onEnded(chat, turn));
-    chat.changed.add(({ requests }) => {
-      if (requests === known) return;
-      const asked = requests.find(({ id, expired }) => !expired && !known.some((old) => old.id === id));
-      known = requests;
+    chat.changed.add((view) => {
+      const before = known;
+      known = view;
+      if (view.requests === before.requests && view.questions === before.questions) return;
+      const asked = waitingIn(view).find(({ id }) => !waitingIn(before).some((old) => old.id === id));
       count();
-      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront()))
-        notify(chat, `Needs your permission: ${asked.subject || asked.diffs[0]?.path}`);
+      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront())) notify(chat, asked.text);
     });
   });
 }

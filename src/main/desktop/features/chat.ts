@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat } from '#main/chat/chat';
-import type { Command } from '#main/chat/machine';
+import type { Command } from '#main/chat/machine-terms';
 import { confirmationOf, SlashRouter } from '#main/chat/slash-router';
 import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
@@ -90,12 +90,16 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
     'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
     'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),
     'chat.answer': ({ chatId, requestId, optionId }) => tell(chatId, { type: 'answered', requestId, optionId }),
+    'chat.reply': ({ chatId, questionId, answers }) => workspace.open(chatId).reply(questionId, answers),
+    'chat.discardLostTurn': ({ chatId }) => workspace.open(chatId).gateway.discardLost(),
     'chat.dismiss': ({ chatId }) => tell(chatId, { type: 'dismissed' }),
     'chat.cancelStart': ({ chatId }) => tell(chatId, { type: 'start-cancelled' }),
     'chat.restart': ({ chatId }) => restart(workspace.open(chatId)),
     'chat.reclaim': ({ chatId }) => workspace.open(chatId).endOtherWriter(),
     'chat.setModel': ({ chatId, modelId }) => workspace.open(chatId).choose({ modelId }),
     'chat.setMode': ({ chatId, modeId }) => workspace.open(chatId).choose({ modeId }),
+    'chat.setOption': ({ chatId, optionId, value }) =>
+      workspace.open(chatId).choose({ options: { [optionId]: value } }),
     'chat.loadEarlier': ({ chatId }) => workspace.open(chatId).reader.loadEarlier(),
     'chat.reload': ({ chatId }) => void workspace.open(chatId).reader.refresh(),
     'chat.loadResult': ({ chatId, row }) => workspace.open(chatId).timeline.loadResults((ref) => ref.row === row),

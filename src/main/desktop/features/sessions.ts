@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
-import { z } from 'zod';
 import { deleteChat, forkChat, renameChat } from '#main/chat/chat-actions';
 import { withOwnTitles } from '#main/chat/chat-details';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { listChats } from '#main/chat/offline';
+import { Pins } from '#main/chat/pins';
 import type { Workspace } from '#main/chat/workspace';
 import { cliMayHarmGateway } from '#main/hermes/cli';
 import { listProfiles } from '#main/hermes/install';
@@ -31,7 +31,7 @@ interface Parts {
 export function serveSessions({ page, window, workspace, chats, store, switchProfile, signal }: Parts): void {
   const { hermes } = workspace.context;
   const push = page.pusher<SessionPushes>();
-  const pins = store.kept(`pins:${workspace.server.id}`, z.array(z.string()), []);
+  const pins = new Pins(store, workspace.server.id);
   const marks = new ChatMarks(workspace, store, signal);
   marks.changed.add((all) => push('sessions.marked', all));
   const changed = (): void => {
@@ -59,11 +59,11 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.missingDatabase': async () => (await hermes.history()).missingPath(signal),
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => {
-      const pinned = await (await hermes.history()).chats(pins.get(), signal);
+      const pinned = await pins.chats(await hermes.history(), signal);
       return withOwnTitles(pinned, workspace.context.index);
     },
     'sessions.pin': ({ sessionId, pinned }) => {
-      pins.set([...pins.get().filter((id) => id !== sessionId), ...(pinned ? [sessionId] : [])]);
+      pins.set(sessionId, pinned);
       changed();
     },
     'sessions.projects': async () => {

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import {
   client,
   type ClientConnection,
+  type CreateElicitationRequest,
   RequestError,
   type RequestPermissionRequest,
   type RequestPermissionResponse,
@@ -14,6 +15,7 @@ import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import { explainExit } from '../failures';
 import { lines } from './lines';
+import { MASKED_PROMPT, type MaskedPrompt, maskedPromptSchema, type Reply } from './questions';
 import { wire } from './wire';
 
 const KEPT_OUTPUT_LINES = 500;
@@ -23,14 +25,19 @@ const KEPT_LINE_CHARS = 4000;
 const EXIT_WITHIN_MS = 1000;
 
 export interface Incoming {
-  onUpdate(notification: SessionNotification): void;
-  onPermission(request: RequestPermissionRequest): Promise<RequestPermissionResponse>;
+  onPermission(request: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse>;
+  onQuestion(request: CreateElicitationRequest, signal: AbortSignal): Promise<Reply>;
+  onMaskedPrompt(prompt: MaskedPrompt, signal: AbortSignal): Promise<Reply>;
+  onMaskedPromptCancelled(promptId: string): void;
 }
 
-/** Hermes answered a request with an error. It puts the real reason in `data.details`. */
+/** Hermes answered a request with an error. It puts the real reason in `data.details` or `data.reason`. */
 export class Refusal extends Error {}
 
-const errorData = z.object({ details: z.string() });
+const reasonSchema = z.union([
+  z.object({ details: z.string() }).transform(({ details }) => details),
+  z.object({ reason: z.string() }).transform(({ reason }) => reason),
+]);
 
 /** One `hermes acp` process as a JSON-RPC peer. */
 export class AgentProcess {
@@ -43,12 +50,18 @@ export class AgentProcess {
 
   constructor(
     readonly process: HostProcess,
+    onUpdate: (notification: SessionNotification) => void,
     incoming: Incoming,
     private readonly log: Log,
   ) {
     this.#connection = client({ name: 'petasos' })
-      .onNotification('session/update', ({ params }) => incoming.onUpdate(params))
-      .onRequest('session/request_permission', ({ params }) => incoming.onPermission(params))
+      .onNotification('session/update', ({ params }) => onUpdate(params))
+      .onRequest('session/request_permission', ({ params, signal }) => incoming.onPermission(params, signal))
+      .onRequest('elicitation/create', ({ params, signal }) => incoming.onQuestion(params, signal))
+      .onRequest(MASKED_PROMPT, maskedPromptSchema, ({ params, signal }) => incoming.onMaskedPrompt(params, signal))
+      .onNotification(`${MASKED_PROMPT}_cancel`, maskedPromptSchema.pick({ promptId: true }), ({ params }) =>
+        incoming.onMaskedPromptCancelled(params.promptId),
+      )
       .connect(wire(process, log, (line) => this.#keep(line)));
     this.gone = this.#watch(this.#readStderr());
   }
@@ -59,7 +72,7 @@ export class AgentProcess {
       return await this.#connection.agent.request(method, params);
     } catch (error) {
       if (!(error instanceof RequestError)) throw new FailureError(await this.gone);
-      throw new Refusal(errorData.safeParse(error.data).data?.details ?? error.message);
+      throw new Refusal(reasonSchema.safeParse(error.data).data ?? error.message);
     }
   }
 

@@ -16,6 +16,13 @@ export class Replay {
     return this.#updates.length === 0;
   }
 
+  /** The updates since the last prompt. */
+  get lastTurn(): SessionUpdate[] {
+    return this.#updates.slice(
+      this.#updates.findLastIndex(({ sessionUpdate }) => sessionUpdate === 'user_message_chunk') + 1,
+    );
+  }
+
   add(update: SessionUpdate): void {
     this.#updates.push(update);
   }

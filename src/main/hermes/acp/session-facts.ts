@@ -16,7 +16,7 @@ export const sessionAnswer = z
       .object({ availableModes: z.array(z.object({ id: z.string(), ...described })), currentModeId: z.string() })
       .nullish()
       .catch(null),
-    configOptions: z.array(z.unknown()).nullish(),
+    configOptions: z.array(z.unknown()).nullish().catch(null),
     _meta: z
       .object({ hermes: z.object({ sessionProvenance: z.object({ acpSessionId: z.string() }) }) })
       .nullish()

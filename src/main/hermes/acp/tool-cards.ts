@@ -11,11 +11,10 @@ import type { ToolChange, TurnEvent } from '#shared/transcript/reducer';
 import { describeLiveCall } from '../tool-call';
 import { readResult } from '../tool-result';
 
-/** Hermes denies a request after this long, and sends no word of it. */
-export const PERMISSION_LIFE_MS = 60_000;
-
 /** More than anyone reads in a card. Hermes's database has the whole of it. */
 export const MAX_OUTPUT_CHARS = 1_000_000;
+
+const CARD_KINDS = { command: 'execute', edit: 'edit' } as const;
 
 const askedInput = z
   .object({ command: z.string().optional(), description: z.string().optional(), arguments: z.unknown().optional() })
@@ -27,11 +26,18 @@ export class ToolCards {
   startedBackgroundWork = false;
   /** Calls with no result yet and no request made for them, oldest first. */
   readonly #unasked = new Map<string, ToolCall>();
+  readonly #open = new Map<string, ToolCall>();
   readonly #known = new Set<string>();
 
   beginTurn(): void {
     this.startedBackgroundWork = false;
+    this.forgetCalls();
+  }
+
+  /** A provider may use the same ids again in the next turn. */
+  forgetCalls(): void {
     this.#unasked.clear();
+    this.#open.clear();
     this.#known.clear();
   }
 
@@ -47,6 +53,7 @@ export class ToolCards {
     const text = textIn(wire.content) || rawText(wire.rawOutput);
     if (isClosing(wire)) {
       this.#unasked.delete(wire.toolCallId);
+      this.#open.delete(wire.toolCallId);
       const { status, exitCode, output, background, diffs: resultDiffs } = readResult(text);
       this.startedBackgroundWork ||= background === true;
       // Before 0.15 every call is reported as completed, and only its text tells.
@@ -60,8 +67,17 @@ export class ToolCards {
     return [{ type: 'tool-changed', id: wire.toolCallId, change }];
   }
 
+  /** The calls that have no result yet. With a kind of request, those that such a request can be about. */
+  open(kind: PermissionRequest['kind'] = 'other'): ToolCall[] {
+    return [...this.#open.values()].filter((call) => kind === 'other' || call.kind === CARD_KINDS[kind]);
+  }
+
   /** A request carries an id of its own that matches no card, so its card is found by what it is about. */
-  ask(id: string, { toolCall, options }: RequestPermissionRequest, askedAt: number): [PermissionRequest, TurnEvent[]] {
+  ask(
+    id: string,
+    { toolCall, options }: RequestPermissionRequest,
+    expiresAt: number | null,
+  ): [PermissionRequest, TurnEvent[]] {
     const input = askedInput.parse(toolCall.rawInput);
     const diffs = diffsIn(toolCall.content);
     const text = textIn(toolCall.content);
@@ -92,7 +108,7 @@ export class ToolCards {
         allows: option.kind.startsWith('allow'),
         lasting: option.kind.endsWith('always'),
       })),
-      expiresAt: askedAt + PERMISSION_LIFE_MS,
+      expiresAt,
       expired: false,
     };
     return [request, events];
@@ -101,9 +117,7 @@ export class ToolCards {
   #cardFor(kind: PermissionRequest['kind'], subject: string | undefined): ToolCall | undefined {
     if (kind === 'other') return undefined;
     // Newest first: an edit that needed no approval never gets a closing update, and stays among these.
-    const calls = [...this.#unasked.values()]
-      .reverse()
-      .filter((call) => call.kind === (kind === 'edit' ? 'edit' : 'execute'));
+    const calls = [...this.#unasked.values()].reverse().filter((call) => call.kind === CARD_KINDS[kind]);
     return calls.find((call) => call.title === subject) ?? calls[0];
   }
 
@@ -119,11 +133,12 @@ export class ToolCards {
     if (diffs.length > 0) call.diffs = diffs;
     this.#known.add(call.id);
     this.#unasked.set(call.id, call);
+    this.#open.set(call.id, call);
     return { type: 'tool-started', call };
   }
 }
 
-function isClosing({ status }: ToolCallUpdate): boolean {
+export function isClosing({ status }: ToolCallUpdate): boolean {
   return status === 'completed' || status === 'failed';
 }
 

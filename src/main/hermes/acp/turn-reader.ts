@@ -11,6 +11,10 @@ export class TurnReader {
   /** Since the last prompt. */
   heard = nothingHeard();
   unansweredSteers = 0;
+  /** Whether the agent has been seen to give the model's words a `messageId`. */
+  marksMessages = false;
+  /** The message whose text came last, with no tool call or reasoning since. */
+  #messageId: string | null = null;
 
   constructor(
     private readonly quirks: Quirks,
@@ -20,19 +24,22 @@ export class TurnReader {
   beginTurn(): void {
     this.heard = nothingHeard();
     this.unansweredSteers = 0;
+    this.#messageId = null;
     this.cards.beginTurn();
   }
 
   read(update: SessionUpdate): TurnEvent[] {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        return update.content.type === 'text' ? this.#readText(update.content.text) : [];
+        return update.content.type === 'text' ? this.#readText(update.content.text, update.messageId ?? null) : [];
       case 'agent_thought_chunk': {
         if (update.content.type !== 'text' || this.quirks.spinnerThoughts) return [];
+        this.#messageId = null;
         return isSpinnerText(update.content.text) ? [] : [{ type: 'reasoning', text: update.content.text }];
       }
       case 'tool_call':
         this.heard.hadTools = true;
+        this.#messageId = null;
         return this.cards.start(update);
       case 'tool_call_update':
         return this.cards.update(update);
@@ -41,7 +48,7 @@ export class TurnReader {
     }
   }
 
-  #readText(text: string): TurnEvent[] {
+  #readText(text: string, messageId: string | null): TurnEvent[] {
     const { heard } = this;
     if (isQueuedNotice(text)) {
       heard.queued = true;
@@ -55,13 +62,28 @@ export class TurnReader {
       this.log('hermes', text.trim());
       return [];
     }
+    const follows = messageId !== null && this.#messageId !== null;
+    const goesOn = follows && messageId === this.#messageId;
+    const joint = follows && !goesOn && !heard.lastChunk.endsWith('\n\n') && !text.startsWith('\n\n') ? '\n\n' : '';
+    this.marksMessages ||= messageId !== null;
+    this.#messageId = messageId;
+    heard.beforeLastChunk = goesOn ? heard.beforeLastChunk + heard.lastChunk : '';
     heard.chunks++;
     heard.lastChunk = text;
     heard.hadText ||= text.trim() !== '';
-    return [{ type: 'text', text }];
+    return [{ type: 'text', text: joint + text }];
   }
 }
 
 function nothingHeard(): Heard {
-  return { chunks: 0, lastChunk: '', hadText: false, hadTools: false, queued: false, cancelled: false, output: [] };
+  return {
+    chunks: 0,
+    lastChunk: '',
+    beforeLastChunk: '',
+    hadText: false,
+    hadTools: false,
+    queued: false,
+    cancelled: false,
+    output: [],
+  };
 }

@@ -2,6 +2,7 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import type { HostProcess } from '#main/host/host';
 import type { Log } from '#shared/log';
 import { lines } from './lines';
+import { MASKED_PROMPT } from './questions';
 
 /**
  * The JSON-RPC messages on a process's pipes. Hermes's stdout is unguarded, so whatever else lands there is handed to
@@ -10,12 +11,15 @@ import { lines } from './lines';
 export function wire(process: HostProcess, log: Log, onNoise: (line: string) => void): Stream {
   /** The id of the prompt that awaits its answer, by which a relay sees the turn end. */
   let turn: string | number | null = null;
+  /** The ids of requests whose response holds a secret. */
+  const masked = new Set<unknown>();
   async function* incoming(): AsyncGenerator<AnyMessage> {
     for await (const line of lines(process.stdout)) {
       const { noise, frame, message } = splitFrame(line);
       if (noise.trim() !== '') onNoise(noise);
       if (!message) continue;
       log('received', frame);
+      if ('method' in message && message.method === MASKED_PROMPT && 'id' in message) masked.add(message.id);
       if (!('method' in message) && 'id' in message && message.id === turn) process.relay?.awaitAnswer((turn = null));
       yield message;
     }
@@ -25,7 +29,8 @@ export function wire(process: HostProcess, log: Log, onNoise: (line: string) => 
     writable: new WritableStream({
       write(message) {
         const frame = JSON.stringify(message);
-        log('sent', frame);
+        const isSecret = 'result' in message && masked.delete(message.id);
+        log('sent', isSecret ? JSON.stringify({ ...message, result: '[masked]' }) : frame);
         // A second prompt during a turn is a steer.
         if (turn === null && 'method' in message && message.method === 'session/prompt' && 'id' in message)
           process.relay?.awaitAnswer((turn = message.id));

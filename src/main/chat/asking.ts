@@ -1,0 +1,94 @@
+// The part of a chat's machine that holds what the agent has asked the user: permission requests and questions.
+import type { PermissionRequest } from '#shared/chat';
+import type { ChatState, Command, Effect, Report, Step } from './machine-terms';
+
+type Asking = Extract<
+  Command | Report,
+  { type: 'answered' | 'dismissed' | 'asked' | 'request-expired' | 'questioned' | 'settled' }
+>;
+
+export function reactToAsking(state: ChatState, event: Asking, now: number): Step {
+  const { turn, requests } = state;
+  switch (event.type) {
+    case 'answered': {
+      const request = requests.find(({ id, expired }) => id === event.requestId && !expired);
+      const option = request?.options.find(({ id }) => id === event.optionId);
+      if (!request || !option) return [state];
+      return [
+        { ...state, requests: requests.filter((other) => other !== request) },
+        { type: 'answer', request, optionId: option.id, verdict: option.allows ? 'allowed' : 'denied' },
+      ];
+    }
+    case 'dismissed':
+      return [withoutExpired(state)];
+    case 'asked': {
+      const { request } = event;
+      if (turn && turn.stoppingSince !== null)
+        return [state, { type: 'answer', request, optionId: null, verdict: 'stopped' }];
+      const asked = { ...state, requests: [...withoutExpired(state).requests, request] };
+      if (request.expiresAt === null) return [asked];
+      return [
+        asked,
+        { type: 'wake', afterMs: request.expiresAt - now, input: { type: 'request-expired', requestId: request.id } },
+      ];
+    }
+    case 'request-expired': {
+      const request = requests.find(({ id, expired }) => id === event.requestId && !expired);
+      return request ? expire(state, request) : [state];
+    }
+    case 'questioned':
+      if (turn && turn.stoppingSince !== null) return [state, { type: 'cancel-question', id: event.question.id }];
+      return [{ ...state, questions: [...state.questions, event.question] }];
+    case 'settled': {
+      const isOther = ({ id }: { id: string }): boolean => id !== event.id;
+      return [{ ...state, requests: requests.filter(isOther), questions: state.questions.filter(isOther) }];
+    }
+  }
+}
+
+/** For a turn that the user stops. */
+export function cancelAsking(state: ChatState): Step {
+  const cancels = state.questions.map(({ id }): Effect => ({ type: 'cancel-question', id }));
+  return [...closeRequests({ ...state, questions: [] }, 'stopped', () => true), ...cancels];
+}
+
+/** Of a question, and of a request with no known limit, the agent says when it is over. */
+export function closeAtTurnEnd(state: ChatState, verdict: 'stopped' | 'expired'): Step {
+  return closeRequests(state, verdict, hasLimit);
+}
+
+/** An expired request stays on screen with dead buttons, so that the user sees what they missed. */
+function expire(state: ChatState, request: PermissionRequest): Step {
+  const requests = state.requests.map((other) => (other === request ? { ...request, expired: true } : other));
+  return [
+    { ...state, requests },
+    { type: 'answer', request, optionId: null, verdict: 'expired' },
+  ];
+}
+
+function hasLimit({ expiresAt }: PermissionRequest): boolean {
+  return expiresAt !== null;
+}
+
+function closeRequests(state: ChatState, verdict: 'stopped' | 'expired', isDue: typeof hasLimit): Step {
+  const open = state.requests.filter((request) => !request.expired && isDue(request));
+  if (open.length === 0) return [state];
+  const requests = state.requests.flatMap((request) => {
+    if (!isDue(request)) return request;
+    return verdict === 'stopped' ? [] : { ...request, expired: true };
+  });
+  return [
+    { ...state, requests },
+    ...open.map((request): Effect => ({ type: 'answer', request, optionId: null, verdict })),
+  ];
+}
+
+/** What an agent asked goes unanswered with it. A gateway asks the next viewer again. */
+export function withoutAgent(state: ChatState): ChatState {
+  return { ...state, gateway: null, questions: [], requests: state.requests.filter(hasLimit) };
+}
+
+export function withoutExpired(state: ChatState): ChatState {
+  if (!state.requests.some(({ expired }) => expired)) return state;
+  return { ...state, requests: state.requests.filter(({ expired }) => !expired) };
+}

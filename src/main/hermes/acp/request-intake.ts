@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import type {
+  CreateElicitationRequest,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+} from '@agentclientprotocol/sdk/unstable';
+import type { HostProcess } from '#main/host/host';
+import type { PermissionRequest } from '#shared/chat';
+import type { Listeners } from '#shared/listeners';
+import { isModelConfirmation } from '../gateway';
+import type { AgentEvent } from './agent-event';
+import type { Incoming } from './agent-process';
+import type { Greeting } from './greeting';
+import { NO_TIES, type OpenRequests, type Ties } from './open-requests';
+import type { Prompter } from './prompter';
+import { elicitationForm, maskedForm, type MaskedPrompt, type Reply } from './questions';
+
+interface Asker {
+  events: Listeners<AgentEvent>;
+  requests: OpenRequests;
+  greeting: Greeting;
+  isViewer: boolean;
+  turns: Prompter;
+}
+
+/** Takes what an agent asks the user, and works out which calls it is about and how long it lasts. */
+export class RequestIntake implements Incoming {
+  #held: PromiseWithResolvers<void> | null = null;
+
+  constructor(
+    private readonly agent: Asker,
+    private readonly process: Pick<HostProcess, 'relay'>,
+  ) {}
+
+  /** Keeps requests waiting until `release`. A load can bring them before its answer. */
+  hold(): void {
+    this.#held = Promise.withResolvers();
+  }
+
+  release(): void {
+    this.#held?.resolve();
+    this.#held = null;
+  }
+
+  async onPermission(wire: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
+    if (this.#held) await this.#held.promise;
+    const { events, requests, greeting, isViewer } = this.agent;
+    const limit = isViewer ? null : greeting.quirks.permissionMs;
+    const expiresAt = limit === null ? null : Date.now() - (this.process.relay?.delayMs() ?? 0) + limit;
+    const [request, changes] = this.agent.turns.reader.cards.ask(randomUUID(), wire, expiresAt);
+    if (isModelConfirmation(wire.toolCall.toolCallId)) return requests.permission(request, NO_TIES, signal);
+    for (const event of changes)
+      events.emit({
+        type: 'turn',
+        event: isViewer && event.type === 'tool-asked' ? { ...event, isAskedOfAll: true } : event,
+      });
+    return requests.permission(request, limit === null ? this.#tiesOf(request, wire) : NO_TIES, signal);
+  }
+
+  async onQuestion(wire: CreateElicitationRequest, signal: AbortSignal): Promise<Reply> {
+    if (this.#held) await this.#held.promise;
+    const form = elicitationForm(wire);
+    return form ? this.agent.requests.question(form, this.#tiesTo('other'), signal) : { action: 'decline' };
+  }
+
+  onMaskedPrompt(prompt: MaskedPrompt, signal: AbortSignal): Promise<Reply> {
+    const ties = { ...this.#tiesTo('other'), cards: [], ownId: prompt.promptId };
+    return this.agent.requests.question(maskedForm(prompt), ties, signal);
+  }
+
+  onMaskedPromptCancelled(promptId: string): void {
+    this.agent.requests.promptCancelled(promptId);
+  }
+
+  #tiesOf({ kind, callId, subject, diffs }: PermissionRequest, { toolCall }: RequestPermissionRequest): Ties {
+    const ties = this.#tiesTo(kind);
+    const card = this.agent.turns.reader.cards.open().find(({ id }) => id === callId);
+    const isSure = callId === toolCall.toolCallId || card?.title === (diffs[0]?.path ?? subject);
+    return { ...ties, ...(isSure && { cards: [callId] }), ownId: toolCall.toolCallId };
+  }
+
+  #tiesTo(kind: PermissionRequest['kind']): Ties {
+    // It may be the background work that asks, and that outlasts the turn and its calls.
+    if (this.agent.turns.hasBackgroundWork && !this.agent.isViewer) return NO_TIES;
+    const open = this.agent.turns.reader.cards.open(kind);
+    return { cards: open.map(({ id }) => id), endsWithTurn: true };
+  }
+}
