@@ -6,6 +6,7 @@ import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
+import { QuestionSheet } from '../questions/QuestionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
@@ -56,7 +57,10 @@ export function ChatPane(): ReactNode {
             <ChatNotice />
           </div>
           <Queue />
-          <PermissionSheet />
+          <div className="chat-sheets">
+            <PermissionSheet />
+            <QuestionSheet />
+          </div>
           {isDeleted ? <Deleted /> : canSend ? <Composer /> : <OtherSource />}
           <AgentStatusLine />
         </div>

@@ -50,6 +50,8 @@ export function Deleted(): ReactNode {
 export function Elsewhere(): ReactNode {
   const chatId = useChat((chat) => chat.id);
   const writer = useChat(({ agent }) => agent.type === 'elsewhere' && agent.writer);
+  const isLost = useChat(({ activity }) => activity === 'turn-lost');
+  if (isLost) return <LostTurn chatId={chatId} />;
   if (!writer || writer === 'cli') return null;
   return (
     <div className="notice roomy">
@@ -60,6 +62,20 @@ export function Elsewhere(): ReactNode {
       </p>
       <button type="button" className="button" onClick={() => attempt(callChat('chat.reclaim', { chatId }))}>
         End
+      </button>
+    </div>
+  );
+}
+
+function LostTurn({ chatId }: { chatId: string }): ReactNode {
+  return (
+    <div className="notice roomy">
+      <p role="status">
+        Hermes's gateway stopped in the middle of a turn, so part of that work may have been done and part not. It will
+        not be run again, and this chat waits until you let it go.
+      </p>
+      <button type="button" className="button" onClick={() => attempt(callChat('chat.discardLostTurn', { chatId }))}>
+        Discard the lost turn
       </button>
     </div>
   );

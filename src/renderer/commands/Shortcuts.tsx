@@ -8,7 +8,7 @@ const LOCAL_KEYS = [
   { label: 'Stop', keys: 'Esc' },
   { label: 'New line in a message', keys: 'Shift+Enter' },
   { label: 'Recall an earlier prompt', keys: 'Up' },
-  { label: 'Answer a permission request', keys: 'CmdOrCtrl+1…9' },
+  { label: 'Answer a permission request or a question', keys: 'CmdOrCtrl+1…9' },
   { label: 'Rename the chat in focus', keys: 'F2' },
   { label: 'Delete the chat in focus', keys: 'Delete' },
 ];

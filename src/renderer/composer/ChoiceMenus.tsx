@@ -9,16 +9,25 @@ import { Menu, MenuItem } from '../ui/Menu';
 import { attempt } from '../ui/toast-store';
 
 export function ChoiceMenus(): ReactNode {
-  const { models, modelId, modes, modeId } = useChat((chat) => chat.session);
+  const { models, modelId, modes, modeId, options } = useChat((chat) => chat.session);
   const chatId = useChat((chat) => chat.id);
   const canChoose = useChat(({ can }) => can.chooseModel);
   return (
     <>
       {/* A switch rebuilds the agent, which a running turn would not survive. */}
-      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, !canChoose)} />}
+      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, { disabled: !canChoose })} />}
+      {options.map((option) => (
+        <ChoiceMenu
+          key={option.id}
+          trigger={triggerFor(option.name, option.choices, option.current, { showsName: true })}
+          choices={option.choices}
+          current={option.current}
+          onChoose={(value) => callChat('chat.setOption', { chatId, optionId: option.id, value })}
+        />
+      ))}
       {modeId !== null && (
         <ChoiceMenu
-          trigger={triggerFor('Edit approval', modes, modeId, false)}
+          trigger={triggerFor('Edit approval', modes, modeId)}
           choices={modes}
           current={modeId}
           onChoose={(id) => callChat('chat.setMode', { chatId, modeId: id })}
@@ -88,10 +97,17 @@ function ChoiceMenu({ trigger, choices, current, onChoose, children }: Props): R
   );
 }
 
-function triggerFor(what: string, choices: Choice[], current: string, disabled: boolean): ReactElement {
+/** `showsName` is for a value, such as "high" or "auto", that does not say what it sets. */
+function triggerFor(
+  what: string,
+  choices: Choice[],
+  current: string,
+  { disabled = false, showsName = false } = {},
+): ReactElement {
   const name = choices.find(({ id }) => id === current)?.name ?? current;
   return (
     <button className="text-button" aria-label={`${what}: ${name}`} title={what} disabled={disabled}>
+      {showsName && <span className="clipped choice-name">{what}:</span>}
       <span className="clipped">{name}</span>
       <ChevronDown size={12} />
     </button>

@@ -107,22 +107,23 @@ export function Composer(): ReactNode {
           onClick={() => runCommand('attach', chat)}
         />
         <ChoiceMenus />
-        <span className="composer-gap" />
-        <DictateButton />
-        {can.stop && (
-          <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>
-            <Square size={11} fill="currentColor" /> Stop
+        <div className="composer-ending">
+          <DictateButton />
+          {can.stop && (
+            <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>
+              <Square size={11} fill="currentColor" /> Stop
+            </button>
+          )}
+          <button
+            type="button"
+            className="button primary send"
+            aria-label="Send"
+            disabled={!canSend(draft) || isAttaching}
+            onClick={send}
+          >
+            <ArrowUp size={16} />
           </button>
-        )}
-        <button
-          type="button"
-          className="button primary send"
-          aria-label="Send"
-          disabled={!canSend(draft) || isAttaching}
-          onClick={send}
-        >
-          <ArrowUp size={16} />
-        </button>
+        </div>
       </div>
     </div>
   );

@@ -10,8 +10,14 @@ import { attempt } from '../ui/toast-store';
 import { useAnswer } from '../ui/use-answer';
 import { callDiagnosis } from './config-store';
 
+interface Props {
+  failure: Failure;
+  /** The turn that failed for it, where Hermes found out only then. */
+  turnId?: string;
+}
+
 /** Shown where no model or provider resolves. A message that was sent waits, and goes once one does. */
-export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
+export function ModelPicker({ failure, turnId }: Props): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
   const { value: known } = useAnswer('', () => callDiagnosis('diagnosis.models', undefined));
@@ -19,8 +25,15 @@ export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
   const [saving, setSaving] = useState<boolean | Failure>(false);
   const choice = { provider: '', model: '', ...known?.current, ...typed };
   const goOn = async (): Promise<void> => {
+    if (turnId) return callChat('chat.askAgain', { chatId, turnId });
     await callChat('chat.restart', { chatId });
     await callChat('chat.resumeQueue', { chatId });
+  };
+  const save = async (): Promise<void> => {
+    await callDiagnosis('diagnosis.saveModel', choice);
+    // A gateway's session keeps the config that it was made with.
+    if (turnId && chat.getState().session.isViewer)
+      await callChat('chat.setModel', { chatId, modelId: `${choice.provider}:${choice.model}` });
   };
   const field = (name: keyof ModelChoice, label: string, options: string[]): ReactNode => (
     <label className="field grow">
@@ -48,7 +61,7 @@ export function ModelPicker({ failure }: { failure: Failure }): ReactNode {
         event.preventDefault();
         if (saving === true) return;
         setSaving(true);
-        callDiagnosis('diagnosis.saveModel', choice).then(goOn, (error: unknown) => setSaving(toFailure(error)));
+        save().then(goOn, (error: unknown) => setSaving(toFailure(error)));
       }}
     >
       <h2>{failure.cause}</h2>

@@ -30,7 +30,7 @@ export function ContextMeter(): ReactNode {
 export function SessionFigures(): ReactNode {
   const sessionId = useChat((chat) => chat.sessionId);
   const folder = useChat((chat) => chat.folder);
-  const { modelId, version } = useChat((chat) => chat.session);
+  const { modelId, version, options } = useChat((chat) => chat.session);
   const lastTurn = useChat(({ turns }) => turns.at(-1)?.id);
   const effort = useConfig(({ config }) => config?.reasoningEffort);
   const branch = useBranch();
@@ -41,12 +41,23 @@ export function SessionFigures(): ReactNode {
   const figures: ChatFigures = value?.sessionId === sessionId ? value.figures : {};
   const [, provider = figures.provider, model = modelId ?? figures.model] = /^([^:]+):(.+)/.exec(modelId ?? '') ?? [];
   const { costUsd } = figures;
+  const chosen = options.map(
+    ({ name, choices, current }) => [name, choices.find(({ id }) => id === current)?.name ?? current] as const,
+  );
+  // A session that has an effort of its own does not follow the one in config.yaml.
+  const configuredEffort = options.some(({ id }) => id === 'reasoning_effort') ? null : effort;
   return (
     <>
       <Facts name="Project" facts={{ Name: folder && folderName(folder), Folder: folder, Branch: branch }} />
       <Facts
         name="Session"
-        facts={{ Model: model, Provider: provider, 'Configured effort': effort, Hermes: version }}
+        facts={{
+          Model: model,
+          Provider: provider,
+          ...Object.fromEntries(chosen),
+          'Configured effort': configuredEffort,
+          Hermes: version,
+        }}
       />
       <Facts
         name="Totals"

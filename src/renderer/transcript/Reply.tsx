@@ -54,6 +54,12 @@ function ReplyItem({ turnId, item }: { turnId: string; item: Item }): ReactNode 
           <span className="tag">GUIDANCE</span> {part.text}
         </p>
       );
+    case 'note':
+      return (
+        <p className="reply-note" dir="auto">
+          {part.text}
+        </p>
+      );
     case 'tool':
       return <ToolCard itemKey={key} call={part} />;
   }

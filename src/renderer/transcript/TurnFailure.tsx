@@ -6,6 +6,7 @@ import { useChat } from '../chat/chat-store';
 import { editDraft } from '../chat/drafts';
 import { newChat } from '../chat/watched-chats';
 import { ModelMenu } from '../composer/ChoiceMenus';
+import { ModelPicker } from '../diagnosis/ModelPicker';
 import { FailureCard } from '../ui/FailureCard';
 import { attempt } from '../ui/toast-store';
 
@@ -17,6 +18,14 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
     return (
       <div className="reply-inset">
         <FailureCard failure={failure} />
+      </div>
+    );
+  }
+
+  if (failure.kind === 'no-provider') {
+    return (
+      <div className="reply-inset">
+        <ModelPicker failure={failure} turnId={id} />
       </div>
     );
   }
