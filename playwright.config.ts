@@ -1,6 +1,12 @@
 import { defineConfig } from '@playwright/test';
+import type { StandInRelease } from './test/support/world.ts';
 
-export default defineConfig({
+/** The suites on chatting, recovery, permissions and SSH run on each design of Hermes. */
+const ON_EACH = /\/(chat|continuing|faults|permissions|relay|servers)\.spec\.ts$/;
+
+const RELEASES: StandInRelease[] = ['0.20.0', 'later', 'gateway'];
+
+export default defineConfig<object, { release: StandInRelease }>({
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,
@@ -9,7 +15,13 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 45_000 },
   projects: [
-    { name: 'e2e', testDir: 'test/e2e' },
+    { name: 'e2e', testDir: 'test/e2e', testIgnore: ON_EACH },
+    ...RELEASES.map((release) => ({
+      name: `e2e-${release}`,
+      testDir: 'test/e2e',
+      testMatch: ON_EACH,
+      use: { release },
+    })),
     { name: 'hermes', testDir: 'test/hermes' },
     // One worker, so that the app is packaged once. An install compiles node-pty and may fetch all of the toolchain.
     { name: 'package', testDir: 'test/package', workers: 1, timeout: 900_000 },

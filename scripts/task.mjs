@@ -73,7 +73,7 @@ const TASKS = {
     });
   },
   unit: () => vitest(args),
-  e2e: () => playwright('e2e'),
+  e2e: () => playwright('e2e*'),
   hermes() {
     if (!process.env.HERMES_BIN)
       fail('no real Hermes to test against, so nothing was run. Set HERMES_BIN to its `hermes` program.');

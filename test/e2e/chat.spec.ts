@@ -106,27 +106,34 @@ test('Esc stops a reply and keeps what came, and sends no cancel while idle', as
   expect(world.received('session/cancel')).toHaveLength(1);
 });
 
-test('after a Stop that jams the session, the agent restarts by itself and the next prompt runs once', async ({
+test('after a Stop during a tool, an agent that it spoils restarts by itself, and the next prompt runs once', async ({
   world,
   app,
+  release,
 }) => {
   await app.send('Hold #wait600');
   await expect(app.card('EXECUTE sleep')).toContainText('Running');
   await app.button('Stop').click();
   await app.ask('Next');
   await expect(app.card('EXECUTE sleep')).toContainText('Stopped');
-  await expect(app.transcript).toContainText("Hermes was restarted, which dropped its shell's folder");
+  const restarts = release === 'gateway' ? 0 : 1;
+  await expect(app.transcript.getByText("Hermes was restarted, which dropped its shell's folder")).toHaveCount(
+    restarts,
+  );
   expect(world.prompts()).toEqual(['Hold #wait600', 'Next']);
-  expect(world.received('session/load')).toHaveLength(1);
+  expect(world.received('session/load')).toHaveLength(restarts);
 });
 
-test('a tool that hangs shows its silence, and Stop escalates to a restart', async ({ world, app }) => {
+test('a tool that hangs shows its silence, and Stop escalates to a restart', async ({ world, app, release }) => {
   const call = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'terminal: hang', kind: 'execute' };
-  world.faults({ turns: { Hang: [{ say: 'Starting.' }, { update: call }, { until: 'never' }] } });
+  world.faults({ turns: { Hang: [{ say: 'Starting.' }, { update: call }, { until: 'go' }] } });
   await app.send('Hang');
   await expect(app.card('EXECUTE hang')).toContainText('quiet for');
+  // A gateway always obeys a Stop that reaches it.
+  if (release === 'gateway') process.kill(world.received('session/prompt')[0]!.pid, 'SIGSTOP');
   await app.button('Stop').click();
   await app.button('Restart agent').click();
+  if (release === 'gateway') world.release('go');
   await app.ask('Again');
   await expect(app.transcript).toContainText('Starting.');
 });
@@ -188,7 +195,8 @@ test('output that Hermes cut on the wire opens whole, and what it wrote around a
   await app.page.screenshot({ path: test.info().outputPath('folded.png') });
 });
 
-test('background work is flagged, and its late report is shown', async ({ world, app }) => {
+test('background work is flagged, and its late report is shown', async ({ world, app, release }) => {
+  test.skip(release === 'gateway', 'A gateway reports in a turn of its own, which gateway.spec.ts covers.');
   const content = [{ type: 'content', content: { type: 'text', text: '{"status": "dispatched"}' } }];
   world.faults({
     turns: {

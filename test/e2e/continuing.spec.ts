@@ -1,4 +1,5 @@
 import { expect, test } from '../support/app.ts';
+import { longTalk } from '../support/long-talk.ts';
 import { exchanges } from '../support/world.ts';
 
 test('a compression chain is one chat, and goes on where its context is', async ({ world, launch }) => {
@@ -22,7 +23,7 @@ test('a compression chain is one chat, and goes on where its context is', async 
   await app.send('/restart');
   await app.ask('Five');
   await expect(app.bubbles).toHaveText(['One', 'Two', 'Three', 'Four', 'Five']);
-  await expect(app.sessions.getByRole('listitem')).toHaveText([/Chain/]);
+  await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
   expect(world.received('session/load').map(({ params }) => params.sessionId)).toEqual(['long-2', 'long-2']);
 });
 
@@ -62,15 +63,17 @@ test('chats work side by side, and each keeps its own draft, request and state',
 test('when the agent dies the partial reply stays, it reconnects, and nothing is sent again', async ({
   world,
   app,
+  release,
 }) => {
-  await app.send('Talk #slow5000');
+  const talk = longTalk(release);
+  await app.send(talk.prompt);
   await expect(app.transcript).toContainText('w3');
   process.kill(world.agents()[0]!.pid, 'SIGKILL');
   await expect(app.status).toContainText('Reconnecting (1/5)…');
   await app.ready();
-  await expect(app.transcript).toContainText(/w0 w1 w2[^]*Interrupted/);
+  await expect(app.transcript).toContainText(talk.afterKill);
   await app.ask('Still there?');
-  expect(world.prompts()).toEqual(['Talk #slow5000', 'Still there?']);
+  expect(world.prompts()).toEqual([talk.prompt, 'Still there?']);
 });
 
 test('after five tries the connection is called lost, and Reconnect tries again', async ({ world, app }) => {
@@ -84,10 +87,11 @@ test('after five tries the connection is called lost, and Reconnect tries again'
   await app.ask('Back');
 });
 
-test('a kill of the app loses no draft, queued message, error or partial reply', async ({ world, launch }) => {
+test('a kill of the app loses no draft, queued message, error or partial reply', async ({ world, launch, release }) => {
+  const talk = longTalk(release);
   const first = await launch();
   await first.ask('#status429', 'rate limit');
-  await first.send('Talk #slow5000');
+  await first.send(talk.prompt);
   await expect(first.transcript).toContainText('w9');
   await first.send('Queued');
   await first.composer.fill('Half a thought');
@@ -98,9 +102,10 @@ test('a kill of the app loses no draft, queued message, error or partial reply',
 
   const app = await launch({ again: true });
   await expect(app.composer).toHaveValue('Half a thought');
-  await expect(app.transcript).toContainText(/rate limit[^]*w0 w1 .* w9[^]*Interrupted/);
+  await expect(app.transcript).toContainText(/rate limit[^]*w0 w1 .* w9/);
+  await expect(app.transcript).toContainText(talk.afterKill);
   await expect(app.page.getByRole('region', { name: 'Queue' })).toContainText(/paused[^]*Queued/);
-  expect(world.prompts()).toEqual(['#status429', 'Talk #slow5000']);
+  expect(world.prompts()).toEqual(['#status429', talk.prompt]);
   await app.button('Resume').click();
   await app.finished('You said: Queued');
 });

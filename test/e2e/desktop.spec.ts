@@ -257,7 +257,7 @@ test.describe('voice', () => {
   test.beforeEach(({ world }) => {
     world.write('python/hermes_cli/env_loader.py', 'def load_hermes_dotenv(): pass');
     chmodSync(
-      world.program('bin/python', `PYTHONPATH="${join(world.home, 'python')}" exec /usr/bin/python3 "$@"`),
+      world.program('bin/python', `shift 2\nPYTHONPATH="${join(world.home, 'python')}" exec /usr/bin/python3 "$@"`),
       0o755,
     );
   });

@@ -5,20 +5,27 @@ import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import { expect, launchArguments, launchEnvironment, test } from '../support/app.ts';
+import { longTalk } from '../support/long-talk.ts';
 import { killDescendants } from '../support/processes.ts';
 import { ROOT, World } from '../support/world.ts';
 
 for (const victim of ['agent', 'app'] as const) {
-  test(`killing the ${victim} at several points of a turn loses no word that was shown`, async ({ world, launch }) => {
+  test(`killing the ${victim} at several points of a turn loses no word that was shown`, async ({
+    world,
+    launch,
+    release,
+  }) => {
+    const talk = longTalk(release);
     let app = await launch();
     for (const [round, word] of [0, 7, 41].entries()) {
-      const reply = () => app.transcript.locator('.reply').nth(round);
-      await app.send(`Round ${round} #slow9000`);
+      const reply = () => app.transcript.locator('.reply').last();
+      await app.send(`Round ${round}: ${talk.prompt}`);
+      await expect(app.button('Stop')).toBeVisible();
       await expect(reply()).toContainText(`w${word}`);
       const shown = await reply().locator('.markdown').textContent();
       if (victim === 'agent') process.kill(world.received('session/prompt').at(-1)!.pid, 'SIGKILL');
       else app = await app.kill().then(() => launch({ again: true }));
-      await expect(reply()).toContainText('Interrupted');
+      await expect(reply()).toContainText(talk.afterKill);
       await expect(reply()).toContainText(shown!);
     }
     expect(world.prompts()).toHaveLength(3);

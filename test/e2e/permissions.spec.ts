@@ -17,10 +17,10 @@ const answers = (world: World) =>
       .join(' '),
   );
 
-test('the sheet takes the focus, and then a digit answers it', async ({ world, app }) => {
+test('the sheet takes the focus, and then a digit answers it', async ({ world, app, release }) => {
   await app.send('Clean #risky');
   await expect(app.sheet).toContainText(/recursive delete[^]*rm -rf \.\/build/);
-  await expect(app.sheet).toContainText(/Expires in \d+ s/);
+  await expect(app.sheet.getByRole('timer')).toHaveText(release === '0.20.0' ? [/Expires in \d+ s/] : []);
   await expect(app.card('EXECUTE rm')).toContainText('Waiting for you');
   await expect(app.sheet).toBeFocused();
   await app.page.keyboard.press('4');
@@ -57,11 +57,12 @@ test('typing that is under way never answers, and Ctrl with a digit always does'
   await expect.poll(() => answers(world)).toEqual(['no selected']);
 });
 
-test('a request that Hermes gave up on is expired, not denied', async ({ world, app }) => {
+test('a request that Hermes gave up on is expired, not denied', async ({ world, app, release }) => {
   world.faults({ permissionMs: 1 });
   await app.ask('Clean #risky', 'build folder');
   await expect(app.card('EXECUTE rm')).toContainText('Expired');
-  await expect(app.sheet.getByRole('button', { name: 'Allow once' })).toBeDisabled();
+  if (release === '0.20.0') await expect(app.sheet.getByRole('button', { name: 'Allow once' })).toBeDisabled();
+  else await expect(app.sheet).toBeHidden();
 });
 
 test('a long command can be read and copied whole in the smallest window, hidden characters included', async ({

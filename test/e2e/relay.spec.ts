@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from '../support/app.ts';
 
+const IN_GATEWAY = 'A gateway keeps the turn, and not the relay. gateway.spec.ts covers that on a server.';
+
 const STORE_IT = [
   { store: { role: 'user', content: 'Work' } },
   { say: 'Begun.' },
@@ -40,7 +42,12 @@ test('a request and a prompt cross a cut exactly once', async ({ serve, launch }
   expect([world.prompts(), world.received('answer').length]).toEqual([['Clean #risky', 'Next'], 1]);
 });
 
-test('a turn outlasts a quit, is followed at the next launch, and gets no second writer', async ({ serve, launch }) => {
+test('a turn outlasts a quit, is followed at the next launch, and gets no second writer', async ({
+  serve,
+  launch,
+  release,
+}) => {
+  test.skip(release === 'gateway', IN_GATEWAY);
   const { world, sshd, flags, again } = await serve();
   world.faults({ turns: { Work: STORE_IT } });
   const first = await launch(flags);
@@ -66,7 +73,8 @@ test('a turn outlasts a quit, is followed at the next launch, and gets no second
   expect(readdirSync(sshd.tmp)).toEqual([]);
 });
 
-test('a turn left on the server can be ended', async ({ serve, launch }) => {
+test('a turn left on the server can be ended', async ({ serve, launch, release }) => {
+  test.skip(release === 'gateway', IN_GATEWAY);
   const { world, flags, again } = await serve();
   const first = await launch(flags);
   await first.send('#wait600');
@@ -82,6 +90,7 @@ test('a turn left on the server can be ended', async ({ serve, launch }) => {
 test('where the relay is gone, the turn is called interrupted and the chat is loaded afresh', async ({
   serve,
   launch,
+  release,
 }) => {
   const { world, sshd, flags } = await serve();
   const app = await launch(flags);
@@ -89,9 +98,10 @@ test('where the relay is gone, the turn is called interrupted and the chat is lo
   await expect(app.transcript).toContainText('w3');
   await Promise.allSettled((await sshd.processes()).map(async ({ pid }) => process.kill(pid, 'SIGKILL')));
   await expect(app.transcript).toContainText('Interrupted');
+  if (release === 'gateway') await app.button('Discard the lost turn').click();
   await app.ready();
   await app.ask('Again');
-  expect(world.prompts()).toEqual(['Talk #slow5000', 'Again']);
+  expect(world.prompts().filter((text) => !text?.startsWith('/discard'))).toEqual(['Talk #slow5000', 'Again']);
 });
 
 test("the server's settings list a running agent, and can end it", async ({ serve, launch }) => {

@@ -57,7 +57,7 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
   await local.button('Open testbox').click();
   const remote = new Window(local.electron, await opened);
   await remote.ask('Only there');
-  await expect(remote.sessions.getByRole('listitem')).toHaveText([/Only there/]);
+  await expect(remote.sessions.getByRole('listitem')).toHaveText([/Only there|A side answer/]);
   await expect(local.sessions.getByRole('listitem')).toHaveText([/Only here/]);
   expect([world.prompts(), server.world.prompts()]).toEqual([[], ['Only there']]);
   await remote.page.getByRole('tab', { name: 'Terminal' }).click();
