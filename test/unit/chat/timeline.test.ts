@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
-import { expect } from 'vitest';
+import { describe, expect } from 'vitest';
 import { Timeline } from '#main/chat/timeline/timeline';
 import { TurnRecords } from '#main/store/turn-records';
-import { replyText } from '#shared/transcript/model';
+import { replyText, toolCalls } from '#shared/transcript/model';
 import { signal, test } from '../../support/unit';
 
 // Few different prompts, so that equal ones meet.
@@ -77,3 +77,43 @@ test(
     await fc.assert(property, { seed: 20, numRuns: 120 });
   },
 );
+
+describe('reading a whole chat while Hermes rewrites its rows', () => {
+  const steps = Array.from({ length: 20 }, (_, index) => [
+    `Go ${index}`,
+    { role: 'assistant', content: '', tool_calls: JSON.stringify([{ id: `c${index}`, function: { name: 'tool' } }]) },
+    { role: 'tool', content: `Output ${index}`, tool_call_id: `c${index}` },
+    `Done ${index}`,
+  ]);
+
+  async function open({ world, hermes, database }, rewritesBefore: (fetch: number) => boolean) {
+    world.seed('s', steps.flat());
+    const history = await hermes.history();
+    let fetches = 0;
+    const result = (ref) => {
+      if (rewritesBefore(++fetches)) world.db.rewrite('s');
+      return history.result(ref, signal);
+    };
+    const source = { pages: history.pages('s'), result };
+    const timeline = new Timeline(
+      new TurnRecords(database, 'local', 's'),
+      async () => source,
+      () => undefined,
+    );
+    await timeline.load();
+    return timeline;
+  }
+
+  test('gives every tool output', async ({ world, hermes, database }) => {
+    const timeline = await open({ world, hermes, database }, (fetch) => fetch === 9);
+    await timeline.loadAll();
+    expect(timeline.turns.flatMap(toolCalls).map(({ output }) => output)).toEqual(
+      steps.map((_, index) => `Output ${index}`),
+    );
+  });
+
+  test('says so if the rewrites never end', async ({ world, hermes, database }) => {
+    const timeline = await open({ world, hermes, database }, () => true);
+    await expect(timeline.loadAll()).rejects.toThrow('Hermes kept rewriting this chat');
+  });
+});

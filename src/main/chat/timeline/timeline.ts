@@ -18,6 +18,9 @@ import { PAGE_MESSAGES } from './stored-turns';
 /** How many more records are held than stored turns, to cover those that have no rows. Each earlier page adds as many. */
 const SPARE_RECORDS = 40;
 
+/** How often a read of the whole chat is begun, when Hermes gives the rows new ids under it. */
+const WHOLE_READS = 3;
+
 /** The newest turn that Hermes has or had is one that this app did not send, or its rows are gone. */
 export interface ForeignChange {
   type: 'added' | 'erased';
@@ -126,10 +129,16 @@ export class Timeline {
 
   /** Reads every turn with every result. It fails rather than leave a part for the whole. */
   async loadAll(): Promise<void> {
-    await this.idle();
-    await this.loadBackTo(null);
-    await this.idle();
-    await this.loadResults(() => true);
+    for (let reads = 1; ; reads++) {
+      await this.idle();
+      await this.loadBackTo(null);
+      await this.idle();
+      if ((await this.#rows.loadResults(() => true)) === 'done') break;
+      await this.refresh();
+      if (reads < WHOLE_READS) continue;
+      const cause = 'Hermes kept rewriting this chat while it was being read.';
+      throw new FailureError({ kind: 'refused', cause, remedy: 'Try again when it has finished.' });
+    }
     const { failure } = this.#rows.status;
     if (failure) throw new FailureError(failure);
     if (!this.status.hasEarlier) return;
