@@ -136,7 +136,7 @@ test('Escape leaves the text field, and a second one stops the turn and saves th
   app,
   play,
 }) => {
-  await play(OPEN, OPEN);
+  await play(OPEN, form('Where should it go?', { answer: { type: 'string' } }));
   await sheetOf(app).getByRole('textbox').fill('First');
   await app.page.keyboard.press('Escape');
   await expect(sheetOf(app)).toBeFocused();
@@ -144,7 +144,7 @@ test('Escape leaves the text field, and a second one stops the turn and saves th
   await expect.poll(() => answers(world)).toEqual([accepted({ answer: 'First' })]);
   expect(world.received('session/cancel')).toEqual([]);
 
-  await expect(sheetOf(app)).not.toContainText('more waiting');
+  await expect(sheetOf(app)).toContainText('Where should it go?');
   await sheetOf(app).getByRole('textbox').fill('Second');
   await app.page.keyboard.press('Escape');
   await app.page.keyboard.press('Escape');
