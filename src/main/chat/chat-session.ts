@@ -1,5 +1,6 @@
 import { NO_SESSION_FACTS, type SessionFacts } from '#shared/chat';
 import type { ChatDetails } from './chat-details';
+import type { ChatContext } from './context';
 
 /** What the user has picked of a session's settings. `options` is by the option's id. */
 export interface Chosen {
@@ -11,11 +12,11 @@ export interface Chosen {
 /** What a chat's agents have said of its session, and what the user has chosen for it. Both outlast an agent. */
 export class ChatSession {
   facts = NO_SESSION_FACTS;
-  #options: Record<string, string> = {};
   /** What was chosen while no agent could take it. */
   #pending: Chosen = {};
 
   constructor(
+    readonly context: ChatContext,
     private readonly details: Pick<ChatDetails, 'entry' | 'change'>,
     private readonly onChange: () => void,
   ) {}
@@ -27,8 +28,7 @@ export class ChatSession {
 
   /** The agent has taken these. */
   remember({ options, ...kept }: Chosen): void {
-    this.details.change(kept);
-    this.#options = { ...this.#options, ...options };
+    this.details.change({ ...kept, options: { ...this.details.entry.options, ...options } });
   }
 
   /** Shows these as chosen, and keeps them for the next agent. */
@@ -42,8 +42,8 @@ export class ChatSession {
 
   /** What a new agent is to be told. `isKept` is for a session that has its settings, which others may have changed. */
   takeToRestore(isKept: boolean): Chosen {
-    const [pending, { modelId, modeId }] = [this.#pending, this.details.entry];
+    const [pending, { modelId, modeId, options }] = [this.#pending, this.details.entry];
     this.#pending = {};
-    return isKept ? pending : { modelId, modeId, options: this.#options };
+    return isKept ? pending : { modelId, modeId, options };
   }
 }

@@ -195,6 +195,8 @@ function blankEntry(id: string): ChatEntry {
     isNamed: false,
     modelId: null,
     modeId: null,
+    options: {},
+    origin: null,
     activeAt: Date.now(),
   };
 }

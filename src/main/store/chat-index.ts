@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import type { Database } from './database';
 
+/** A chat that began elsewhere and goes on here, in a copy of its session. `activeAt` is the original's, as it was copied. */
+const originSchema = z.object({ sessionId: z.string(), source: z.string(), activeAt: z.number() });
+
+export type Origin = z.infer<typeof originSchema>;
+
+const json = z.string().transform((text): unknown => JSON.parse(text));
+
 const entrySchema = z.object({
   id: z.string(),
   /** The Hermes home, and so the profile, that it belongs to. Null until that has been found. */
@@ -14,13 +21,16 @@ const entrySchema = z.object({
   /** Set only by the user's own choice. */
   modelId: z.string().nullable(),
   modeId: z.string().nullable(),
+  /** By the option's id. */
+  options: json.pipe(z.record(z.string(), z.string())),
+  origin: json.pipe(originSchema.nullable()),
   activeAt: z.number(),
 });
 
 export type ChatEntry = z.infer<typeof entrySchema>;
 
 const SELECT = `SELECT id, home, session_id AS sessionId, folder, title, is_named AS isNamed,
-  model_id AS modelId, mode_id AS modeId, active_at AS activeAt FROM chats WHERE server = ?`;
+  model_id AS modelId, mode_id AS modeId, options, origin, active_at AS activeAt FROM chats WHERE server = ?`;
 
 /** The tables that have a `server` and a `chat_id`. A turn's events, and an image with its last use, go by themselves. */
 export const CHAT_TABLES = ['drafts', 'outbox', 'turns', 'image_uses'];
@@ -64,9 +74,11 @@ export class ChatIndex {
     return this.database.all(z.object({ folder: z.string() }), sql, this.server, limit).map(({ folder }) => folder);
   }
 
-  save({ id, home, sessionId, folder, title, isNamed, modelId, modeId, activeAt }: ChatEntry): void {
-    const sql = 'INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
-    this.database.run(sql, this.server, id, home, sessionId, folder, title, modelId, modeId, activeAt, Number(isNamed));
+  save(entry: ChatEntry): void {
+    const { id, home, sessionId, folder, title, isNamed, modelId, modeId, activeAt, options, origin } = entry;
+    const values = [id, home, sessionId, folder, title, modelId, modeId, activeAt, Number(isNamed)];
+    const sql = 'INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, this.server, ...values, JSON.stringify(options), JSON.stringify(origin));
   }
 
   /** Removes the chat and all that we kept for it. */

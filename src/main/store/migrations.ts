@@ -138,4 +138,8 @@ export const MIGRATIONS: readonly string[] = [
   DROP TABLE streamed_words;
   DROP TABLE old_turns;
   `,
+  `
+  ALTER TABLE chats ADD COLUMN options TEXT NOT NULL DEFAULT '{}';
+  ALTER TABLE chats ADD COLUMN origin TEXT NOT NULL DEFAULT 'null';
+  `,
 ];

@@ -78,6 +78,8 @@ function storeWithServers(database: Database, ids: string[]) {
       folder: null,
       modelId: null,
       modeId: null,
+      options: {},
+      origin: null,
       isNamed: false,
       activeAt: 0,
     };
