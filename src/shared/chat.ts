@@ -1,3 +1,4 @@
+import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
 import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
 
@@ -68,6 +69,8 @@ export interface PermissionRequest {
   subject: string;
   diffs: FileDiff[];
   options: PermissionOption[];
+  /** The goal of the subagent that asks, if one does. */
+  subagent?: string;
   /** Null where it is not known how long Hermes waits. */
   expiresAt: number | null;
   expired: boolean;
@@ -100,6 +103,8 @@ export interface Choice {
   id: string;
   name: string;
   description: string;
+  /** What it is listed under, such as a model's provider. */
+  group?: string;
 }
 
 /** A setting of the session, other than its model and mode, that the agent offers a choice of. */
@@ -114,6 +119,8 @@ export interface AgentCommand {
   name: string;
   description: string;
   hint: string | null;
+  /** Unset for a command that Hermes answers itself. A skill or a bundle runs a turn; `terminal` is the CLI's alone. */
+  kind?: 'skill' | 'bundle' | 'terminal';
 }
 
 export interface PlanStep {
@@ -129,6 +136,8 @@ export interface SessionFacts {
   takesImages: boolean;
   /** Whether the agent only views a gateway, which holds the session and runs its turns. */
   isViewer: boolean;
+  /** Null until an agent has answered. */
+  extension: ExtensionStatus | null;
   commands: AgentCommand[];
   models: Choice[];
   modelId: string | null;
@@ -145,6 +154,7 @@ export const NO_SESSION_FACTS: SessionFacts = {
   faults: [],
   takesImages: false,
   isViewer: false,
+  extension: null,
   commands: [],
   models: [],
   modelId: null,

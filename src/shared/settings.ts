@@ -4,6 +4,7 @@ import { z } from 'zod';
 export const settingsSchema = z.object({
   /** Empty to search for it. */
   hermesCommand: z.string().catch(''),
+  useExtension: z.boolean().catch(true),
   loadToolResults: z.boolean().catch(false),
   sendKey: z.enum(['enter', 'mod-enter']).catch('enter'),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),

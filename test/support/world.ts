@@ -88,6 +88,14 @@ export class World {
     this.installHermes('bin/hermes');
   }
 
+  /** Gives the stand-in a venv, whose Python acts out the extension. `before` is shell that runs in that Python first. */
+  extend(before = '') {
+    this.write('venv/pyvenv.cfg', '');
+    // The four words are Python's flags and our script.
+    this.installHermes('venv/bin/python', `${before}\nexport STAND_IN_EXTENDED=1\nshift 4`);
+    this.program('bin/hermes', `exec ${this.installHermes('venv/bin/hermes')} "$@"`);
+  }
+
   /** The release is in the program and not in faults.json, which a test may write anew. */
   installHermes(path: string, before = '') {
     const release = this.#release ? `export STAND_IN_VERSION=${this.#release}\n` : '';

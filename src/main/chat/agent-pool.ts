@@ -1,5 +1,4 @@
 import type { Hermes, StartingAgent } from '#main/hermes/hermes';
-import { type AgentForChat, startWithOwnKeys } from '#main/hermes/own-keys';
 import { messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
 
@@ -18,13 +17,6 @@ export class AgentPool {
     this.#spare = null;
     signal.addEventListener('abort', () => spare.stop.abort());
     return spare.starting;
-  }
-
-  /** An agent that is about to open this stored session, or a new one. */
-  async takeFor(sessionId: string | null, folder: string, signal: AbortSignal): Promise<AgentForChat> {
-    const special = sessionId === null ? null : await startWithOwnKeys(this.hermes, sessionId, folder, signal);
-    signal.throwIfAborted();
-    return special ?? this.take(folder, signal);
   }
 
   warm(folder: string): void {

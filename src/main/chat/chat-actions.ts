@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deleteSession, renameSession } from '#main/hermes/cli';
+import { prepareEndpoint } from '#main/hermes/own-keys';
 import { sessionToLoad } from '#main/hermes/session-to-load';
 import { checkFolder } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
@@ -66,11 +67,12 @@ export async function forkChat(workspace: Workspace, chat: Chat, signal: AbortSi
   }
   const cwd = await checkFolder(context.hermes.host, folder ?? '~', signal);
   const stop = new AbortController();
-  const { agent, initialized, restoreEndpoint } = await context.pool.takeFor(sessionId, cwd, stop.signal);
+  const restoreEndpoint = await prepareEndpoint(context.hermes, sessionId, signal);
+  const { agent, initialized } = await context.pool.take(cwd, stop.signal);
   try {
     await initialized;
     const copyId = await agent.fork(await sessionToLoad(context.hermes, agent.greeting.quirks, sessionId, signal), cwd);
-    const warning = await restoreEndpoint?.();
+    const warning = await restoreEndpoint?.(agent);
     if (warning) workspace.open(copyId).notify({ type: 'trouble', failure: warning });
     return copyId;
   } finally {

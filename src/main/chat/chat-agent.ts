@@ -1,13 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import type { Agent } from '#main/hermes/acp/agent';
 import type { AgentEvent } from '#main/hermes/acp/agent-event';
 import type { Verdict } from '#main/hermes/acp/turn-verdict';
-import { isBackgroundWorkRunning } from '#main/hermes/background-work';
 import { erasureIn, listedCommand } from '#main/hermes/commands';
 import { withGatewayLog } from '#main/hermes/gateway-log';
 import { checkModelIsSet, isNamed } from '#main/hermes/model-config';
-import { type AgentForChat, switchModel } from '#main/hermes/own-keys';
+import { prepareEndpoint } from '#main/hermes/own-keys';
 import { isForThisProcess, knownFaults } from '#main/hermes/quirks';
 import { sessionToLoad } from '#main/hermes/session-to-load';
 import type { HostProcess } from '#main/host/host';
@@ -15,13 +12,13 @@ import { checkFolder } from '#main/host/paths';
 import type { Answers, Message, PermissionRequest } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
+import { AgentChoices } from './agent-choices';
 import { AgentMemory } from './agent-memory';
+import { AgentWork } from './agent-work';
 import type { Chosen } from './chat-session';
 import type { ChatContext } from './context';
 import type { Report } from './machine-terms';
 import type { ForeignChange } from './timeline/timeline';
-
-const BACKGROUND_CHECK_MS = 5000;
 
 /** What the agent needs of its chat. */
 export interface AgentOwner {
@@ -48,14 +45,13 @@ export class ChatAgent {
   sessionId: string | null = null;
   /** How many prompts it has been given. */
   prompts = 0;
+  /** These two are set once it has a process. */
+  choices: AgentChoices | null = null;
+  work: AgentWork | null = null;
   #agent: Agent | null = null;
-  readonly #modelSwitches = pLimit(1);
   #changeAtLoad: ForeignChange | null = null;
   /** Whether it has run a compress or a reset, and so erased rows itself. */
   #hasErased = false;
-  /** The id by which Hermes knows the session. In a chain, that is not the chat's. */
-  #openedId = '';
-  #restoreEndpoint: AgentForChat['restoreEndpoint'];
   #folder = '';
   readonly #life = new AbortController();
 
@@ -85,11 +81,6 @@ export class ChatAgent {
     return this.#agent?.peer.process.relay;
   }
 
-  /** Settles when no switch of the model is under way. A prompt waits for it, so that it goes to the chosen model. */
-  get modelSwitched(): Promise<void> {
-    return this.#modelSwitches(() => undefined);
-  }
-
   get wouldSaveErasure(): boolean {
     return this.#agent?.turns.wouldSaveErasure ?? true;
   }
@@ -112,9 +103,8 @@ export class ChatAgent {
       this.#folder = await checkFolder(this.context.hermes.host, folder ?? '~', signal);
       signal.throwIfAborted();
       this.owner.onFolder(this.#folder);
-      const { agent, initialized, restoreEndpoint } = await this.context.pool.takeFor(sessionId, this.#folder, signal);
+      const { agent, initialized } = await this.context.pool.take(this.#folder, signal);
       this.#agent = agent;
-      this.#restoreEndpoint = restoreEndpoint;
       if (!signal.aborted) this.#listenTo(agent);
       await Promise.all([initialized, after]);
       const { version, takesImages, quirks } = agent.greeting;
@@ -134,7 +124,7 @@ export class ChatAgent {
       const loaded = sessionId === null ? null : await this.#load(agent, sessionId, signal);
       const ownId = loaded?.sessionId ?? (await this.#create(agent, signal));
       agent.peer.process.relay?.label((await this.context.relayed?.labelFor(ownId, agent.isViewer)) ?? '');
-      await this.#restoreChoices(agent, loaded !== null && agent.isViewer, loaded?.modelId);
+      await this.choices?.restore(this.owner.choicesToRestore(loaded !== null && agent.isViewer), loaded?.modelId);
       this.#report({ type: 'ready', isViewer: agent.isViewer });
     });
   }
@@ -146,7 +136,7 @@ export class ChatAgent {
     this.prompts++;
     this.#hasErased ||= erasureIn(message.text) !== undefined;
     const verdict = await agent.turns.prompt(message).catch(() => null);
-    if (agent.turns.startedBackgroundWork && !this.memory.backgroundWork) void this.#followBackgroundWork();
+    this.work?.afterPrompt();
     const outcome = verdict?.end.outcome;
     if (outcome?.type === 'failed') outcome.failure = await this.#withLog(outcome.failure);
     return this.hasEnded ? null : verdict;
@@ -187,22 +177,13 @@ export class ChatAgent {
     for (const id of lostTurns) await this.#agent?.command(`/discard ${id}`);
   }
 
-  /** Gives the choice as it was made: after a switch, a model's id may name its endpoint. */
-  async choose(chosen: Chosen): Promise<Chosen> {
-    const { modelId, modeId, options = {} } = chosen;
-    const made = modelId ? { ...chosen, modelId: await this.#setModel(modelId) } : chosen;
-    if (modeId) await this.#agent?.settings.setMode(modeId);
-    for (const [id, value] of Object.entries(options)) await this.#agent?.settings.setOption(id, value);
-    return made;
-  }
-
   async end(): Promise<void> {
     this.#life.abort();
     await this.#agent?.end();
   }
 
   async #create(agent: Agent, signal: AbortSignal): Promise<string> {
-    const sessionId = (this.sessionId = this.#openedId = await agent.newSession(this.#folder));
+    const sessionId = (this.sessionId = await agent.newSession(this.#folder));
     // Every Hermes gives a version. Another agent may well have no model to choose.
     if (agent.greeting.version !== null && !isNamed(agent.facts.modelId))
       await checkModelIsSet(this.context.hermes, signal);
@@ -217,11 +198,13 @@ export class ChatAgent {
   ): Promise<{ sessionId: string; modelId?: string | null } | null> {
     const { hermes, relayed } = this.context;
     await relayed?.check();
-    const latest = await sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal);
+    const [latest, restoreEndpoint] = await Promise.all([
+      sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal),
+      prepareEndpoint(hermes, sessionId, signal),
+    ]);
     signal.throwIfAborted();
     this.owner.beforeLoad();
     this.sessionId = sessionId;
-    this.#openedId = latest;
     const onReplay = (): void => this.#report({ type: 'phase', phase: 'history' });
     // In doubt the agent's commands decide.
     const hasLedger = async (): Promise<boolean> => (await hermes.history()).hasLedger(signal).catch(() => true);
@@ -231,56 +214,25 @@ export class ChatAgent {
     });
     if (!replay) return null;
     const { modelId } = agent.facts;
-    const warning = await this.#restoreEndpoint?.();
+    const warning = await restoreEndpoint?.(agent);
     signal.throwIfAborted();
     if (warning) this.owner.onTrouble(warning);
     this.#changeAtLoad = await this.owner.afterLoad(replay);
     return { sessionId, modelId };
   }
 
-  async #setModel(modelId: string): Promise<string> {
-    const [agent, sessionId] = [this.#agent, this.sessionId];
-    if (!agent || sessionId === null) return modelId;
-    return this.#modelSwitches(() => switchModel(this.context.hermes, agent, sessionId, modelId, this.#life.signal));
-  }
-
-  /** Work that cannot be checked, as while the link is down, counts as running. */
-  async #followBackgroundWork(): Promise<void> {
-    const { signal } = this.#life;
-    const isRunning = (): Promise<boolean> =>
-      sleep(BACKGROUND_CHECK_MS, undefined, { signal })
-        .then(() => isBackgroundWorkRunning(this.context.hermes, this.#openedId, signal))
-        .catch(() => true);
-    this.memory.backgroundWork = true;
-    while (this.memory.backgroundWork && !signal.aborted)
-      this.memory.backgroundWork = (await isRunning()) || this.isPrompting;
-    if (!signal.aborted) this.owner.onBackgroundWorkEnded();
-  }
-
   #listenTo(agent: Agent): void {
+    const { owner, memory } = this;
+    const parts = { hermes: this.context.hermes, agent, signal: this.#life.signal };
+    const onTrouble = (failure: Failure): void => owner.onTrouble(failure);
+    this.choices = new AgentChoices({ ...parts, sessionId: () => this.sessionId, onTrouble });
+    this.work = new AgentWork({ ...parts, memory, onEnded: () => owner.onBackgroundWorkEnded() });
     agent.events.add((event) => {
       if (event.type === 'turn') this.memory.noteEvent(event.event);
       this.owner.onAgentEvent(event);
     }, this.#life.signal);
     // A spare has said some of this before it was taken.
     this.owner.onAgentEvent({ type: 'facts', facts: { mcp: [], ...agent.facts } });
-  }
-
-  /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
-  async #restoreChoices({ facts }: Agent, isKept: boolean, loadedModelId?: string | null): Promise<void> {
-    const { modelId, modeId, options = {} } = this.owner.choicesToRestore(isKept);
-    const isOther = ([id, value]: [string, string]): boolean =>
-      (facts.options ?? []).some((option) => option.id === id && option.current !== value);
-    try {
-      await this.choose({
-        ...(modelId !== facts.modelId && modelId !== loadedModelId && { modelId }),
-        ...(modeId !== facts.modeId && { modeId }),
-        options: Object.fromEntries(Object.entries(options).filter(isOther)),
-      });
-    } catch (error) {
-      if (isFailure(error, 'agent-died')) throw error;
-      this.owner.onTrouble(toFailure(error));
-    }
   }
 
   /** A death is told only once a step is over: during one, the request that it fails names the cause better. */

@@ -202,9 +202,10 @@ export class Chat {
 
   /** With no agent, the choice is applied when one starts. */
   async choose(chosen: Chosen): Promise<void> {
-    if (!this.#agent || this.#state.agent.type !== 'ready') return this.#session.postpone(chosen);
+    const choices = this.#agent?.choices;
+    if (!choices || this.#state.agent.type !== 'ready') return this.#session.postpone(chosen);
     try {
-      this.#session.remember(await this.#agent.choose(chosen));
+      this.#session.remember(await choices.choose(chosen));
     } catch (error) {
       if (!isFailure(error, 'cancelled')) throw error;
     }

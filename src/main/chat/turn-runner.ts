@@ -100,7 +100,7 @@ export class TurnRunner {
   async #prepare(message: Message, agent: ChatAgent): Promise<Report | null> {
     const { timeline, details, reader, gateway, isHeldByGateway, isStopping, save } = this.parts;
     const erases = !agent.isViewer && erasureIn(message.sentAs ?? message.text) !== undefined;
-    await agent.modelSwitched;
+    await agent.choices?.settled;
     // However long the ledger takes: behind a turn from elsewhere, the prompt would be given that turn's words.
     const [isFresh] = await Promise.all([
       endsWithin(READ_WITHIN_MS, reader.refresh()),

@@ -77,9 +77,13 @@ export function createBackend(options: BackendOptions): Backend {
       ? demoInstall(dataFolder)
       : findInstall(local, { command: store.settings.hermesCommand, profile, previous }, signal);
   };
+  const usesExtension = (): boolean => store.settings.useExtension;
   const { hermes, remote } = saved
-    ? remoteHermes({ ...saved, profile: profile ?? '' }, { local, questions, log, sshConfig })
-    : { hermes: new Hermes({ host: local, log, profile, locate, appVersion: app.getVersion() }), remote: null };
+    ? remoteHermes({ ...saved, profile: profile ?? '' }, { local, questions, log, sshConfig, usesExtension })
+    : {
+        hermes: new Hermes({ host: local, log, profile, locate, usesExtension, appVersion: app.getVersion() }),
+        remote: null,
+      };
   const workspace = new Workspace({
     server,
     hermes,
@@ -103,13 +107,14 @@ interface RemoteHermesOptions {
   local: LocalHost;
   questions: Questions;
   log: Log;
+  usesExtension: () => boolean;
   onStagePassed?: (stage: LinkStage) => void;
 }
 
 /** The Hermes on a server. Nothing connects until it is first used. */
 export function remoteHermes(
   server: Server,
-  { sshConfig, questions, ...hostOptions }: RemoteHermesOptions,
+  { sshConfig, questions, usesExtension, ...hostOptions }: RemoteHermesOptions,
 ): { hermes: Hermes; remote: RemoteHost } {
   const { prefix, destination, command, home, relay } = server;
   const route: Route =
@@ -129,7 +134,14 @@ export function remoteHermes(
     findInstall(remote, { command, home, profile, previous }, signal);
   return {
     remote,
-    hermes: new Hermes({ host: remote, log: hostOptions.log, profile, locate, appVersion: app.getVersion() }),
+    hermes: new Hermes({
+      host: remote,
+      log: hostOptions.log,
+      profile,
+      locate,
+      usesExtension,
+      appVersion: app.getVersion(),
+    }),
   };
 }
 
@@ -144,6 +156,7 @@ function demoInstall(dataFolder: string): Install {
     profile: 'default',
     database: join(home, 'state.db'),
     program,
+    extendedProgram: [...program, '--extended'],
     env: { ELECTRON_RUN_AS_NODE: '1' },
   };
 }

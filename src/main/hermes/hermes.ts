@@ -1,11 +1,12 @@
-import type { Host } from '#main/host/host';
+import type { Host, HostProcess } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import type { Log } from '#shared/log';
 import type { Agent } from './acp/agent';
+import type { Launch } from './extension/launch';
 import { GATEWAY_DAEMON } from './gateway-daemon';
 import { History } from './history/history';
 import { hermesCommand, type Install } from './install';
-import { readLayout } from './layout';
+import { type Layout, readLayout } from './layout';
 
 export interface HermesOptions {
   host: Host;
@@ -13,6 +14,8 @@ export interface HermesOptions {
   appVersion: string;
   /** The profile that the user chose, if any. */
   profile?: string;
+  /** The user's setting, which counts from the next agent on. It is on unless this says otherwise. */
+  usesExtension?(): boolean;
   /** Where Hermes is, as far as the user has said. Asked again at each search, with what the last one found. */
   locate(signal: AbortSignal, previous: Install | undefined): Promise<Install>;
 }
@@ -65,21 +68,35 @@ export class Hermes {
     this.#found = null;
   }
 
-  /** The signal ends the process, at any time. `program` stands in for the Hermes command. */
-  async startAgent(folder: string, signal: AbortSignal, program?: string[]): Promise<StartingAgent> {
+  /** With the extension where it can, and otherwise as plain `hermes acp`. The signal ends the process, at any time. */
+  async startAgent(folder: string, signal: AbortSignal): Promise<StartingAgent> {
+    const { appVersion, log } = this.options;
     const install = await this.install();
-    const { env, ...acp } = hermesCommand(program ? { ...install, program } : install, ['acp'], folder);
-    const { hasGateway } = await readLayout(this.host, install, signal);
-    const command = { ...acp, env: hasGateway ? env : { ...env, ...AGENT_ENV }, lasting: true };
+    const layout = await readLayout(this.host, install, signal);
+    const spawn = async (launch?: Launch): Promise<HostProcess> => {
+      const { env, ...acp } = hermesCommand({ ...install, ...launch }, ['acp'], folder);
+      const command = { ...acp, env: layout.hasGateway ? env : { ...env, ...AGENT_ENV }, lasting: true };
+      const process = await this.host.spawn(command, signal);
+      if (launch?.preamble) process.stdin.write(launch.preamble);
+      return process;
+    };
+    const launch = await this.#extendedLaunch(layout, signal);
+    const isPlain = 'whyNot' in launch;
     // The protocol library loads while Hermes does.
-    const [process, { Agent }] = await Promise.all([this.host.spawn(command, signal), import('./acp/agent')]);
-    const agent = new Agent(process, this.options.log);
+    const [process, { Agent }] = await Promise.all([spawn(isPlain ? undefined : launch), import('./acp/agent')]);
+    const agent = new Agent(process, log);
     if (signal.aborted) void agent.end();
     else signal.addEventListener('abort', () => void agent.end());
-    const initialized = agent.initialize(this.options.appVersion).then(() => {
+    const initialized = agent.initialize(appVersion, isPlain ? launch : { startPlain: spawn }).then(() => {
       this.version = agent.greeting.version;
     });
     return { agent, initialized };
+  }
+
+  async #extendedLaunch(layout: Layout, signal: AbortSignal): Promise<Launch | { whyNot: string }> {
+    if (layout.hasGateway) return { whyNot: 'This Hermes runs its chats in a gateway, which offers its own features.' };
+    if (this.options.usesExtension?.() === false) return { whyNot: 'The extension is switched off in Settings.' };
+    return (await import('./extension/launch')).extendedLaunch(this, layout, signal);
   }
 
   #find(): Promise<{ install: Install; history: History }> {

@@ -16,6 +16,8 @@ export interface Install {
   /** The `hermes.cmd` that `program` was read from, if it was. */
   batchFile?: string;
   env?: Record<string, string>;
+  /** For the demo's stand-in, which has no Python and acts out the extension itself. */
+  extendedProgram?: string[];
 }
 
 export interface InstallHints {

@@ -1,5 +1,6 @@
 // Opens a chat and switches its model so that each endpoint gets only its own key. `endpoints.ts` has the rules.
-import { type Failure, messageOf } from '#shared/failure';
+import type { Failure } from '#shared/failure';
+import { whyMissing } from '#shared/extension';
 import type { Agent } from './acp/agent';
 import {
   endpointAtRisk,
@@ -10,31 +11,26 @@ import {
   type ModelSwitch,
   planSwitch,
 } from './endpoints';
-import script from './extension/own_keys.py?raw';
-import type { Hermes, StartingAgent } from './hermes';
+import type { Hermes } from './hermes';
 import type { StoredRoute } from './history/chats';
 import { readLayout } from './layout';
 import { readProviderSetup } from './provider-setup';
-import { scriptCommand } from './python';
-
-export interface AgentForChat extends StartingAgent {
-  /**
-   * To be awaited after the chat is loaded or forked, and before any prompt. It names the chat's endpoint to Hermes,
-   * and gives a warning for the user if a key may have gone astray during the load.
-   */
-  restoreEndpoint?: () => Promise<Failure | null>;
-}
 
 /**
- * Starts an agent for a stored chat that plain `hermes acp` would open with another endpoint's key. Null for any
- * other chat. The agent runs with `own_keys.py` where it can, and is plain Hermes where it cannot.
+ * To be awaited after the chat is loaded or forked, and before any prompt. It names the chat's endpoint to Hermes,
+ * and gives a warning for the user if a key may have gone astray during the load.
  */
-export async function startWithOwnKeys(
+export type RestoreEndpoint = (agent: Agent) => Promise<Failure | null>;
+
+/**
+ * For a stored chat that plain `hermes acp` would open with another endpoint's key. Null for any other chat. To be
+ * called before the load, which rewrites what is read here.
+ */
+export async function prepareEndpoint(
   hermes: Hermes,
   sessionId: string,
-  folder: string,
   signal: AbortSignal,
-): Promise<AgentForChat | null> {
+): Promise<RestoreEndpoint | null> {
   const route = await storedRoute(hermes, sessionId, signal);
   const { url, model } = route;
   if (!url || !model || !mayGetWrongKey(route)) return null;
@@ -43,25 +39,24 @@ export async function startWithOwnKeys(
   const endpoint = setup && endpointAtRisk(setup.config, route);
   if (!endpoint || (await hasGateway(hermes, signal))) return null;
 
-  const extended = await startExtended(hermes, folder, signal);
-  const named: ModelSwitch | null = endpoint.name ? { modelId: modelIdAt(endpoint.name, model), by: 'request' } : null;
-  const isExposed = 'whyNot' in extended && hasOtherKey(setup);
-  // Plain Hermes cannot be told the key of an endpoint that has no name, so there the chat moves to the main one.
-  const plan = named ?? (isExposed ? planSwitch(setup, endpoint, `custom:${model}`) : null);
-  const { agent, initialized } = 'agent' in extended ? extended : await hermes.startAgent(folder, signal);
-  const restoreEndpoint = async (): Promise<Failure | null> => {
+  return async (agent) => {
     if (agent.isViewer) return null;
+    const whyNot = hasOtherKey(setup) ? whyMissing(agent.extension.status, 'own_keys') : null;
+    const named: ModelSwitch | null = endpoint.name
+      ? { modelId: modelIdAt(endpoint.name, model), by: 'request' }
+      : null;
+    // Plain Hermes cannot be told the key of an endpoint that has no name, so there the chat moves to the main one.
+    const plan = named ?? (whyNot === null ? null : planSwitch(setup, endpoint, `custom:${model}`));
     if (plan) await apply(plan, agent, agent.facts.modelId);
-    if (!isExposed) return null;
+    if (whyNot === null) return null;
     const moved = named ? '' : ' That endpoint has no name in config.yaml, so the chat goes on at the main one.';
     return {
       kind: 'provider',
       cause: `While it opened this chat, Hermes may have sent your main provider's key to ${hostOf(url)}.${moved}`,
-      remedy: "Petasos prevents this when the Hermes command is the `hermes` that Hermes's installer made.",
-      details: extended.whyNot,
+      remedy: "Petasos's extension prevents this. It needs to be on, and the `hermes` that Hermes's installer made.",
+      details: whyNot,
     };
   };
-  return { agent, initialized, restoreEndpoint };
 }
 
 /** Gives the id that the model has after the switch. */
@@ -84,24 +79,6 @@ export async function switchModel(
 
 function apply({ modelId, by }: ModelSwitch, agent: Agent, listedAs?: string | null): Promise<void> {
   return by === 'command' ? agent.setModelByCommand(modelId) : agent.setModel(modelId, listedAs);
-}
-
-async function startExtended(
-  hermes: Hermes,
-  folder: string,
-  signal: AbortSignal,
-): Promise<StartingAgent | { whyNot: string }> {
-  const program = await scriptCommand(hermes, script, signal);
-  if (!program) return { whyNot: 'The Hermes command is a wrapper, or its Python was not found.' };
-  const starting = await hermes.startAgent(folder, signal, program);
-  try {
-    await starting.initialized;
-    return starting;
-  } catch (error) {
-    await starting.agent.end();
-    signal.throwIfAborted();
-    return { whyNot: messageOf(error) };
-  }
 }
 
 /** The fault is in the code that builds an agent inside `hermes acp`. A gateway's viewer builds none. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import { run } from '#main/host/run';
-import type { Hermes } from './hermes';
-import { firstExecutable, hermesCommand, placesOnPath } from './install';
+import { firstExecutable, hermesCommand, type Install, placesOnPath } from './install';
 import { parseJson } from './json-text';
 import { type Layout, readLayout } from './layout';
 
@@ -23,6 +23,12 @@ const STARTS_HERMES = /runpy\.run_module\([^()]*\)$/;
 /** `python -I -c CODE`. Any more are the user's own. */
 const WORDS_IN_BATCH_FILE = 4;
 
+/** One Hermes on its host. */
+export interface Installed {
+  host: Host;
+  install(): Promise<Install>;
+}
+
 /** A Python with its flags, and the code that must run ahead of a script. */
 interface Interpreter {
   argv: string[];
@@ -35,20 +41,24 @@ interface Interpreter {
  * for one, unless the script needs none of that and says so with `pastWrapper`.
  */
 export async function scriptCommand(
-  hermes: Hermes,
+  hermes: Installed,
   script: string,
   signal: AbortSignal,
-  { pastWrapper = false } = {},
+  options: { pastWrapper?: boolean; layout?: Layout } = {},
 ): Promise<string[] | undefined> {
-  const layout = await readLayout(hermes.host, await hermes.install(), signal);
+  const layout = options.layout ?? (await readLayout(hermes.host, await hermes.install(), signal));
   const found =
     (await ownInterpreter(hermes, layout, signal)) ??
-    (pastWrapper ? await interpreterPastWrapper(hermes, layout, signal) : undefined);
+    (options.pastWrapper ? await interpreterPastWrapper(hermes, layout, signal) : undefined);
   // A JSON string is also a Python string.
   return found && [...found.argv, `${found.setUp}exec(compile(${JSON.stringify(script)}, '<petasos>', 'exec'))`];
 }
 
-async function ownInterpreter(hermes: Hermes, layout: Layout, signal: AbortSignal): Promise<Interpreter | undefined> {
+async function ownInterpreter(
+  hermes: Installed,
+  layout: Layout,
+  signal: AbortSignal,
+): Promise<Interpreter | undefined> {
   const python = await venvPython(hermes, layout, signal);
   if (python) return inVenv(python);
   const { program, batchFile } = await hermes.install();
@@ -57,7 +67,11 @@ async function ownInterpreter(hermes: Hermes, layout: Layout, signal: AbortSigna
 }
 
 /** The Python of the venv that the Hermes command runs in, if starting that Python is as good as starting the command. */
-async function venvPython(hermes: Hermes, { head, target }: Layout, signal: AbortSignal): Promise<string | undefined> {
+async function venvPython(
+  hermes: Installed,
+  { head, target }: Layout,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const { host } = hermes;
   const [{ program }, facts] = await Promise.all([hermes.install(), host.facts(signal)]);
   if (Array.isArray(program) && program.length > 1) return undefined;
@@ -72,7 +86,7 @@ async function venvPython(hermes: Hermes, { head, target }: Layout, signal: Abor
 
 /** Tries where the installer puts things, and last the command itself: a Hermes without the flag only refuses it. */
 async function interpreterPastWrapper(
-  hermes: Hermes,
+  hermes: Installed,
   { target }: Layout,
   signal: AbortSignal,
 ): Promise<Interpreter | undefined> {
@@ -92,7 +106,11 @@ function inVenv(python: string): Interpreter {
   return { argv: [python, ...VENV_FLAGS], setUp: VENV_SET_UP };
 }
 
-async function askLauncher(hermes: Hermes, launcher: string[], signal: AbortSignal): Promise<Interpreter | undefined> {
+async function askLauncher(
+  hermes: Installed,
+  launcher: string[],
+  signal: AbortSignal,
+): Promise<Interpreter | undefined> {
   const { env } = hermesCommand(await hermes.install(), []);
   // The flag counts only as the first argument, so no profile is named.
   const command = { argv: [...launcher, '--print-runtime-command'], env };

@@ -18,14 +18,6 @@ function seedChatAt(world: World, url: string) {
   world.db.sqlite.prepare('UPDATE sessions SET model_config = ?').run(route);
 }
 
-/** Hermes as its installer leaves it. Its "Python" runs `script` and then the stand-in, in place of our code. */
-function install(world: World, script: string) {
-  world.write('venv/pyvenv.cfg', '');
-  world.installHermes('venv/bin/python', `${script}\nshift 4`);
-  const program = world.installHermes('venv/bin/hermes');
-  world.program('bin/hermes', `unset PYTHONPATH\nunset PYTHONHOME\nexec "${program}" "$@"`);
-}
-
 async function goOn(workspace: Workspace) {
   const chat = workspace.open('stored');
   workspace.watch(chat, new AbortController().signal);
@@ -38,39 +30,11 @@ const switches = (world: World) => world.received('session/set_model').map(({ pa
 
 test("a chat on a named endpoint opens in Hermes's Python, and gets its name back", async ({ world, workspace }) => {
   seedChatAt(world, WORK);
-  install(world, 'printf %s "$*" > "$HOME/python-args"');
+  world.extend('printf %s "$*" > "$HOME/python-args"');
   const { view } = await goOn(workspace);
-  expect(world.read('python-args')).toMatch(/^-P -E -c .*use_own_keys.* -p default acp$/s);
+  expect(world.read('python-args')).toMatch(/^-P -E -c .*petasos.main.* -p default acp$/s);
   expect([switches(world), view.notice]).toEqual([['custom:work:scripted'], null]);
   expect(view.session.models.find(({ id }) => id === view.session.modelId)?.name).toBe('scripted');
-});
-
-test('with no venv, our code gives Hermes the key of that endpoint, and there is no warning', async ({
-  world,
-  workspace,
-}) => {
-  seedChatAt(world, WORK);
-  installWithoutVenv(world);
-  const modules = {
-    'hermes_cli/main': `import acp
-def main(): acp.run_agent()`,
-    acp: `import os, sys
-def run_agent():
-    from acp_adapter.session import SessionManager
-    key = SessionManager()._make_agent(base_url='${WORK}', requested_provider='custom')
-    with open('${world.home}/key', 'w') as file: file.write(key)
-    os.execv('${world.home}/stand-in', sys.argv)`,
-    'acp_adapter/session': `class SessionManager:
-    def _make_agent(self, *, base_url, requested_provider):
-        from hermes_cli.runtime_provider import resolve_runtime_provider
-        return resolve_runtime_provider(requested=requested_provider, target_model='m')['api_key']`,
-    'hermes_cli/runtime_provider': `def find_custom_provider_identity(url): return 'work'
-def has_named_custom_provider(name): return True
-def resolve_runtime_provider(*, requested, target_model=None): return {'base_url': '', 'api_key': f'key of {requested}'}`,
-  };
-  for (const [name, source] of Object.entries(modules)) world.write(`${CODE}/${name}.py`, source);
-  const { view } = await goOn(workspace);
-  expect([world.read('key'), switches(world), view.notice]).toEqual(['key of work', ['custom:work:scripted'], null]);
 });
 
 test('a gateway is left to choose the key itself, as a chat opens and as its model changes', async ({
@@ -86,9 +50,9 @@ test('a gateway is left to choose the key itself, as a chat opens and as its mod
   expect(world.read('launches')).not.toContain('--print-runtime-command');
 });
 
-test('a chat on the main endpoint opens in plain Hermes', async ({ world, workspace }) => {
+test('a chat on the main endpoint needs no extension', async ({ world, workspace }) => {
   seedChatAt(world, 'https://main.test/v1');
-  install(world, 'exit 1');
+  world.extend('exit 1');
   const { view } = await goOn(workspace);
   expect([switches(world), view.notice]).toEqual([[], null]);
 });
@@ -114,7 +78,7 @@ test.for([
 
 test('where our code cannot run, plain Hermes does, once, and the user is warned', async ({ world, workspace }) => {
   seedChatAt(world, WORK);
-  install(world, 'echo "ImportError: no such name" >&2; exit 1');
+  world.extend('echo "ImportError: no such name" >&2; exit 1');
   const { view } = await goOn(workspace);
   expect([switches(world), world.prompts()]).toEqual([['custom:work:scripted'], ['Go']]);
   expect(view.notice).toMatchObject({ failure: { cause: expect.stringContaining('key to work.test') } });
@@ -154,7 +118,7 @@ test.for([
 ] as const)(
   "Hermes's Python is used only where it is as good as the command: %s",
   async ([, script, isFound], { world, hermes }) => {
-    install(world, '');
+    world.extend();
     world.program('bin/hermes', script.replace('VENV', `${world.home}/venv`));
     expect((await scriptCommand(hermes, '', signal))?.[0]).toBe(isFound ? `${world.home}/venv/bin/python` : undefined);
   },

@@ -51,7 +51,7 @@ export function serveServers({ page, store, windows, local, questions, log, sshC
       const passed = (stage: TestStage): void => push('servers.passed', stage);
       const { hermes, remote } = remoteHermes(
         { ...server, relay: false },
-        { local, questions, log, sshConfig: sshConfig(), onStagePassed: passed },
+        { local, questions, log, sshConfig: sshConfig(), onStagePassed: passed, usesExtension: () => false },
       );
       const failure = await checkUp(hermes, server.folder || '~', passed, signal).then(() => null, toFailure);
       questions.showBanner(null);

@@ -25,7 +25,12 @@ const RECENT_FOLDERS = 8;
 
 export function serveWindow({ page, window, workspace, chats, store, windows, logPath, signal }: Parts): void {
   const push = page.pusher<WindowPushes>();
-  store.settingsChanged.add((settings) => push('window.settings', settings), signal);
+  let { useExtension } = store.settings;
+  store.settingsChanged.add((settings) => {
+    push('window.settings', settings);
+    if (settings.useExtension !== useExtension) workspace.context.pool.discardSpare();
+    ({ useExtension } = settings);
+  }, signal);
 
   window.setTitle(workspace.server.kind === 'local' ? 'Petasos' : `${workspace.server.name} – Petasos`);
 

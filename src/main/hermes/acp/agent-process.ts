@@ -14,6 +14,7 @@ import { type Failure, FailureError, messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import { explainExit } from '../failures';
+import { EXTENSION_EVENT, type ExtensionEvent, extensionEventSchema } from './extension-link';
 import { lines } from './lines';
 import { MASKED_PROMPT, type MaskedPrompt, maskedPromptSchema, type Reply } from './questions';
 import { wire } from './wire';
@@ -44,6 +45,7 @@ export class AgentProcess {
   /** The latest lines of stderr and stray stdout. */
   readonly output: string[] = [];
   readonly onOutput = new Listeners<string>();
+  readonly onExtensionEvent = new Listeners<ExtensionEvent>();
   /** Settles when the process is gone, for whatever reason, with what to tell a user who did not expect it. */
   readonly gone: Promise<Failure>;
   readonly #connection: ClientConnection;
@@ -56,6 +58,7 @@ export class AgentProcess {
   ) {
     this.#connection = client({ name: 'petasos' })
       .onNotification('session/update', ({ params }) => onUpdate(params))
+      .onNotification(EXTENSION_EVENT, extensionEventSchema, ({ params }) => this.onExtensionEvent.emit(params))
       .onRequest('session/request_permission', ({ params, signal }) => incoming.onPermission(params, signal))
       .onRequest('elicitation/create', ({ params, signal }) => incoming.onQuestion(params, signal))
       .onRequest(MASKED_PROMPT, maskedPromptSchema, ({ params, signal }) => incoming.onMaskedPrompt(params, signal))

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PROTOCOL_VERSION, type SessionNotification } from '@agentclientprotocol/sdk/unstable';
 import type { HostProcess } from '#main/host/host';
 import type { SessionFacts } from '#shared/chat';
-import { FailureError, isFailure } from '#shared/failure';
+import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import { replyText, type Turn } from '#shared/transcript/model';
@@ -12,6 +12,7 @@ import { readMcpLine } from '../mcp-log';
 import { isAtMost, quirksOf } from '../quirks';
 import type { AgentEvent } from './agent-event';
 import { AgentProcess, Refusal } from './agent-process';
+import { ExtensionLink } from './extension-link';
 import { type Greeting, greetingSchema } from './greeting';
 import { OpenRequests } from './open-requests';
 import { Prompter } from './prompter';
@@ -26,10 +27,14 @@ const CLIENT_CAPABILITIES = { elicitation: { form: {} }, _meta: { hermes: { mask
 /** For an agent that ignores methods it does not know, where Hermes refuses them. */
 const PING_LIMIT_MS = 3000;
 
+/** Why a process is plain Hermes, or how to start that in place of an extended one that fails. */
+export type Start = { whyNot: string } | { startPlain(): Promise<HostProcess> };
+
 /** One Hermes process and its one session, in our own terms. */
 export class Agent {
   readonly events = new Listeners<AgentEvent>();
-  readonly peer: AgentProcess;
+  /** Replaced once, before `initialize` resolves, if Hermes did not start with the extension. */
+  peer: AgentProcess;
   readonly turns: Prompter;
   readonly requests = new OpenRequests(
     (event) => this.events.emit(event),
@@ -39,36 +44,49 @@ export class Agent {
     ask: (method, params) => this.#ask(method, { sessionId: this.sessionId, ...params }),
     learn: (facts) => this.#learn(facts),
   });
+  readonly extension = new ExtensionLink({
+    ask: (method, params) => this.#ask(method, { sessionId: this.sessionId, ...params }),
+    onStatus: (extension) => this.#learn({ extension }),
+  });
   greeting: Greeting = greetingSchema.parse({});
   facts: Partial<SessionFacts> = {};
   sessionId = '';
   #replay: Replay | null = null;
   #wasLoaded = false;
-  readonly #intake: RequestIntake;
+  #hasEnded = false;
+  readonly #intake = new RequestIntake(this);
 
   constructor(
     process: HostProcess,
     private readonly log: Log,
   ) {
     this.turns = new Prompter(this, new TurnReader(quirksOf(null), log), (facts) => this.#learn(facts));
-    this.#intake = new RequestIntake(this, process);
-    this.peer = new AgentProcess(process, (notification) => this.#onUpdate(notification), this.#intake, log);
-    this.peer.onOutput.add((line) => {
-      const known = this.facts.mcp ?? [];
-      const mcp = readMcpLine(known, line, Date.now());
-      if (mcp !== known) this.#learn({ mcp });
-    });
+    this.peer = this.#connect(process);
   }
 
   get isViewer(): boolean {
     return this.facts.isViewer === true;
   }
 
-  async initialize(appVersion: string): Promise<void> {
+  /** Nothing else has been sent by then, so a start that is made again loses nothing. */
+  async initialize(appVersion: string, start?: Start): Promise<void> {
     const clientInfo = { name: 'petasos', version: appVersion };
     const params = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: CLIENT_CAPABILITIES, clientInfo };
-    this.greeting = greetingSchema.parse(await this.#ask('initialize', params));
-    this.turns.reader = new TurnReader(this.greeting.quirks, this.log);
+    try {
+      const answer = await this.#ask('initialize', params);
+      this.greeting = greetingSchema.parse(answer);
+      this.turns.reader = new TurnReader(this.greeting.quirks, this.log);
+      this.extension.greet(answer, start && 'whyNot' in start ? start.whyNot : null);
+    } catch (error) {
+      if (this.#hasEnded || !start || 'whyNot' in start) throw error;
+      const lastWords = this.peer.output.findLast((line) => /^[\w.]*(Error|Missing): /.test(line)) ?? '';
+      const whyNot = `The extension did not start. ${toFailure(error).cause} ${lastWords}`.trim();
+      this.log('app', whyNot);
+      await this.peer.process.end();
+      this.peer = this.#connect(await start.startPlain());
+      if (this.#hasEnded) await this.end();
+      await this.initialize(appVersion, { whyNot });
+    }
   }
 
   /** Hermes does not insist on this. If the credentials are no good, opening the session says so, and says more. */
@@ -189,7 +207,19 @@ export class Agent {
   }
 
   end(): Promise<void> {
+    this.#hasEnded = true;
     return this.peer.process.end();
+  }
+
+  #connect(process: HostProcess): AgentProcess {
+    const peer = new AgentProcess(process, (notification) => this.#onUpdate(notification), this.#intake, this.log);
+    peer.onExtensionEvent.add((event) => this.extension.hear(event));
+    peer.onOutput.add((line) => {
+      const known = this.facts.mcp ?? [];
+      const mcp = readMcpLine(known, line, Date.now());
+      if (mcp !== known) this.#learn({ mcp });
+    });
+    return peer;
   }
 
   #opened(answer: SessionAnswer, isViewer: boolean): void {

@@ -4,12 +4,11 @@ import type {
   RequestPermissionRequest,
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk/unstable';
-import type { HostProcess } from '#main/host/host';
 import type { PermissionRequest } from '#shared/chat';
 import type { Listeners } from '#shared/listeners';
 import { isModelConfirmation } from '../gateway';
 import type { AgentEvent } from './agent-event';
-import type { Incoming } from './agent-process';
+import type { AgentProcess, Incoming } from './agent-process';
 import type { Greeting } from './greeting';
 import { NO_TIES, type OpenRequests, type Ties } from './open-requests';
 import type { Prompter } from './prompter';
@@ -21,16 +20,14 @@ interface Asker {
   greeting: Greeting;
   isViewer: boolean;
   turns: Prompter;
+  peer: AgentProcess;
 }
 
 /** Takes what an agent asks the user, and works out which calls it is about and how long it lasts. */
 export class RequestIntake implements Incoming {
   #held: PromiseWithResolvers<void> | null = null;
 
-  constructor(
-    private readonly agent: Asker,
-    private readonly process: Pick<HostProcess, 'relay'>,
-  ) {}
+  constructor(private readonly agent: Asker) {}
 
   /** Keeps requests waiting until `release`. A load can bring them before its answer. */
   hold(): void {
@@ -46,7 +43,7 @@ export class RequestIntake implements Incoming {
     if (this.#held) await this.#held.promise;
     const { events, requests, greeting, isViewer } = this.agent;
     const limit = isViewer ? null : greeting.quirks.permissionMs;
-    const expiresAt = limit === null ? null : Date.now() - (this.process.relay?.delayMs() ?? 0) + limit;
+    const expiresAt = limit === null ? null : Date.now() - (this.agent.peer.process.relay?.delayMs() ?? 0) + limit;
     const [request, changes] = this.agent.turns.reader.cards.ask(randomUUID(), wire, expiresAt);
     if (isModelConfirmation(wire.toolCall.toolCallId)) return requests.permission(request, NO_TIES, signal);
     for (const event of changes)
