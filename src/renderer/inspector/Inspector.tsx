@@ -2,6 +2,7 @@ import './Inspector.css';
 import type { ReactNode } from 'react';
 import { PaneHead } from '../shell/PaneHead';
 import { ChangedFiles, Outline, Plan, SelectedCalls } from './ChatSections';
+import { ExtensionSection } from './ExtensionSection';
 import { ContextMeter, McpServers, SessionFigures } from './SessionSections';
 
 export function Inspector(): ReactNode {
@@ -17,6 +18,7 @@ export function Inspector(): ReactNode {
         <Plan />
         <ChangedFiles />
         <McpServers />
+        <ExtensionSection />
         <Outline />
       </div>
     </aside>

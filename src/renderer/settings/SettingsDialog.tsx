@@ -59,6 +59,7 @@ export default function SettingsDialog(): ReactNode {
         <Switch name="loadToolResults" label="Load tool results in past chats" />
         <Switch name="notifyWhenDone" label="Notify when Hermes finishes" />
         <Switch name="closeToTray" label="Close to the tray" />
+        <Switch name="useExtension" label="Extend Hermes: rewind, skills, subagents and more" />
         <label>
           Hermes on this computer
           <input
