@@ -22,7 +22,7 @@ export default defineConfig<object, { release: StandInRelease }>({
       testMatch: ON_EACH,
       use: { release },
     })),
-    { name: 'hermes', testDir: 'test/hermes' },
+    { name: 'hermes', testDir: 'test/hermes', testMatch: '*.spec.ts' },
     // One worker, so that the app is packaged once. An install compiles node-pty and may fetch all of the toolchain.
     { name: 'package', testDir: 'test/package', workers: 1, timeout: 900_000 },
     { name: 'bench', testDir: 'test/bench', workers: 1, timeout: 0 },

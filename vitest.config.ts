@@ -17,7 +17,7 @@ export default defineConfig({
   resolve: { alias },
   oxc: { jsx: { runtime: 'automatic' } },
   test: {
-    include: ['test/unit/**/*.test.{ts,tsx}'],
+    include: ['test/unit/**/*.test.{ts,tsx}', ...(process.env.HERMES_BIN ? ['test/hermes/**/*.test.ts'] : [])],
     // Many of these start real processes. The limit only ends a hung test; it measures nothing.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -28,7 +28,7 @@ function onElectronNode(script, { windows }, more = args) {
 const vitest = (filters) => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }, filters);
 
 /** These run on the Hermes that HERMES_BIN names, where it is set, and otherwise on the stand-in. */
-const ON_ANY_HERMES = ['row-habits', 'chat/transcript', 'chat/walk'];
+const ON_ANY_HERMES = ['row-habits', 'chat/transcript', 'chat/walk', 'unit/extended/'];
 
 const playwright = (project) =>
   onElectronNode(['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`], { windows: true });
@@ -78,7 +78,7 @@ const TASKS = {
     if (!process.env.HERMES_BIN)
       fail('no real Hermes to test against, so nothing was run. Set HERMES_BIN to its `hermes` program.');
     // Arguments are Playwright's, and so pick among its tests alone.
-    if (args.length === 0) vitest(ON_ANY_HERMES);
+    if (args.length === 0) vitest([...ON_ANY_HERMES, 'test/hermes/']);
     playwright('hermes');
   },
   packaged: () => playwright('package'),

@@ -4,20 +4,23 @@ import { startModel } from '../support/scripted-model.ts';
 
 export { releaseIn, startModel, useRealHermes };
 
-export const test = base.extend<{ model: Awaited<ReturnType<typeof startModel>>; overSsh: boolean }>({
-  overSsh: [false, { option: true }],
-  launch: async ({ launch, overSsh, serve, world }, use) => {
-    if (!overSsh) return use(launch);
-    const { flags, again } = await serve({}, world);
-    return use((options) => launch(options?.again ? again : { ...flags, again: false }));
-  },
-  model: [
-    async ({ world }, use) => {
-      const model = await startModel(world.model);
-      useRealHermes(world, model.url);
-      await use(model);
-      model.stop();
+export const test = base.extend<{ model: Awaited<ReturnType<typeof startModel>>; overSsh: boolean; extended: boolean }>(
+  {
+    extended: [false, { option: true }],
+    overSsh: [false, { option: true }],
+    launch: async ({ launch, overSsh, serve, world }, use) => {
+      if (!overSsh) return use(launch);
+      const { flags, again } = await serve({}, world);
+      return use((options) => launch(options?.again ? again : { ...flags, again: false }));
     },
-    { auto: true },
-  ],
-});
+    model: [
+      async ({ world, extended }, use) => {
+        const model = await startModel(world.model);
+        useRealHermes(world, model.url, { extended });
+        await use(model);
+        model.stop();
+      },
+      { auto: true },
+    ],
+  },
+);

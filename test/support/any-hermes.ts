@@ -20,14 +20,15 @@ export interface HermesInUse extends Pick<
 }
 
 /** Makes that Hermes the world's `hermes`. `world.model` and `world.agents()` then work the same for each. */
-export async function useHermes(world: World, choice: HermesChoice): Promise<HermesInUse> {
+export async function useHermes(world: World, choice: HermesChoice, { extended = false } = {}): Promise<HermesInUse> {
   if (choice !== 'real') {
     world.use(choice);
+    if (extended) world.extend();
     return { ...habitsOf(choice), stop: () => undefined };
   }
   if (!process.env.HERMES_BIN) throw new Error('There is no real Hermes: set HERMES_BIN to its `hermes` program.');
   const habits = habitsOf(releaseIn(world));
   const model = await startModel(world.model);
-  useRealHermes(world, model.url);
+  useRealHermes(world, model.url, { extended });
   return { ...habits, stop: model.stop };
 }

@@ -1,5 +1,6 @@
 // The demo's stand-in as a `hermes` program, with the faults that a test asks for in faults.json in its home.
 import { runCli } from '../../src/main/demo/cli.ts';
+import { extend, EXTENSION_SCRIPTS } from '../../src/main/demo/extension/index.ts';
 import { NO_PROVIDER } from '../../src/main/demo/failures.ts';
 import { habitsOf } from '../../src/main/demo/habits.ts';
 import { Peer } from '../../src/main/demo/peer.ts';
@@ -28,6 +29,7 @@ type Handler = (method: string, params: unknown, faults: Faults) => Promise<obje
 function inProcess(peer: Peer): Handler {
   const db = new StateDb(home, habits);
   const standIn = new StandIn(peer, db, release);
+  const agent = process.env.STAND_IN_EXTENDED ? extend(standIn, peer, db) : standIn;
   process.stdin.on('end', () => standIn.disconnect());
   return async (method, params, faults) => {
     applyLockWait(db, faults);
@@ -43,12 +45,12 @@ function inProcess(peer: Peer): Handler {
           exit: (code) => process.exit(code),
         });
       }
-      prepareTurn(standIn.session!, faults, text);
+      prepareTurn(standIn.session!, faults, text, EXTENSION_SCRIPTS);
     }
     const delaysReplay = method === 'session/load' && (faults.replay ?? 'before') !== 'before';
     const send = peer.write;
     if (delaysReplay) peer.write = () => undefined;
-    const answer = standIn.handle(method, params);
+    const answer = agent.handle(method, params);
     peer.write = send;
     if (delaysReplay && faults.replay === 'after') setTimeout(() => standIn.session?.replay(), 5);
     return answer;

@@ -10,13 +10,14 @@ import { findInstall } from '#main/hermes/install';
 import { LocalHost } from '#main/host/local/local-host';
 import { RemoteHost, type Route } from '#main/host/remote/remote-host';
 import { Database } from '#main/store/database';
-import { settingsSchema } from '#shared/settings';
+import { type Settings, settingsSchema } from '#shared/settings';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { startProxy } from './link-proxy';
 import { startSshd } from './sshd';
 import type { World } from './world';
 
-const log = () => undefined;
+/** PETASOS_TEST_LOG=1 prints the wire and Hermes's stderr. */
+const log: (...words: string[]) => void = process.env.PETASOS_TEST_LOG ? console.log : () => undefined;
 
 /** OpenSSH in the world's home, behind a proxy that can cut the link. */
 export async function serveWorld(world: World) {
@@ -39,7 +40,13 @@ export class Headless {
   /** `chatId` is a chat of ours, or a stored session. Without it, a new chat starts. */
   constructor(
     readonly world: World,
-    readonly options: { route?: Route; slots?: TurnSlots; chatId?: string; store?: string } = {},
+    readonly options: {
+      route?: Route;
+      slots?: TurnSlots;
+      chatId?: string;
+      store?: string;
+      settings?: Partial<Settings>;
+    } = {},
   ) {
     const { route, slots, chatId, store = 'petasos.db' } = options;
     const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
@@ -55,15 +62,16 @@ export class Headless {
     const remote = (this.remote = route ? new RemoteHost({ route, ...link }) : null);
     const host = remote ?? local;
     const locate = (signal: AbortSignal) => findInstall(host, { command: join(world.bin, 'hermes') }, signal);
+    const settings = () => settingsSchema.parse(options.settings ?? {});
     this.database = new Database(join(world.home, store));
     this.workspace = new Workspace({
       server: { id: remote ? 'remote' : 'local', name: '', kind: remote ? 'remote' : 'local' },
-      hermes: new Hermes({ host, log, appVersion: 'test', locate }),
+      hermes: new Hermes({ host, log, appVersion: 'test', locate, usesExtension: () => settings().useExtension }),
       remote,
       database: this.database,
       slots,
       log,
-      settings: () => settingsSchema.parse({}),
+      settings,
     });
     if (remote) followLink(this.workspace, remote, this.#life.signal);
     this.chat = chatId ? this.workspace.open(chatId) : this.workspace.create(randomUUID(), world.project);

@@ -1,18 +1,25 @@
 import { execFileSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { World } from './world.ts';
 
-/** Puts the real Hermes on the world's PATH, pointed at the model, with all that would reach the network turned off. */
-export function useRealHermes(world: World, modelUrl: string) {
+/**
+ * Puts the real Hermes on the world's PATH, pointed at the model, with all that would reach the network turned off.
+ * Unless it is `extended`, the command is a wrapper, behind which the extension cannot start.
+ */
+export function useRealHermes(world: World, modelUrl: string, { extended = false } = {}) {
   // The second record is the one that `world.agents()` reads.
-  world.program(
-    'bin/hermes',
-    `if [ "$3" = acp ]; then
+  const recording = (program: string) => `case "$*" in *' acp')
   echo $$ >> "$HOME/agents"
   echo '{"method":"start","argv":["acp"],"pid":'$$'}' >> '${join(world.hermesHome, 'received.jsonl')}'
-fi
-exec '${process.env.HERMES_BIN}' "$@"`,
-  );
+esac
+exec '${program}' "$@"`;
+  const hermes = world.program(extended ? 'venv/bin/hermes' : 'bin/hermes', recording(process.env.HERMES_BIN!));
+  if (extended) {
+    world.write('venv/pyvenv.cfg', '');
+    world.program('venv/bin/python', recording(join(realpathSync(process.env.HERMES_BIN!), '../python')));
+    world.program('bin/hermes', `exec ${hermes} "$@"`);
+  }
   // No setting stops Hermes from fetching public model lists. As a proxy, the model refuses them on loopback.
   world.write('.hermes/.env', `HTTPS_PROXY=${new URL(modelUrl).origin}\nNO_PROXY=127.0.0.1\n`);
   world.write(

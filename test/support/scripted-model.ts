@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { EXTENSION_SCRIPTS } from '../../src/main/demo/extension/index.ts';
 import { isBackgroundReport, isSystemNote, withoutStoppedPrompts } from '../../src/main/demo/notes.ts';
 import {
   delegate,
@@ -9,14 +10,15 @@ import {
   PROVIDER_ERRORS,
   scriptFor,
   type ScriptedReply,
+  type Scripts,
   SIDE_ANSWER,
 } from '../../src/main/demo/scripts.ts';
 import type { ModelLog, SeenMessage } from './model-log.ts';
 
-interface Request {
+interface Request extends Record<string, unknown> {
   model: string;
   stream?: boolean;
-  tools?: unknown[];
+  tools?: { function: { name: string } }[];
   messages: { role: string; content: string | { text?: string }[] | null }[];
 }
 
@@ -44,13 +46,13 @@ function conversationOf({ messages }: Request): SeenMessage[] {
 }
 
 /** Hermes joins a prompt that got no reply to the next, so only the last paragraph counts. */
-function replyTo(request: Request): ScriptedReply {
+function replyTo(request: Request, own: Scripts): ScriptedReply {
   if (!request.tools?.length) return { text: SIDE_ANSWER };
   const messages = conversationOf(request);
   const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !isSystemNote(content));
   const content = messages[asked]!.content.trim();
   const prompt = isBackgroundReport(content) ? content : withoutStoppedPrompts(content).split('\n\n').at(-1)!;
-  const script = scriptFor(prompt, REAL_ONLY);
+  const script = scriptFor(prompt, { ...REAL_ONLY, ...EXTENSION_SCRIPTS, ...own });
   return script[messages.slice(asked).filter(({ role }) => role === 'assistant').length] ?? script.at(-1)!;
 }
 
@@ -59,6 +61,7 @@ export async function startModel(log?: ModelLog) {
   const requests: Request[] = [];
   const listed = ['scripted', 'scripted-large'];
   const keys = new Set<string>();
+  const scripts: Scripts = {};
   const server = createServer(async (incoming, response) => {
     if (incoming.headers.authorization) keys.add(incoming.headers.authorization.replace('Bearer ', ''));
     const sendJson = (status: number, body: object) =>
@@ -71,7 +74,7 @@ export async function startModel(log?: ModelLog) {
       requests.push(request);
       log?.record(request.model, conversationOf(request));
     }
-    const { reasoning, text, calls, pauseMs, silenceMs, breaksOff, httpStatus } = replyTo(request);
+    const { reasoning, text, calls, pauseMs, silenceMs, breaksOff, httpStatus } = replyTo(request, scripts);
     if (httpStatus) return sendJson(httpStatus, { error: { message: PROVIDER_ERRORS[httpStatus] } });
     if (silenceMs) await sleep(silenceMs, null, { ref: false });
 
@@ -110,6 +113,8 @@ export async function startModel(log?: ModelLog) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests,
     listed,
+    /** A test may add its own, by the `#word` that picks them. */
+    scripts,
     /** The keys of all requests, also those that only ask what the server is. */
     keys,
     /** All that the model was last shown. */

@@ -1,18 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
+import { extend } from './extension/index.ts';
 import { habitsOf } from './habits.ts';
 import { Peer } from './peer.ts';
 import { StandIn } from './stand-in.ts';
 import { StateDb } from './state-db.ts';
 
 /** The few commands of `hermes` that Petasos runs. Like the real one, it exits 0 when they fail. */
-export async function runCli(argv: string[], home: string, release?: string): Promise<void> {
+export async function runCli(argv: string[], home: string, release?: string, isExtended = false): Promise<void> {
   const [command, action, id = '', ...rest] = argv[0] === '-p' ? argv.slice(2) : argv;
   const db = new StateDb(home, habitsOf(release));
   if (command === 'acp') {
     const peer = new Peer();
     const standIn = new StandIn(peer, db, release);
-    peer.serve((method, params) => standIn.handle(method, params));
+    const agent = isExtended ? extend(standIn, peer, db) : standIn;
+    peer.serve((method, params) => agent.handle(method, params));
   } else if (command === 'chat') {
     await chat(db, action === '--resume' ? id : null);
   } else if (command === 'sessions' && action === 'rename') {

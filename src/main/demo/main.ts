@@ -1,3 +1,5 @@
 import { runCli } from './cli.ts';
 
-await runCli(process.argv.slice(2), process.env.HERMES_HOME ?? '.');
+const isExtended = process.argv[2] === '--extended';
+
+await runCli(process.argv.slice(isExtended ? 3 : 2), process.env.HERMES_HOME ?? '.', undefined, isExtended);

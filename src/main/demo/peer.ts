@@ -34,7 +34,7 @@ export class Peer {
       if (method === undefined) return this.#asked.get(id)?.(result);
       handle(method, params).then(
         (answer) => id !== undefined && this.#send({ id, result: answer }),
-        (error: unknown) => this.#send({ id, error: wireError(error) }),
+        (error: unknown) => id !== undefined && this.#send({ id, error: wireError(error) }),
       );
     });
   }

@@ -37,6 +37,8 @@ export const greeting = ({ version }: Habits): object => ({
 /** Answers ACP as `hermes acp` does, from scripts. */
 export class StandIn {
   session: Session | null = null;
+  /** Called before anything is sent of a session that is being opened. */
+  onOpen: (session: Session) => void = () => undefined;
   readonly #peer: Peer;
   readonly #db: StateDb;
   readonly #habits: Habits;
@@ -115,6 +117,7 @@ export class StandIn {
       this.#db,
       habits,
     ));
+    this.onOpen(session);
     const { conversation } = session;
     if (beforeWrite) conversation.beforeWrite = () => beforeWrite(session);
     else if (habits.isLater) this.#db.reopen(sessionId);

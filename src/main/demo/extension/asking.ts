@@ -1,0 +1,3 @@
+import type { Act } from './stage.ts';
+
+export const asking: Act = { names: [], install: () => undefined };
