@@ -24,7 +24,7 @@ class Feature:
         self.client.tell("off", feature=self.name, reason=reason)
 
     def wrap(self, path: str, *parameters: str) -> Callable[[Function], Function]:
-        """Puts the function in place of Hermes's. It gets Hermes's first, and must pass on arguments that it does not know."""
+        """Puts the function in place of Hermes's. It gets Hermes's first, and must pass on unknown arguments."""
         original = find(path, *parameters)
 
         def replace(wrapper: Function) -> Function:
@@ -68,7 +68,7 @@ class Feature:
         return add
 
     def each_agent(self, step: Function) -> Function:
-        """Calls `step(agent, session_id)` whenever Hermes builds a chat's agent: on new, load, fork and a model switch."""
+        """Calls `step(agent, session_id)` when Hermes builds a chat's agent: on new, load, fork and a model switch."""
 
         @self.wrap("acp_adapter.session:SessionManager._make_agent", "session_id")
         def make_agent(original: Any, *args: Any, **options: Any) -> Any:
