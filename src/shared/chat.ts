@@ -26,6 +26,10 @@ export interface Message extends Prompt {
   id: string;
   /** Written by the app, so it never goes back to the composer. */
   ours?: boolean;
+  /** The turn that it takes the place of. That turn and all later ones are rewound before it is sent. */
+  replaces?: string;
+  /** How many turns that was when the user sent it. No more than these are ever removed. */
+  removes?: number;
 }
 
 export interface Unsent {
@@ -37,6 +41,8 @@ export interface Unsent {
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  /** The turn whose prompt is being edited. */
+  replaces?: string;
 }
 
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };

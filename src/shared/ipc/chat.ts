@@ -22,7 +22,7 @@ export const promptSchema = z.object({
   sentAs: z.string().optional(),
 });
 
-export const messageSchema = promptSchema.extend({ id });
+export const messageSchema = promptSchema.extend({ id, replaces: z.string().optional(), removes: z.number().optional() });
 
 export const inChat = z.object({ chatId: id });
 
