@@ -43,10 +43,11 @@ export class SlashRouter {
   }
 
   /** `routes` shrinks as aliases are followed, so that a circle of them ends. */
-  #route(id: string, { text, attachments }: Draft, routes: SlashCommand[]): Submitted {
+  #route(id: string, draft: Draft, routes: SlashCommand[]): Submitted {
     const { chat } = this;
+    const { text, attachments, replaces } = draft;
     const send = (words: string, sentAs?: string): Submitted => {
-      chat.send({ id, text: words, sentAs, attachments }, true);
+      chat.send({ id, text: words, sentAs, attachments, replaces }, true);
       return DONE;
     };
     const { name, argument = '' } = parseSlash(text) ?? {};
@@ -56,7 +57,7 @@ export class SlashRouter {
       const target = `/${user.body.replace(/^\//, '')} ${argument}`.trim();
       return this.#route(
         id,
-        { text: target, attachments },
+        { ...draft, text: target },
         routes.filter((known) => known !== route),
       );
     }
@@ -64,8 +65,9 @@ export class SlashRouter {
     // These are known even before the agent has listed its commands.
     if (!user && (name === 'queue' || name === 'steer')) {
       if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
-      if (erasureIn(argument)) return this.#route(id, { text: argument, attachments }, []);
-      if (name === 'queue' || !chat.view.can.steer || attachments.length > 0) return send(argument);
+      if (erasureIn(argument)) return this.#route(id, { ...draft, text: argument }, []);
+      if (name === 'queue' || !chat.view.can.steer || attachments.length > 0 || replaces !== undefined)
+        return send(argument);
       chat.steer(argument);
       return { type: 'steered' };
     }
