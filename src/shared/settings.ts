@@ -5,6 +5,9 @@ export const settingsSchema = z.object({
   /** Empty to search for it. */
   hermesCommand: z.string().catch(''),
   useExtension: z.boolean().catch(true),
+  /** For new chats. Null leaves it to Hermes's config. The default model is kept for each server and profile. */
+  defaultEffort: z.string().nullable().catch(null),
+  defaultMode: z.string().nullable().catch(null),
   loadToolResults: z.boolean().catch(false),
   sendKey: z.enum(['enter', 'mod-enter']).catch('enter'),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),

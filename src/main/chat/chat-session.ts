@@ -9,6 +9,9 @@ export interface Chosen {
   options?: Record<string, string>;
 }
 
+/** How a new agent gets the chat's choices. */
+export type Restoration = Chosen;
+
 /** What a chat's agents have said of its session, and what the user has chosen for it. Both outlast an agent. */
 export class ChatSession {
   facts = NO_SESSION_FACTS;
@@ -19,6 +22,7 @@ export class ChatSession {
     readonly context: ChatContext,
     private readonly details: Pick<ChatDetails, 'entry' | 'change'>,
     private readonly onChange: () => void,
+    readonly signal?: AbortSignal,
   ) {}
 
   learn(facts: Partial<SessionFacts>): void {
@@ -41,7 +45,7 @@ export class ChatSession {
   }
 
   /** What a new agent is to be told. `isKept` is for a session that has its settings, which others may have changed. */
-  takeToRestore(isKept: boolean): Chosen {
+  takeToRestore(isKept: boolean): Restoration {
     const [pending, { modelId, modeId, options }] = [this.#pending, this.details.entry];
     this.#pending = {};
     return isKept ? pending : { modelId, modeId, options };

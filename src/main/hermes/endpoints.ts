@@ -1,6 +1,7 @@
 // Hermes stores a chat's address and provider, and the provider of every custom endpoint is just `custom`. When it
 // rebuilds the agent, it pairs that address with the key of the main endpoint, the one under `model:` in config.yaml.
 // These rules say when that is the wrong key, and how to name a model so that Hermes takes the right one.
+import type { Choice } from '#shared/chat';
 import { FailureError } from '#shared/failure';
 import { valueAt } from './config';
 import type { StoredRoute } from './history/chats';
@@ -40,6 +41,20 @@ export const hostOf = (url: string): string => URL.parse(url)?.host ?? url;
 
 export function modelIdAt(endpointName: string, model: string): string {
   return `custom:${endpointName}:${model}`;
+}
+
+/** The id that plain Hermes gives a model on a named endpoint. */
+export function withoutEndpoint(modelId: string): string {
+  return modelId.replace(/^custom:[^:]+:/, 'custom:');
+}
+
+/** The model that a chat will have once it is loaded. One that Hermes has not stored gets the configured one. */
+export function expectedModel(config: JsonObject, stored: Partial<StoredRoute>): Choice | null {
+  const model = stored.model ?? configuredModel(config).model;
+  if (!model) return null;
+  const name = mayGetWrongKey(stored) ? endpointAtRisk(config, stored)?.name : null;
+  const id = name ? modelIdAt(name, model) : `${stored.provider ?? providerOfNewChats(config)}:${model}`;
+  return { id, name: model, description: '' };
 }
 
 /** False where the stored provider alone shows that Hermes finds the right key, so that config.yaml need not be read. */

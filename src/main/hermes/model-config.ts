@@ -5,6 +5,7 @@ import { FailureError } from '#shared/failure';
 import { readConfig, setInConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
 import { asObject, asText, type JsonObject, parseJson } from './json-text';
+import { isAtMost } from './quirks';
 
 /** Providers that serve one maker's models, by the prefixes that name that maker. Any other may serve anything. */
 const MAKERS: Record<string, string[]> = {
@@ -29,6 +30,17 @@ export function configuredModel(values: JsonObject): ModelChoice {
     model: named(section.default, section.model, section.name),
     provider: named(section.provider, values.provider).toLowerCase(),
   };
+}
+
+/** The level that config.yaml gives this model, or an empty text. From 0.19 a model may have one of its own. */
+export function configuredEffort(values: JsonObject, model: string, version: string | null): string {
+  const levelOf = (value: unknown): string =>
+    (value === false ? 'none' : asText(value).trim().toLowerCase()).replace(/^(?:false|disabled)$/, 'none');
+  // Hermes finds a model's entry with or without its maker, and with dots or dashes.
+  const bare = (name: string): string => name.replace(/^.*\//, '').replaceAll('.', '-');
+  const overrides = (!isAtMost(version, 18) && asObject(valueAt(values, 'agent', 'reasoning_overrides'))) || {};
+  const own = overrides[model] ?? Object.entries(overrides).find(([name]) => bare(name) === bare(model))?.[1];
+  return levelOf(own) || levelOf(valueAt(values, 'agent', 'reasoning_effort'));
 }
 
 /** Hermes opens a session with a provider and no model, and fails only at the first prompt. */

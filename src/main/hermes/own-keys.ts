@@ -47,7 +47,8 @@ export async function prepareEndpoint(
       : null;
     // Plain Hermes cannot be told the key of an endpoint that has no name, so there the chat moves to the main one.
     const plan = named ?? (whyNot === null ? null : planSwitch(setup, endpoint, `custom:${model}`));
-    if (plan) await apply(plan, agent, agent.facts.modelId);
+    if (plan && (whyNot !== null || plan.modelId !== agent.facts.modelId))
+      await apply(plan, agent, agent.facts.modelId);
     if (whyNot === null) return null;
     const moved = named ? '' : ' That endpoint has no name in config.yaml, so the chat goes on at the main one.';
     return {
@@ -70,11 +71,13 @@ export async function switchModel(
   const route = await storedRoute(hermes, sessionId, signal);
   const isAtRisk = !agent.isViewer && mayGetWrongKey(route) && !(await hasGateway(hermes, signal));
   const setup = isAtRisk ? await readProviderSetup(hermes, signal) : null;
-  const plan: ModelSwitch = setup
-    ? planSwitch(setup, endpointAtRisk(setup.config, route), chosenId)
-    : { modelId: chosenId, by: 'request' };
+  const current = setup && endpointAtRisk(setup.config, route);
+  // The extension finds the address and key of any endpoint that config.yaml names.
+  const isExact = agent.extension.has('models') && current?.name !== null;
+  const plan: ModelSwitch =
+    setup && !isExact ? planSwitch(setup, current, chosenId) : { modelId: chosenId, by: 'request' };
   await apply(plan, agent, chosenId);
-  return plan.modelId;
+  return (agent.extension.has('models') && agent.facts.modelId) || plan.modelId;
 }
 
 function apply({ modelId, by }: ModelSwitch, agent: Agent, listedAs?: string | null): Promise<void> {
@@ -87,7 +90,11 @@ async function hasGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean>
 }
 
 /** A database that cannot be read is reported by the chat's timeline, and must not keep the chat from opening. */
-async function storedRoute(hermes: Hermes, sessionId: string, signal: AbortSignal): Promise<Partial<StoredRoute>> {
+export async function storedRoute(
+  hermes: Hermes,
+  sessionId: string,
+  signal: AbortSignal,
+): Promise<Partial<StoredRoute>> {
   const history = await hermes.history();
   return (await history.route(sessionId, signal).catch(() => null)) ?? {};
 }

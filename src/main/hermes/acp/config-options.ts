@@ -5,12 +5,15 @@ const choiceSchema = z
   .object({ value: z.string(), name: z.string(), description: z.string().nullish() })
   .transform(({ value, name, description }): Choice => ({ id: value, name, description: description ?? '' }));
 
-const groupSchema = z.object({ options: z.array(choiceSchema) }).transform(({ options }) => options);
+const groupSchema = z
+  .object({ name: z.string().nullish(), options: z.array(choiceSchema) })
+  .transform(({ name, options }) => options.map((choice): Choice => ({ ...choice, ...(name && { group: name }) })));
 
 const selectSchema = z.object({
   type: z.literal('select'),
   id: z.string(),
   name: z.string(),
+  description: z.string().nullish(),
   category: z.string().nullish(),
   currentValue: z.string(),
   options: z.array(z.union([choiceSchema, groupSchema])).transform((entries) => entries.flat()),
@@ -46,9 +49,10 @@ export class ConfigOptions {
         modes: mode.options.map((choice) => ({ ...choice, id: modeIdOf(mode, choice.id) })),
         modeId: modeIdOf(mode, mode.currentValue),
       }),
-      options: others.map(({ id, name, options, currentValue }) => ({
+      options: others.map(({ id, name, description, options, currentValue }) => ({
         id,
         name,
+        ...(description && { description }),
         choices: options,
         current: currentValue,
       })),

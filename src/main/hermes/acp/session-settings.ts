@@ -4,6 +4,11 @@ import { ConfigOptions } from './config-options';
 
 const answerSchema = z.object({ configOptions: z.array(z.unknown()) }).catch({ configOptions: [] });
 
+/** Our extension says which model a switch has led to, by an id that names its endpoint. */
+const switchedSchema = z.object({
+  _meta: z.object({ petasos: z.object({ modelId: z.string() }) }),
+});
+
 interface Parts {
   /** A request about this agent's session. */
   ask(method: string, params: object): Promise<unknown>;
@@ -34,8 +39,8 @@ export class SessionSettings {
   async setModel(modelId: string): Promise<void> {
     const setting = this.#config.settingFor('model', modelId);
     if (setting) return this.setOption(setting.configId, setting.value);
-    await this.#change('session/set_model', { modelId });
-    this.parts.learn({ modelId });
+    const answer = await this.#change('session/set_model', { modelId });
+    this.parts.learn({ modelId: switchedSchema.safeParse(answer).data?._meta.petasos.modelId ?? modelId });
   }
 
   async setMode(modeId: string): Promise<void> {
