@@ -16,6 +16,8 @@ export interface Habits {
   resetClearsTokens: boolean;
   /** Whether a plain prompt after a Stop is joined to the stopped one. A `/steer` always is. */
   resendsStoppedPrompt: boolean;
+  /** Whether a Stop in a tool, or before the turn has begun, fails the prompt and leaves the session running. */
+  jamsOnStop: boolean;
   /** Whether a summary that would open the conversation is written in the user's name. */
   summaryOpensAsUser: boolean;
 }
@@ -36,6 +38,7 @@ export function habitsOf(release = '0.18.2'): Habits {
     storesNudgedReplies: minor >= 19,
     resetClearsTokens: minor >= 19,
     resendsStoppedPrompt: minor >= 20,
+    jamsOnStop: !isLater,
     summaryOpensAsUser: minor >= 20,
   };
 }

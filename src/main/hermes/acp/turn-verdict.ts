@@ -40,8 +40,11 @@ const EXPLAINED_ERROR = /\S\n\nProvider said: \S|^\s*Hermes is not connected to 
 /** Shorter text can be repeated by chance. */
 const REWRITTEN_FROM_CHARS = 16;
 
-/** Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent. */
-export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks): Verdict {
+/**
+ * Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent.
+ * `stopsCleanly` is whether our extension clears away what a Stop or an error leaves in the process.
+ */
+export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks, stopsCleanly = false): Verdict {
   if (heard.queued && !heard.hadText && !heard.hadTools) {
     const failure = explainError('It queued the message behind a turn that never ended.');
     return {
@@ -50,6 +53,7 @@ export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks): Verdict
       ran: false,
     };
   }
+  if (stopsCleanly) return { end: howItEnded(heard, answer), needsRestart: false, ran: true };
   // From 0.17, Stop during a tool call causes such an error.
   if ('error' in answer && quirks.jamsOnError) return { end: howItEnded(heard, answer), needsRestart: true, ran: true };
   // A cancel that crossed the end of the turn reached an idle agent, which fails its next prompt for it.
