@@ -9,7 +9,7 @@ const COLUMNS = {
     'chat_id TEXT',
     'title_source TEXT',
     'last_read_at REAL',
-    ...['hidden', 'pinned', 'auto_archived', 'rewind_count'].map((name) => `${name} ${FLAG}`),
+    ...['hidden', 'pinned', 'auto_archived'].map((name) => `${name} ${FLAG}`),
   ],
   messages: ['message_uid TEXT', 'display_kind TEXT', 'display_metadata TEXT', 'display_order INTEGER'],
 };

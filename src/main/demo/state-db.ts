@@ -21,7 +21,7 @@ const SCHEMA = `
     id TEXT PRIMARY KEY, source TEXT NOT NULL, model TEXT, model_config TEXT, parent_session_id TEXT,
     started_at REAL NOT NULL, ended_at REAL, end_reason TEXT, title TEXT UNIQUE, cwd TEXT,
     tool_call_count INTEGER DEFAULT 0, api_call_count INTEGER DEFAULT 0, input_tokens INTEGER DEFAULT 0,
-    output_tokens INTEGER DEFAULT 0, archived INTEGER NOT NULL DEFAULT 0);
+    output_tokens INTEGER DEFAULT 0, archived INTEGER NOT NULL DEFAULT 0, rewind_count INTEGER NOT NULL DEFAULT 0);
   CREATE TABLE IF NOT EXISTS messages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, role TEXT NOT NULL, content TEXT,
     tool_call_id TEXT, tool_calls TEXT, timestamp REAL NOT NULL, finish_reason TEXT, reasoning TEXT,
@@ -57,6 +57,9 @@ export class StateDb {
     this.sqlite.pragma('journal_mode = WAL');
     this.sqlite.pragma('synchronous = NORMAL');
     this.sqlite.exec(SCHEMA);
+    // The demo's file may be older than this column.
+    if (!hasColumn(this.sqlite, 'sessions', 'rewind_count'))
+      this.sqlite.exec('ALTER TABLE sessions ADD COLUMN rewind_count INTEGER NOT NULL DEFAULT 0');
     if (isLater) upgrade(this.sqlite, isGateway);
     this.#isLater = isLater;
     this.#columns = isLater ? [...MESSAGE_COLUMNS, 'display_kind', 'message_uid'] : MESSAGE_COLUMNS;
