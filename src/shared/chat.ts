@@ -45,6 +45,21 @@ export interface Draft {
   replaces?: string;
 }
 
+/** What sending the draft would do, while that is an edit of an earlier prompt. */
+export interface Editing {
+  turnId: string;
+  /** How many turns would go, counting that one. */
+  removes: number;
+  /** Set where Hermes cannot go back to it. */
+  whyNot: string | null;
+}
+
+/** Where a fork ends: just before a turn, or just after it. */
+export interface ForkPoint {
+  turnId: string;
+  side: 'before' | 'after';
+}
+
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
 
 /** One MCP server, as Hermes's log tells of it. */
@@ -219,6 +234,7 @@ export const NO_ABILITIES = {
   stop: false,
   steer: false,
   askAgain: false,
+  edit: false,
   compact: false,
   compress: false,
   fork: false,
@@ -240,6 +256,9 @@ export interface ChatView {
   source: string;
   /** Set where Hermes no longer has its session. What is shown is then our own record. */
   isDeleted: boolean;
+  /** Set where Hermes cannot load its session, so that it goes on in a copy, or, for that reason, not at all. */
+  copy: { whyNot: string | null } | null;
+  editing: Editing | null;
   activity: Activity;
   can: Abilities;
   agent: AgentStatus;

@@ -23,6 +23,7 @@ const TABLE = {
   'toggle-mode': { label: 'Switch between Chat and Terminal', menu: 'View', keys: 'Ctrl+`' },
   waiting: { label: 'Waiting requests', menu: 'View', keys: 'CmdOrCtrl+Shift+A' },
   stop: { label: 'Stop', menu: 'Chat', keys: 'CmdOrCtrl+.' },
+  'edit-last': { label: 'Edit and resend the last prompt', menu: 'Chat', keys: 'CmdOrCtrl+E' },
   attach: { label: 'Attach images or files…', menu: 'Chat', keys: 'CmdOrCtrl+U' },
   dictate: { label: 'Dictate', menu: 'Chat', keys: 'CmdOrCtrl+Shift+D' },
   compact: { label: 'Compact into a fresh chat…', menu: 'Chat' },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Chat } from '#main/chat/chat';
+import { askedAgain } from '#main/chat/editing';
 import { followLink } from '#main/chat/link-follower';
 import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
@@ -91,6 +92,17 @@ export class Headless {
     const id = randomUUID();
     this.chat.send({ id, text });
     return id;
+  }
+
+  /** Sends the text in place of the turn at that index, and waits for its end. */
+  async edit(index: number, text: string) {
+    this.chat.send({ id: randomUUID(), text, replaces: this.view.turns.at(index)!.id });
+    await this.atRest();
+  }
+
+  async askAgain() {
+    this.chat.send(askedAgain(randomUUID(), this.view.turns.at(-1)!));
+    await this.atRest();
   }
 
   /** Sends each in turn, and waits for its end. */

@@ -4,7 +4,7 @@ import { keyTurns } from '#main/hermes/history/turns';
 import { isRewrittenByLoad } from '#main/hermes/quirks';
 import type { Notice } from '#shared/chat';
 import type { TurnEvent } from '#shared/transcript/reducer';
-import { ChatAgent } from './chat-agent';
+import { type AgentOwner, ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatSession } from './chat-session';
 import type { ChatContext } from './context';
@@ -24,6 +24,7 @@ interface Parts {
   /** Runs work that may fail to write the store, and tells the user if it does. */
   attempt: (work: () => void) => void;
   save: () => void;
+  moveToCopy: AgentOwner['moveToCopy'];
   readAfterLoad: () => Promise<void>;
   onBackgroundWorkEnded: () => void;
 }
@@ -40,6 +41,8 @@ export class AgentSeat {
     const { context, details, timeline, session, gateway, signal, report, notify, attempt } = this.parts;
     this.agent = new ChatAgent(context, {
       describe: () => details.complete(signal),
+      needsCopy: () => details.needsCopy(),
+      moveToCopy: this.parts.moveToCopy,
       choicesToRestore: (isKept) => session.takeToRestore(isKept),
       report,
       onFolder: (folder) => details.change({ folder }),

@@ -4,8 +4,7 @@ import { replyText, type Turn } from '#shared/transcript/model';
 import type { Chat } from './chat';
 import type { Workspace } from './workspace';
 
-const EXCERPT_CHARS = 6000;
-const EXCERPT_MESSAGE_CHARS = 1500;
+const SHORT_EXCERPT = { chars: 6000, messageChars: 1500 };
 
 const SUMMARY_REQUEST =
   'Write a summary of this chat from which a fresh one can go on: the goal, what was decided and done, the files and ' +
@@ -16,12 +15,17 @@ const SUMMARY_REQUEST =
  * so it can reach no other chat. Null if the user stopped it.
  */
 export async function continueAfresh(workspace: Workspace, chat: Chat, focus: string): Promise<Chat | null> {
-  const text = chat.view.can.send ? await summary(chat, focus) : await excerpt(chat);
-  if (text === null) return null;
+  const { can, copy } = chat.view;
+  const text = can.send && !copy ? await summary(chat, focus) : await excerpt(chat);
+  return text === null ? null : carryOver(workspace, chat, text, 'continued');
+}
+
+/** A fresh chat whose draft has this text of the other. `kind` follows that one's title. */
+export function carryOver(workspace: Workspace, chat: Chat, text: string, kind: string): Chat {
   const { folder, title } = chat.view;
   const fromTitle = title ?? 'Untitled chat';
   const fresh = workspace.create(randomUUID(), folder);
-  fresh.details.change({ title: `${fromTitle} (continued)`, modelId: chat.details.entry.modelId });
+  fresh.details.change({ title: `${fromTitle} (${kind})`, modelId: chat.details.entry.modelId });
   fresh.saveDraft({ attachments: [{ type: 'carry-over', id: randomUUID(), text, fromChatId: chat.id, fromTitle }] });
   return fresh;
 }
@@ -53,14 +57,18 @@ async function summary(chat: Chat, focus: string): Promise<string | null> {
 
 async function excerpt({ timeline }: Chat): Promise<string> {
   await timeline.idle();
-  const cut = (text: string): string =>
-    text.length > EXCERPT_MESSAGE_CHARS ? `${text.slice(0, EXCERPT_MESSAGE_CHARS)}…` : text;
-  const messages = timeline.turns.flatMap((turn) => [
+  return excerptOf(timeline.turns, SHORT_EXCERPT);
+}
+
+/** The newest prompts and replies that fit. */
+export function excerptOf(turns: Turn[], { chars, messageChars }: typeof SHORT_EXCERPT): string {
+  const cut = (text: string): string => (text.length > messageChars ? `${text.slice(0, messageChars)}…` : text);
+  const messages = turns.flatMap((turn) => [
     ...(turn.prompt ? [`User: ${cut(turn.prompt.text)}`] : []),
     ...(replyText(turn) ? [`Hermes: ${cut(replyText(turn))}`] : []),
   ]);
   let size = 0;
-  const kept = messages.slice(messages.findLastIndex((message) => (size += message.length) > EXCERPT_CHARS) + 1);
+  const kept = messages.slice(messages.findLastIndex((message) => (size += message.length) > chars) + 1);
   if (kept.length === 0) throw noCarryOver('This chat has nothing to carry over.');
   return kept.join('\n\n');
 }

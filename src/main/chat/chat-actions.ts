@@ -1,8 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deleteSession, renameSession } from '#main/hermes/cli';
-import { prepareEndpoint } from '#main/hermes/own-keys';
-import { sessionToLoad } from '#main/hermes/session-to-load';
-import { checkFolder } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import type { Chat } from './chat';
 import { uncacheChat } from './offline';
@@ -54,28 +51,4 @@ export async function deleteChat(workspace: Workspace, chat: Chat, signal: Abort
     index.remove(chat.id);
     if (cache) uncacheChat(cache, [chat.view.sessionId ?? '', ...sessionIds]);
   });
-}
-
-/** Gives the copy's session id. The copy is made by a process of its own, so that it too has one writer. */
-export async function forkChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<string> {
-  const { context } = workspace;
-  const { sessionId, folder } = await chat.details.complete(signal);
-  if (!chat.details.canContinue) throw new FailureError(chat.details.whyNotContinue());
-  if (sessionId === null || !chat.view.can.fork) {
-    const cause = 'This chat cannot be forked yet.';
-    throw new FailureError({ kind: 'refused', cause, remedy: 'Wait for a reply to finish.' });
-  }
-  const cwd = await checkFolder(context.hermes.host, folder ?? '~', signal);
-  const stop = new AbortController();
-  const restoreEndpoint = await prepareEndpoint(context.hermes, sessionId, signal);
-  const { agent, initialized } = await context.pool.take(cwd, stop.signal);
-  try {
-    await initialized;
-    const copyId = await agent.fork(await sessionToLoad(context.hermes, agent.greeting.quirks, sessionId, signal), cwd);
-    const warning = await restoreEndpoint?.(agent);
-    if (warning) workspace.open(copyId).notify({ type: 'trouble', failure: warning });
-    return copyId;
-  } finally {
-    await agent.end();
-  }
 }

@@ -24,6 +24,9 @@ import type { ForeignChange } from './timeline/timeline';
 export interface AgentOwner {
   /** Where the chat lives. A chat with no prompt yet has no session to load. */
   describe(): Promise<{ folder: string | null; sessionId: string | null }>;
+  /** Whether Hermes cannot load the chat's session, so that `moveToCopy` must come first. */
+  needsCopy(): Promise<boolean>;
+  moveToCopy(agent: Agent, folder: string): Promise<void>;
   /** `isKept` is whether the session has its settings already. */
   choicesToRestore(isKept: boolean): Chosen;
   report(report: Report): void;
@@ -96,6 +99,11 @@ export class ChatAgent {
     return change.turnId !== this.#changeAtLoad?.turnId;
   }
 
+  /** Lends the process for work that changes its session's rows. That gives what they then say of other writers. */
+  async rewrite(work: (agent: Agent) => Promise<ForeignChange | null>): Promise<void> {
+    if (this.#agent) this.#changeAtLoad = await work(this.#agent);
+  }
+
   /** `after` is the end of the process before this one: a session has one writer at a time. */
   spawn(after: Promise<void>): void {
     this.#startStep(async (signal) => {
@@ -106,11 +114,12 @@ export class ChatAgent {
       const { agent, initialized } = await this.context.pool.take(this.#folder, signal);
       this.#agent = agent;
       if (!signal.aborted) this.#listenTo(agent);
-      await Promise.all([initialized, after]);
+      const [needsCopy] = await Promise.all([this.owner.needsCopy(), initialized, after]);
       const { version, takesImages, quirks } = agent.greeting;
       signal.throwIfAborted();
       this.owner.onAgentEvent({ type: 'facts', facts: { version, takesImages, faults: knownFaults(version) } });
-      this.#report({ type: 'spawned', loadLosesData: quirks.loadLosesData && sessionId !== null });
+      // A key that is pressed in passing must leave no copy behind.
+      this.#report({ type: 'spawned', loadLosesData: needsCopy || (quirks.loadLosesData && sessionId !== null) });
     });
   }
 
@@ -120,6 +129,7 @@ export class ChatAgent {
       if (!agent) return;
       await agent.authenticate();
       this.#report({ type: 'phase', phase: 'session' });
+      if (await this.owner.needsCopy()) await this.owner.moveToCopy(agent, this.#folder);
       const { sessionId } = await this.owner.describe();
       const loaded = sessionId === null ? null : await this.#load(agent, sessionId, signal);
       const ownId = loaded?.sessionId ?? (await this.#create(agent, signal));

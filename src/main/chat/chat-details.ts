@@ -1,7 +1,11 @@
+import { randomUUID } from 'node:crypto';
+import { isSubagent } from '#main/hermes/history/sources';
 import { OWN_SOURCE } from '#main/hermes/quirks';
 import { expandHome } from '#main/host/paths';
 import type { ChatEntry, ChatIndex } from '#main/store/chat-index';
-import type { Failure } from '#shared/failure';
+import type { ChatView } from '#shared/chat';
+import { type Failure, messageOf } from '#shared/failure';
+import { Listeners } from '#shared/listeners';
 import type { StoredChat } from '#shared/sessions';
 import type { ChatContext } from './context';
 import type { RowSource } from './timeline/row-reader';
@@ -14,7 +18,15 @@ function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
 }
 
 export function withOwnTitles(chats: StoredChat[], index: ChatIndex): StoredChat[] {
-  return chats.map((chat) => ({ ...chat, title: titleOf(chat, index.find(chat.sessionId)) }));
+  return chats.map((chat) => ({ ...chat, title: titleOf(chat, index.findBySession(chat.sessionId)) }));
+}
+
+/** A chat and its copy are listed as one, until the original goes on by itself: the copy lacks what is said there. */
+export function asListed(chats: StoredChat[], index: ChatIndex): StoredChat[] {
+  const shown = chats.filter(
+    ({ sessionId, activeAt }) => activeAt > (index.lastCopyOf(sessionId)?.origin?.activeAt ?? -1),
+  );
+  return withOwnTitles(shown, index);
 }
 
 /** What a chat is called, where it lives and where it came from: our own entry, brought up to date from Hermes's database. */
@@ -22,6 +34,9 @@ export class ChatDetails {
   source = OWN_SOURCE;
   /** Whether Hermes had the session and no longer has, as after `hermes sessions delete`. */
   isDeleted = false;
+  copy: ChatView['copy'] = null;
+  /** The chat has left this session for a copy of it. */
+  readonly moved = new Listeners<string>();
   /** What Hermes's database last said of it. */
   #stored: StoredChat | null = null;
   #lookedUp: Promise<void> = Promise.resolve();
@@ -36,7 +51,13 @@ export class ChatDetails {
   }
 
   get canContinue(): boolean {
-    return (this.#stored?.canContinue ?? this.source === OWN_SOURCE) && !this.isDeleted;
+    const isLoadable = this.#stored?.canContinue ?? this.source === OWN_SOURCE;
+    return (isLoadable || this.original !== null) && !this.isDeleted;
+  }
+
+  /** Its session, where that has to be copied before the chat can go on, and can be. */
+  get original(): StoredChat | null {
+    return this.copy?.whyNot === null ? this.#stored : null;
   }
 
   whyNotContinue(): Failure {
@@ -45,6 +66,7 @@ export class ChatDetails {
     return {
       kind: 'refused',
       cause: `This chat began in ${this.source}, and Hermes cannot continue it over ACP.`,
+      details: this.copy?.whyNot ?? undefined,
       remedy: 'Continue it in the terminal, or start a new chat.',
     };
   }
@@ -60,6 +82,17 @@ export class ChatDetails {
   save(): void {
     if (!this.#isSaved) this.context.index.save(this.entry);
     this.#isSaved = true;
+  }
+
+  /** The chat keeps its id and its title. The original gets an id of its own, as it may be opened again. */
+  moveTo(copyId: string, { sessionId, activeAt, isTitled }: StoredChat): void {
+    const { index } = this.context;
+    const left = { ...this.entry, id: randomUUID(), modelId: null, modeId: null, options: {}, activeAt };
+    this.change({ sessionId: copyId, origin: { sessionId, activeAt }, isNamed: isTitled });
+    this.save();
+    index.save(left);
+    [this.#stored, this.copy, this.source] = [null, null, OWN_SOURCE];
+    this.moved.emit(sessionId);
   }
 
   /** The user has sent this. */
@@ -91,6 +124,12 @@ export class ChatDetails {
     return this.#lookedUp;
   }
 
+  /** Whether the chat goes on in a copy, once that has been looked up. The timeline reports a look-up that fails. */
+  async needsCopy(): Promise<boolean> {
+    if (!this.#stored) await this.#lookedUp.catch(() => undefined);
+    return this.original !== null;
+  }
+
   /** After 0.20 a session has no row until its first message to the model, which a chat of only commands never sent. */
   async wasNeverStored(signal: AbortSignal): Promise<boolean> {
     const { hermes, index } = this.context;
@@ -114,7 +153,12 @@ export class ChatDetails {
     const history = await hermes.history();
     const stored = await history.chat(sessionId, signal);
     const isMissed = !stored && (this.#stored !== null || index.wasStored(this.entry.id));
-    this.isDeleted = isMissed && (await history.missingPath(signal)) === null;
+    const isDeleted = isMissed && (await history.missingPath(signal)) === null;
+    const isForeign = stored && !stored.canContinue && !isSubagent(stored.source);
+    const whyNot = isForeign ? await hermes.whyMissing('copies', signal).catch(messageOf) : undefined;
+    if (this.entry.sessionId !== sessionId) return;
+    this.isDeleted = isDeleted;
+    if (whyNot !== this.copy?.whyNot) this.copy = whyNot === undefined ? null : { whyNot };
     this.#stored = stored ?? this.#stored;
     this.source = stored?.source ?? this.source;
     this.onChange();

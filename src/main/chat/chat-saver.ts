@@ -8,6 +8,8 @@ import type { Timeline } from './timeline/timeline';
 export class ChatSaver {
   /** What was unsent when the chat was opened. */
   readonly initialOutbox: Message[];
+  /** The turn whose prompt the draft is an edit of. */
+  editedTurn: string | undefined;
   readonly #unsent: UnsentWords;
   #savedOutbox: Message[];
 
@@ -18,6 +20,7 @@ export class ChatSaver {
   ) {
     this.#unsent = new UnsentWords(context.database, context.serverId, details.entry.id);
     this.initialOutbox = this.#savedOutbox = this.#unsent.outbox();
+    this.editedTurn = this.#unsent.editedTurn();
   }
 
   get draft(): Draft {
@@ -27,6 +30,7 @@ export class ChatSaver {
   saveDraft(draft: Partial<Draft>): void {
     this.details.save();
     this.#unsent.saveDraft(draft, Date.now());
+    if (draft.replaces !== undefined) this.editedTurn = draft.replaces || undefined;
   }
 
   /** The message is on the disk itself when this returns. If it throws, the composer still has it. */
@@ -36,9 +40,10 @@ export class ChatSaver {
     this.context.database.syncedTransaction(() => {
       this.details.noteMessage(message.text);
       this.#unsent.saveOutbox(messages);
-      if (fromDraft) this.#unsent.saveDraft(EMPTY_DRAFT, Date.now());
+      if (fromDraft) this.#unsent.saveDraft({ ...EMPTY_DRAFT, replaces: '' }, Date.now());
     });
     this.#savedOutbox = messages;
+    if (fromDraft) this.editedTurn = undefined;
   }
 
   /** The turns and the outbox, in one transaction. If it throws, the next call writes what this one could not. */

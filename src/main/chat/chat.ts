@@ -6,6 +6,7 @@ import {
   type Answers,
   type ChatView,
   type Draft,
+  type Editing,
   type Message,
   NO_ABILITIES,
   type Notice,
@@ -21,6 +22,8 @@ import { ChatReader } from './chat-reader';
 import { ChatSaver } from './chat-saver';
 import { ChatSession, type Chosen } from './chat-session';
 import type { ChatContext } from './context';
+import { moveToCopy } from './continuing';
+import { asEdit, editingOf } from './editing';
 import { Frames } from './frames';
 import { GatewayFollower } from './gateway-follower';
 import { initialState, isHeldByGateway, needsSlot, step } from './machine';
@@ -57,6 +60,7 @@ export class Chat {
   #endOtherWriter: (() => Promise<void>) | null = null;
   #notice: Notice | null = null;
   #can = NO_ABILITIES;
+  #editing: Editing | null = null;
   #saveRetry: NodeJS.Timeout | undefined;
 
   constructor(
@@ -86,7 +90,8 @@ export class Chat {
       this.#retireIfStale();
       void gateway.check();
     };
-    this.reader = new ChatReader({ ...shared, afterRefresh });
+    const reader = (this.reader = new ChatReader({ ...shared, afterRefresh }));
+    const save = (): void => this.#saver.save(this.#unsent);
     this.#seat = new AgentSeat({
       ...shared,
       session,
@@ -95,19 +100,20 @@ export class Chat {
       notify,
       attempt: (work) => this.#attempt(work),
       save: () => this.#save(),
+      moveToCopy: (agent, folder) => moveToCopy({ details, timeline, reader, save }, agent, folder),
       readAfterLoad: () => (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh()),
       onBackgroundWorkEnded: () => this.backgroundWorkEnded.emit(),
     });
     this.#runner = new TurnRunner({
       timeline,
       details,
-      reader: this.reader,
+      reader,
       gateway,
       isHeldByGateway: () => isHeldByGateway(this.#state),
       report,
       notify,
       isStopping: () => Boolean(this.#state.turn?.stoppingSince),
-      save: () => this.#saver.save(this.#unsent),
+      save,
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
     void this.reader.load().then(() => gateway.check());
@@ -115,7 +121,7 @@ export class Chat {
 
   get view(): ChatView {
     const [state, session] = [this.#state, this.#session.facts];
-    const { entry, source, canContinue, isDeleted } = this.details;
+    const { entry, source, canContinue, isDeleted, copy } = this.details;
     const { id, sessionId, title, folder } = entry;
     const { turns, open } = this.gateway.transcript;
     const blocker = this.context.slots.blocker(this, this.#claim);
@@ -125,10 +131,11 @@ export class Chat {
     if (!isDeepStrictEqual(can, this.#can)) this.#can = can;
     const { agent, outbox, requests, questions, turn } = state;
     const doing = { activity: activityOf(facts), can: this.#can, agent, stoppingSince: turn?.stoppingSince ?? null };
-    const about = { id, sessionId, title, folder, source, isDeleted, session };
+    const about = { id, sessionId, title, folder, source, isDeleted, copy, session };
     return {
       ...about,
       ...doing,
+      editing: this.editing,
       outbox,
       requests,
       questions,
@@ -141,6 +148,14 @@ export class Chat {
 
   get draft(): Draft {
     return this.#saver.draft;
+  }
+
+  get editing(): Editing | null {
+    const { editedTurn } = this.#saver;
+    const agent = this.#state.agent.type === 'ready' ? this.#session.facts : null;
+    const editing = editedTurn ? editingOf(editedTurn, this.timeline.cutBefore(editedTurn), agent) : null;
+    if (!isDeepStrictEqual(editing, this.#editing)) this.#editing = editing;
+    return this.#editing;
   }
 
   /** Whether a subagent or a command that its agent started is still running. */
@@ -169,12 +184,14 @@ export class Chat {
 
   saveDraft(draft: Partial<Draft>): void {
     this.#saver.saveDraft(draft);
+    if (draft.replaces !== undefined) this.#frames.request();
     if (draft.text) this.command({ type: 'wanted' });
   }
 
   /** The message is on disk when this returns. If it throws, the composer still has it. */
-  send(message: Message, fromDraft = false): void {
+  send(given: Message, fromDraft = false): void {
     if (!this.details.canContinue) throw new FailureError(this.details.whyNotContinue());
+    const message = given.replaces ? asEdit(given, this.timeline.cutBefore(given.replaces), this.view) : given;
     this.#saver.addToOutbox(this.#unsent, message, fromDraft);
     this.#notice = null;
     this.#dispatch({ type: 'submitted', message });
@@ -190,7 +207,8 @@ export class Chat {
   }
 
   takeBack(messageIds: string[], draft: Draft): void {
-    this.#saver.saveDraft(draft);
+    const edit = this.#state.outbox.find(({ message }) => message.replaces && messageIds.includes(message.id));
+    this.#saver.saveDraft({ ...draft, ...(edit && { replaces: edit.message.replaces }) });
     this.#dispatch({ type: 'taken-back', messageIds });
   }
 

@@ -57,8 +57,8 @@ export type Report =
   /** A request or a question that the agent no longer waits on. */
   | { type: 'settled'; id: string }
   | { type: 'gateway'; state: GatewayState }
-  /** Its prompt was not sent. The message waits for the user's word, for a new agent, or for the gateway. */
-  | { type: 'turn-withdrawn'; message: Message; until: 'resumed' | 'restarted' | 'free' }
+  /** Its prompt was not sent. The message waits for the user's word, for a new agent or for the gateway, or goes back to the composer. */
+  | { type: 'turn-withdrawn'; message: Message; until: 'resumed' | 'restarted' | 'free' | 'edited' }
   /** `neverRan` is the turn's message, where Hermes only queued it. */
   | { type: 'turn-ended'; end: TurnEnd; needsRestart: boolean; neverRan?: Message };
 

@@ -80,6 +80,13 @@ function react(state: ChatState, event: Command | Report, { now, mayStart }: Con
         outbox: [{ message: event.message, state: 'waiting' }, ...outbox],
       };
       if (event.until === 'free') return [back, { type: 'drop-turn' }];
+      if (event.until === 'edited') {
+        const held = mark({ ...state, turn: null }, 'waiting', 'held');
+        return [
+          { ...held, outbox: [{ message: event.message, state: 'returned' }, ...held.outbox] },
+          { type: 'drop-turn' },
+        ];
+      }
       if (event.until === 'resumed') return [mark(back, 'waiting', 'held'), { type: 'drop-turn' }];
       return chain([back, { type: 'drop-turn' }], (next) => respawn(next, now));
     }

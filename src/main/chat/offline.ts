@@ -5,7 +5,7 @@ import { turnSchema } from '#main/store/turn-schema';
 import { type Failure, toFailure } from '#shared/failure';
 import type { ChatList, ChatListQuery } from '#shared/sessions';
 import type { Turn } from '#shared/transcript/model';
-import { withOwnTitles } from './chat-details';
+import { asListed } from './chat-details';
 import type { ChatContext } from './context';
 
 const CACHED_TURNS = 100;
@@ -46,7 +46,7 @@ export async function listChats(
     const stored = await (await hermes.history()).list(query, signal);
     const list = {
       ...stored,
-      chats: withOwnTitles(stored.chats, index),
+      chats: asListed(stored.chats, index),
     };
     if (query.cursor === undefined && query.folder === undefined) cache?.set(name, list.chats);
     return list;

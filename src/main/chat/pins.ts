@@ -24,6 +24,13 @@ export class Pins {
     loses.set(others(loses));
   }
 
+  /** For a chat that has moved to another session. */
+  move(from: string, to: string): void {
+    if (!this.#pinned.get().includes(from)) return;
+    this.set(from, false);
+    this.set(to, true);
+  }
+
   async chats(history: History, signal: AbortSignal): Promise<StoredChat[]> {
     const [ours, hermes, unpinned] = await Promise.all([
       history.chats(this.#pinned.get(), signal),

@@ -11,7 +11,7 @@ export interface ChatFacts {
   blocker: Blocker | null;
   session: SessionFacts;
   hasSession: boolean;
-  /** False for a chat that began outside ACP, or that was deleted in Hermes. */
+  /** False for a chat that Hermes can neither load nor copy, or that was deleted in Hermes. */
   canContinue: boolean;
   isDeleted: boolean;
   lastTurn: Turn | undefined;
@@ -33,13 +33,15 @@ export function abilitiesOf(facts: ChatFacts): Abilities {
   const activity = activityOf(facts);
   const hasTurn = state.turn !== null || state.gateway === 'busy';
   const isAtRest = activity === 'idle' || activity === 'failed';
+  const takesTurn = canContinue && (isAtRest || activity === 'handed-over');
   // A compress or a reset that worked is confirmed anew each time.
   const isRepeatable = !!lastTurn?.prompt && (!erasureIn(lastTurn.prompt.text) || lastTurn.outcome.type === 'failed');
   return {
     send: canContinue,
     stop: hasTurn,
     steer: state.turn?.stoppingSince === null && session.commands.some(({ name }) => name === 'steer'),
-    askAgain: canContinue && (isAtRest || activity === 'handed-over') && isRepeatable,
+    askAgain: takesTurn && isRepeatable,
+    edit: takesTurn && lastTurn !== undefined,
     compact: isAtRest && lastTurn !== undefined,
     compress: isAtRest && lastTurn !== undefined && canContinue && compressCommand(session) !== undefined,
     fork: canContinue && hasSession && !hasTurn,

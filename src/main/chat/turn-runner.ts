@@ -11,6 +11,7 @@ import type { ChatReader } from './chat-reader';
 import type { GatewayFollower } from './gateway-follower';
 import { Guidance } from './guidance';
 import type { Report } from './machine-terms';
+import { Rewinder } from './rewinder';
 import type { Timeline } from './timeline/timeline';
 
 /** A prompt waits this long for Hermes's database, and then goes by what was last read. */
@@ -34,9 +35,11 @@ export class TurnRunner {
   readonly guidance: Guidance;
   /** The running turn's message, until it is known that its prompt can go out. */
   preparing: Message | null = null;
+  readonly #rewinder: Rewinder;
 
   constructor(private readonly parts: Parts) {
     this.guidance = new Guidance(parts.timeline);
+    this.#rewinder = new Rewinder(parts);
   }
 
   async run(message: Message, agent: ChatAgent): Promise<void> {
@@ -45,7 +48,11 @@ export class TurnRunner {
     timeline.begin(message, Date.now());
     const obstacle = await this.#prepare(message, agent).catch((error: unknown): Report => {
       notify({ type: 'trouble', failure: toFailure(error) });
-      return { type: 'turn-withdrawn', message, until: 'resumed' };
+      return {
+        type: 'turn-withdrawn',
+        message: this.preparing ?? withoutRewind(message),
+        until: this.preparing?.replaces ? 'edited' : 'resumed',
+      };
     });
     if (agent.hasEnded) return;
     this.preparing = null;
@@ -61,7 +68,12 @@ export class TurnRunner {
     const unheard = await gateway.notAdmitted(missed);
     if (agent.hasEnded) return;
     if (lostTurns) gateway.noteLost(lostTurns);
-    report({ type: 'turn-ended', end: { ...end, unheard }, needsRestart, ...(!ran && { neverRan: message }) });
+    report({
+      type: 'turn-ended',
+      end: { ...end, unheard },
+      needsRestart,
+      ...(!ran && { neverRan: withoutRewind(message) }),
+    });
     if (verdict.modelId) details.change({ modelId: verdict.modelId });
   }
 
@@ -103,19 +115,27 @@ export class TurnRunner {
     await agent.choices?.settled;
     // However long the ledger takes: behind a turn from elsewhere, the prompt would be given that turn's words.
     const [isFresh] = await Promise.all([
-      endsWithin(READ_WITHIN_MS, reader.refresh()),
+      // A rewind names a row, so it waits for the rows however long they take.
+      message.replaces ? reader.refresh().then(() => true) : endsWithin(READ_WITHIN_MS, reader.refresh()),
       agent.isViewer && gateway.check(),
     ]);
     if (erases && !agent.hasEnded) await timeline.loadAll();
     if (agent.hasEnded) return null;
 
+    const waitsUntil = (): 'free' | 'resumed' | 'restarted' | null => {
+      if (isHeldByGateway()) return 'free';
+      if (details.isDeleted) return 'resumed';
+      return agent.isBehind(timeline.foreignChange) || (erases && !agent.wouldSaveErasure) ? 'restarted' : null;
+    };
+    if (message.replaces && !isStopping() && !waitsUntil()) await this.#rewind(message, message.replaces, agent);
+    if (agent.hasEnded) return null;
+
+    const unsent = this.preparing ?? message;
     this.preparing = null;
     timeline.anchor(isFresh);
     if (isStopping()) return { type: 'turn-ended', end: { outcome: { type: 'stopped' } }, needsRestart: false };
-    if (isHeldByGateway()) return { type: 'turn-withdrawn', message, until: 'free' };
-    if (details.isDeleted) return { type: 'turn-withdrawn', message, until: 'resumed' };
-    if (agent.isBehind(timeline.foreignChange) || (erases && !agent.wouldSaveErasure))
-      return { type: 'turn-withdrawn', message, until: 'restarted' };
+    const until = waitsUntil();
+    if (until) return { type: 'turn-withdrawn', message: unsent, until };
     if (erases) timeline.copyRows(() => true);
     const command = agent.commandIn(message);
     if (command?.name === 'retry') timeline.expectRetry();
@@ -125,6 +145,19 @@ export class TurnRunner {
     save();
     return null;
   }
+
+  #rewind(message: Message, turnId: string, agent: ChatAgent): Promise<void> {
+    return agent.rewrite(async (process) => {
+      await this.#rewinder.makeRoomFor(message, turnId, process);
+      if (!agent.hasEnded) this.preparing = withoutRewind(message);
+      return this.parts.timeline.foreignChange;
+    });
+  }
+}
+
+/** For a message whose rewind has been done, and that may have to be sent later. */
+function withoutRewind({ replaces: _replaces, removes: _removes, ...message }: Message): Message {
+  return message;
 }
 
 async function endsWithin(ms: number, work: Promise<void>): Promise<boolean> {

@@ -1,5 +1,6 @@
 import type { Host, HostProcess } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
+import { type ExtensionStatus, type Feature, whyMissing } from '#shared/extension';
 import type { Log } from '#shared/log';
 import type { Agent } from './acp/agent';
 import type { Launch } from './extension/launch';
@@ -35,6 +36,8 @@ export interface StartingAgent {
  */
 const AGENT_ENV = { HERMES_INTERACTIVE: '1' };
 
+const SWITCHED_OFF = 'The extension is switched off in Settings.';
+
 /** One profile of Hermes on one host. */
 export class Hermes {
   readonly host: Host;
@@ -42,6 +45,7 @@ export class Hermes {
   /** As the last agent gave it. */
   version: string | null = null;
   #found: Promise<{ install: Install; history: History }> | null = null;
+  #extension: ExtensionStatus | null = null;
   #previous: Install | undefined;
 
   constructor(private readonly options: HermesOptions) {
@@ -63,9 +67,17 @@ export class Hermes {
     return pathsOf(await this.host.facts(signal)).join((await this.install()).home, name);
   }
 
+  /** As far as is known before an agent says: what the last one said, or else whether the extension could start. */
+  async whyMissing(feature: Feature, signal: AbortSignal): Promise<string | null> {
+    if (this.options.usesExtension?.() === false) return SWITCHED_OFF;
+    if (this.#extension) return whyMissing(this.#extension, feature);
+    const launch = await this.#extendedLaunch(await readLayout(this.host, await this.install(), signal), signal);
+    return 'whyNot' in launch ? launch.whyNot : null;
+  }
+
   /** Makes the next use search afresh, as after the user has installed Hermes or set its path. The profile stays. */
   forget(): void {
-    this.#found = null;
+    this.#found = this.#extension = null;
   }
 
   /** With the extension where it can, and otherwise as plain `hermes acp`. The signal ends the process, at any time. */
@@ -89,13 +101,14 @@ export class Hermes {
     else signal.addEventListener('abort', () => void agent.end());
     const initialized = agent.initialize(appVersion, isPlain ? launch : { startPlain: spawn }).then(() => {
       this.version = agent.greeting.version;
+      if (!isPlain) this.#extension = agent.extension.status;
     });
     return { agent, initialized };
   }
 
   async #extendedLaunch(layout: Layout, signal: AbortSignal): Promise<Launch | { whyNot: string }> {
     if (layout.hasGateway) return { whyNot: 'This Hermes runs its chats in a gateway, which offers its own features.' };
-    if (this.options.usesExtension?.() === false) return { whyNot: 'The extension is switched off in Settings.' };
+    if (this.options.usesExtension?.() === false) return { whyNot: SWITCHED_OFF };
     return (await import('./extension/launch')).extendedLaunch(this, layout, signal);
   }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Database } from './database';
 
 /** A chat that began elsewhere and goes on here, in a copy of its session. `activeAt` is the original's, as it was copied. */
-const originSchema = z.object({ sessionId: z.string(), source: z.string(), activeAt: z.number() });
+const originSchema = z.object({ sessionId: z.string(), activeAt: z.number() });
 
 export type Origin = z.infer<typeof originSchema>;
 
@@ -46,6 +46,16 @@ export class ChatIndex {
   find(id: string): ChatEntry | undefined {
     const sql = `${SELECT} AND id = ? UNION ALL ${SELECT} AND session_id = ?`;
     return this.database.all(entrySchema, sql, this.server, id, this.server, id)[0];
+  }
+
+  /** The chat that this session is, where a chat that has moved to a copy has the session's id for its own. */
+  findBySession(sessionId: string): ChatEntry | undefined {
+    return this.database.all(entrySchema, `${SELECT} AND session_id = ?`, this.server, sessionId)[0];
+  }
+
+  lastCopyOf(sessionId: string): ChatEntry | undefined {
+    const sql = `${SELECT} AND origin != 'null' AND origin ->> 'sessionId' = ? ORDER BY origin ->> 'activeAt' DESC`;
+    return this.database.all(entrySchema, sql, this.server, sessionId)[0];
   }
 
   /** Those with words that Hermes's database may not have: a draft, unsent messages, or turns never seen there. */

@@ -141,5 +141,6 @@ export const MIGRATIONS: readonly string[] = [
   `
   ALTER TABLE chats ADD COLUMN options TEXT NOT NULL DEFAULT '{}';
   ALTER TABLE chats ADD COLUMN origin TEXT NOT NULL DEFAULT 'null';
+  CREATE INDEX chats_by_origin ON chats (server, origin ->> 'sessionId') WHERE origin != 'null';
   `,
 ];

@@ -24,12 +24,16 @@ export class UnsentWords {
     return { text, attachments };
   }
 
-  /** Each part has its own row, so that a keystroke does not write the images again. */
+  editedTurn(): string | undefined {
+    return this.#draftPart('replaces', z.string())[0];
+  }
+
+  /** Each part has its own row, so that a keystroke does not write the images again. An empty part has none. */
   saveDraft(draft: Partial<Draft>, now: number): void {
     this.database.transaction(() => {
       for (const [part, value] of Object.entries(draft)) {
         // Reading throws if what is there does not parse, and so keeps it from being overwritten.
-        this.#draftPart<unknown>(part, part === 'text' ? z.string() : attachmentsSchema);
+        this.#draftPart<unknown>(part, part === 'attachments' ? attachmentsSchema : z.string());
         this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ? AND part = ?', ...this.#chat, part);
         const json = this.#images.pack(`draft ${part}`, value);
         if (value.length === 0) continue;

@@ -37,6 +37,8 @@ export function createChatStore(id: string, loading: 'latest' | null): ChatStore
     folder: null,
     source: '',
     isDeleted: false,
+    copy: null,
+    editing: null,
     activity: 'idle',
     can: { ...NO_ABILITIES, send: true, attachImages: true },
     agent: { type: 'none' },

@@ -22,7 +22,11 @@ export const promptSchema = z.object({
   sentAs: z.string().optional(),
 });
 
-export const messageSchema = promptSchema.extend({ id, replaces: z.string().optional(), removes: z.number().optional() });
+export const messageSchema = promptSchema.extend({
+  id,
+  replaces: z.string().optional(),
+  removes: z.number().optional(),
+});
 
 export const inChat = z.object({ chatId: id });
 
@@ -57,6 +61,8 @@ export const chatCalls = {
   'chat.steer': call(inChat.extend({ text: z.string().trim().min(1), messageId: id.optional() })),
   /** Sends the last turn's prompt once more. It does nothing if that is under way, so a double click sends once. */
   'chat.askAgain': call(inChat.extend({ turnId: z.string() })),
+  /** The draft is now an edit of that turn's prompt, or with null no longer is. */
+  'chat.edit': call(inChat.extend({ turnId: z.string().nullable() })),
   'chat.resumeQueue': call(inChat),
   'chat.stop': call(inChat),
   'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string() })),

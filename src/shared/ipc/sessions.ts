@@ -30,7 +30,10 @@ export const sessionCalls = {
   'sessions.gatewayAtRisk': call(z.void()).returns<boolean>(),
   'sessions.rename': call(inChat.extend({ title: z.string().trim().min(1).max(100) })),
   'sessions.delete': call(inChat),
-  'sessions.fork': call(inChat),
+  /** With no point, the fork has the whole chat. */
+  'sessions.fork': call(
+    inChat.extend({ point: z.object({ turnId: z.string(), side: z.enum(['before', 'after']) }).optional() }),
+  ),
   /** Asks where, and gives that place. */
   'sessions.export': call(inChat.extend({ format: z.enum(['md', 'json']) })).returns<string | null>(),
   'sessions.profiles': call(z.void()).returns<{ current: string; all: string[] }>(),

@@ -31,6 +31,7 @@ test('what can be done follows what the chat is doing', async ({ world }) => {
   expect(allowed(app)).toEqual([
     'send',
     'askAgain',
+    'edit',
     'compact',
     'compress',
     'fork',

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { ChatPages } from '#main/hermes/history/pages';
+import type { ChatPages, StoredTurn } from '#main/hermes/history/pages';
 import type { HistoryStatus } from '#shared/chat';
 import { toFailure } from '#shared/failure';
 import { type ResultRef, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
@@ -32,6 +32,10 @@ export class RowReader {
 
   get turns(): Turn[] {
     return this.#stored?.turns.turns ?? [];
+  }
+
+  get held(): StoredTurn[] {
+    return this.#stored?.turns.held ?? [];
   }
 
   get hasEarlier(): boolean {

@@ -6,6 +6,7 @@ import { FailureError } from '#shared/failure';
 import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { placeOfAnchor } from './align';
+import { type Cut, cutBefore, removeRecords } from './cut';
 import { LostRows } from './lost-rows';
 import { type Entry, merge } from './merge';
 import { Records } from './records';
@@ -178,7 +179,7 @@ export class Timeline {
     this.#merge();
   }
 
-  begin({ id, ...prompt }: Message, now: number): void {
+  begin({ id, replaces: _replaces, removes: _removes, ...prompt }: Message, now: number): void {
     const turn: Turn = { id, prompt, parts: [], outcome: { type: 'running' }, startedAt: now };
     this.#records.add(turn, { type: 'running', after: 'not-sent' });
     this.#inAgentMemory.add(id);
@@ -202,6 +203,23 @@ export class Timeline {
   /** Takes out the turns whose prompts were stored at these times, as Hermes has rewound them. */
   removeRewound(times: number[]): void {
     for (const record of this.#lostRows.recordsAt(times, this.#records.all)) this.#records.remove(record);
+    this.#merge();
+  }
+
+  /** Null if no such turn is shown. */
+  cutBefore(turnId: string): Cut | null {
+    return cutBefore(turnId, this.#entries, this.turns, this.#rows.held);
+  }
+
+  /** How many stored prompts there are from this row on. */
+  promptsFrom(row: number): number {
+    return this.#rows.held.filter((stored) => stored.row >= row && stored.turn.prompt).length;
+  }
+
+  /** Hermes has rewound to this cut, and the rows have been read since. Its agent now has just what they have. */
+  remove(cut: Cut): void {
+    removeRecords(cut, this.#records, this.#lastStored());
+    for (const id of this.#inAgentMemory) if (id !== this.open?.id) this.#inAgentMemory.delete(id);
     this.#merge();
   }
 

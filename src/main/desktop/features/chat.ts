@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat } from '#main/chat/chat';
+import { askedAgain } from '#main/chat/editing';
 import type { Command } from '#main/chat/machine-terms';
 import { confirmationOf, SlashRouter } from '#main/chat/slash-router';
 import type { Workspace } from '#main/chat/workspace';
@@ -67,8 +68,12 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
     'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
-    'chat.submit': ({ chatId, messageId, draft }) =>
-      new SlashRouter(workspace.context, workspace.open(chatId), signal).submit(messageId, draft),
+    'chat.submit': ({ chatId, messageId, draft }) => {
+      const chat = workspace.open(chatId);
+      const replaces = chat.editing?.turnId;
+      return new SlashRouter(workspace.context, chat, signal).submit(messageId, { ...draft, replaces });
+    },
+    'chat.edit': ({ chatId, turnId }) => workspace.open(chatId).saveDraft({ replaces: turnId ?? '' }),
     'chat.confirmCompress': ({ chatId }) => confirmationOf('compress', workspace.open(chatId).view.session),
     'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
     'chat.moveQueued': ({ chatId, ...move }) => tell(chatId, { type: 'moved', ...move }),
@@ -85,7 +90,7 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
       const last = turns.at(-1);
       if (last?.id !== turnId || !last.prompt || !can.askAgain) return;
       if (last.outcome.type === 'failed' && NEEDS_NEW_AGENT.has(last.outcome.failure.kind)) restart(chat);
-      chat.send({ ...last.prompt, id: randomUUID() });
+      chat.send(askedAgain(randomUUID(), last));
     },
     'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
     'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
-import { deleteChat, forkChat, renameChat } from '#main/chat/chat-actions';
-import { withOwnTitles } from '#main/chat/chat-details';
+import { deleteChat, renameChat } from '#main/chat/chat-actions';
+import { asListed } from '#main/chat/chat-details';
 import { ChatMarks } from '#main/chat/chat-marks';
+import { forkChat } from '#main/chat/forks';
 import { listChats } from '#main/chat/offline';
 import { Pins } from '#main/chat/pins';
 import type { Workspace } from '#main/chat/workspace';
@@ -29,7 +30,7 @@ interface Parts {
 }
 
 export function serveSessions({ page, window, workspace, chats, store, switchProfile, signal }: Parts): void {
-  const { hermes } = workspace.context;
+  const { hermes, index } = workspace.context;
   const push = page.pusher<SessionPushes>();
   const pins = new Pins(store, workspace.server.id);
   const marks = new ChatMarks(workspace, store, signal);
@@ -40,6 +41,12 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
   };
 
   workspace.historyChanged.add(changed);
+  workspace.eachChat(({ details }) =>
+    details.moved.add((from) => {
+      pins.move(from, details.entry.sessionId ?? from);
+      changed();
+    }),
+  );
 
   let reading = new AbortController();
   const latestOnly = (): AbortSignal => {
@@ -60,7 +67,7 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => {
       const pinned = await pins.chats(await hermes.history(), signal);
-      return withOwnTitles(pinned, workspace.context.index);
+      return asListed(pinned, index);
     },
     'sessions.pin': ({ sessionId, pinned }) => {
       pins.set(sessionId, pinned);
@@ -98,8 +105,8 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
       chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
       changed();
     },
-    'sessions.fork': async ({ chatId }) => {
-      chats.focus(workspace.open(await forkChat(workspace, workspace.open(chatId), signal)));
+    'sessions.fork': async ({ chatId, point }) => {
+      chats.focus(await forkChat(workspace, workspace.open(chatId), signal, point));
       changed();
     },
     'sessions.export': async ({ chatId, format }) => {

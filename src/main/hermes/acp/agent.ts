@@ -138,7 +138,9 @@ export class Agent {
     if (!restored && !answer.models && !answer.modes && !answer.configOptions) {
       throw new FailureError(notRestored(sessionId, `${method} gave an empty answer.`));
     }
-    const knewGateway = !isAtMost(version, 20) && (isGatewaySession(sessionId) || (await hasLedger?.()) === true);
+    // The extension runs only where Hermes runs its own turns, and it lists `/undo` as a gateway does.
+    const mayBeViewer = !isAtMost(version, 20) && this.extension.status.type === 'off';
+    const knewGateway = mayBeViewer && (isGatewaySession(sessionId) || (await hasLedger?.()) === true);
     this.#opened(answer, knewGateway && couldBeViewer(this.facts.commands));
     onReplay();
     if (this.isViewer) this.turns.catchUp(replay.lastTurn);
@@ -165,15 +167,20 @@ export class Agent {
       const cause = 'The model cannot be switched while Hermes works.';
       throw new FailureError({ kind: 'refused', cause, remedy: 'Wait for the reply to finish.' });
     }
-    const reply = (this.#replay = new Replay());
-    await this.command(`/model ${modelId}`).finally(() => (this.#replay = null));
-    const said = reply
-      .turns(new TurnReader(quirksOf(null), this.log), Date.now())
-      .map(replyText)
-      .join('');
+    const said = await this.replyTo(`/model ${modelId}`);
     if (!said.startsWith('Model switched to')) throw new FailureError(explainError(said));
     this.turns.restartTokenCount();
     this.#learn({ modelId });
+  }
+
+  /** Like `command`, and gives its reply, which the chat is not shown. */
+  async replyTo(text: string): Promise<string> {
+    const reply = (this.#replay = new Replay());
+    await this.command(text).finally(() => (this.#replay = null));
+    return reply
+      .turns(new TurnReader(quirksOf(null), this.log), Date.now())
+      .map(replyText)
+      .join('');
   }
 
   /** Sends a command of Hermes that is no turn of the chat. */

@@ -16,6 +16,11 @@ export function sourceOf({ sessions }: Schema): Sql {
   return sql`CASE s.source WHEN 'local' THEN coalesce(s.created_source, s.source) ELSE s.source END`;
 }
 
+/** Whether a session is a part of another chat's work, which is only ever read. */
+export function isSubagent(source: string): boolean {
+  return source === 'subagent' || source === 'tool';
+}
+
 /** Whether Hermes loads a chat of this source over ACP. */
 export function canContinue(source: string, hasGateway: boolean): boolean {
   return source === OWN_SOURCE || (hasGateway && ADOPTED.has(source));
