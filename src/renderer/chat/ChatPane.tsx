@@ -12,7 +12,7 @@ import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
-import { Deleted, Elsewhere, OtherSource } from './Elsewhere';
+import { Deleted, Elsewhere, GoesOnHere, OtherSource } from './Elsewhere';
 import { EmptyChat } from './EmptyChat';
 import { LateTranscript } from './LateTranscript';
 import { ChatNotice, HistoryFailure } from './Notices';
@@ -54,6 +54,7 @@ export function ChatPane(): ReactNode {
             <AgentFailure />
             <ChatDiagnosis />
             <Elsewhere />
+            <GoesOnHere />
             <ChatNotice />
           </div>
           <Queue />

@@ -6,16 +6,21 @@ import { callChat } from './calls';
 import { useChat, useChatStore } from './chat-store';
 import { useDraft } from './drafts';
 
-/** Stands in the composer's place. */
+/** Stands in the composer's place, and so shows any draft that was in it. */
 export function OtherSource(): ReactNode {
   const chat = useChatStore();
   const source = useChat((view) => view.source);
+  const whyNot = useChat(({ copy }) => copy?.whyNot);
+  const { text } = useDraft(useChat(({ id }) => id));
   return (
     <div className="notice roomy">
-      <p>
-        This chat began in {sourceName(source)}. You can read and follow it here, but Hermes cannot continue it over
-        ACP.
-      </p>
+      <div className="grow">
+        <p>
+          This chat began in {sourceName(source)}. You can read and follow it here, but Hermes cannot continue it over
+          ACP. {whyNot}
+        </p>
+        {text !== '' && <pre className="well">{text}</pre>}
+      </div>
       <button type="button" className="button" onClick={() => runCommand('continue-in-terminal', chat)}>
         Continue in Terminal
       </button>
@@ -42,6 +47,20 @@ export function Deleted(): ReactNode {
       <button type="button" className="button" onClick={() => runCommand('delete', chat)}>
         Delete it here too
       </button>
+    </div>
+  );
+}
+
+/** It goes with the first message, by which the chat moves to its copy. */
+export function GoesOnHere(): ReactNode {
+  const source = useChat((view) => (view.copy && view.can.send ? view.source : null));
+  if (source === null) return null;
+  return (
+    <div className="notice">
+      <p role="status">
+        This chat began in {sourceName(source)}. Type to go on with it here; {sourceName(source)} will not see what
+        follows.
+      </p>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import type { ChatStore } from '../chat/chat-store';
 import { addToDraft } from '../chat/drafts';
 import { focusedChat, newChat } from '../chat/watched-chats';
 import { askToCompact, askToCompress } from '../composer/compaction';
+import { editLastPrompt } from '../composer/editing';
 import { composerIds, focusComposer } from '../composer/focus';
 import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat-actions';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
@@ -73,6 +74,10 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
   stop: ({ id, can }) => can.stop && attempt(callChat('chat.stop', { chatId: id })),
+  'edit-last': (_view, chat) => {
+    toComposer(chat);
+    editLastPrompt(chat);
+  },
   attach: (_view, chat) => document.getElementById(composerIds(chat).picker)?.click(),
   dictate: ({ id }) => toggleDictation(id),
   compact: askToCompact,

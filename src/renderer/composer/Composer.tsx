@@ -14,6 +14,8 @@ import { DictateButton } from '../voice/VoiceButtons';
 import { attachFiles, useArriving } from './attaching';
 import { DraftAttachments } from './Attachments';
 import { ChoiceMenus } from './ChoiceMenus';
+import { cancelEditing } from './editing';
+import { EditingBar } from './EditingBar';
 import { composerIds, focusComposer } from './focus';
 import { recall } from './recall';
 import { deliver } from './slash-commands';
@@ -54,6 +56,10 @@ export function Composer(): ReactNode {
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (isComposing(event.nativeEvent)) return;
     if (suggestions?.onKey(event)) return event.preventDefault();
+    if (event.key === 'Escape' && chat.getState().editing && !can.stop) {
+      event.preventDefault();
+      return cancelEditing(chat);
+    }
     const plain = !event.shiftKey && !event.altKey && !hasCommandKey(event.nativeEvent);
     const recalled = plain ? recall(chat.getState(), event.currentTarget, event.key) : null;
     const sends = event.key === 'Enter' && !event.shiftKey && (sendKey === 'enter' || hasCommandKey(event.nativeEvent));
@@ -75,6 +81,7 @@ export function Composer(): ReactNode {
   return (
     <div className="composer">
       {suggestions && <SuggestionList id={ids.suggestions} suggestions={suggestions} />}
+      <EditingBar />
       <DraftAttachments chatId={chatId} attachments={draft.attachments} />
       <textarea
         ref={field}

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import type { ForkPoint } from '#shared/chat';
 import { openDialog } from '../ui/dialog-store';
 import { FormDialog } from '../ui/FormDialog';
 import { attempt, toast } from '../ui/toast-store';
@@ -9,9 +10,11 @@ export function pinChat(sessionId: string, pinned: boolean): void {
   attempt(callSessions('sessions.pin', { sessionId, pinned }));
 }
 
-export function forkChat(chatId: string): void {
+export function forkChat(chatId: string, point?: ForkPoint): void {
   toast('Forking the chat…');
-  attempt(callSessions('sessions.fork', { chatId }).then(() => toast('This is the fork. The original is unchanged.')));
+  attempt(
+    callSessions('sessions.fork', { chatId, point }).then(() => toast('This is the fork. The original is unchanged.')),
+  );
 }
 
 export function exportChat(chatId: string, format: 'md' | 'json'): void {

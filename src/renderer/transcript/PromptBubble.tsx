@@ -1,21 +1,20 @@
 import { File, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Attachment, Prompt } from '#shared/transcript/model';
-import { type ChatStore, useChatStore } from '../chat/chat-store';
-import { addToDraft, draftOf, editDraft } from '../chat/drafts';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { CarriedFrom } from '../composer/Attachments';
-import { focusComposer } from '../composer/focus';
+import { copyToComposer, startEditing } from '../composer/editing';
 import { IconButton } from '../ui/IconButton';
 import type { PromptRow } from './rows';
 
 export const PromptBubble = memo(function PromptBubble({
-  row: { key, prompt, pending },
+  row: { key, turnId, prompt, pending },
 }: {
   row: PromptRow;
 }): ReactNode {
-  const chat = useChatStore();
+  const isEdited = useChat(({ editing }) => editing?.turnId === turnId);
   return (
-    <div className="prompt">
+    <div className="prompt" data-edited={isEdited || undefined}>
       {prompt.attachments && prompt.attachments.length > 0 && (
         <div className="prompt-attachments">
           {prompt.attachments.map((attachment) => (
@@ -25,7 +24,7 @@ export const PromptBubble = memo(function PromptBubble({
       )}
       {prompt.text !== '' && (
         <div className="prompt-line">
-          <IconButton label="Edit in composer" icon={Pencil} onClick={() => copyBack(chat, prompt)} />
+          <EditButton turnId={turnId} prompt={prompt} />
           <div className="prompt-bubble" data-item={key}>
             {prompt.text}
           </div>
@@ -44,14 +43,22 @@ export const PromptBubble = memo(function PromptBubble({
   );
 });
 
-function copyBack(chat: ChatStore, { text, attachments = [] }: Prompt): void {
-  const { id } = chat.getState();
-  const copies = attachments
-    .filter(({ type }) => type !== 'carry-over')
-    .map((sent) => ({ ...sent, id: crypto.randomUUID() }));
-  editDraft(id, { attachments: [...draftOf(id).attachments, ...copies] });
-  addToDraft(id, text);
-  focusComposer(chat);
+/** While Hermes works nothing can be taken back, so the prompt is then only copied. */
+function EditButton({ turnId, prompt }: { turnId: string; prompt: Prompt }): ReactNode {
+  const chat = useChatStore();
+  const { edit, send } = useChat(({ can }) => can);
+  if (edit)
+    return <IconButton label="Edit and resend" icon={Pencil} onClick={() => startEditing(chat, turnId, prompt)} />;
+  const attachments = prompt.attachments?.filter(({ type }) => type !== 'carry-over');
+  return (
+    send && (
+      <IconButton
+        label="Edit in composer"
+        icon={Pencil}
+        onClick={() => copyToComposer(chat, { ...prompt, attachments })}
+      />
+    )
+  );
 }
 
 function Sent({ attachment }: { attachment: Attachment }): ReactNode {

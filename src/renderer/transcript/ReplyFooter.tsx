@@ -1,9 +1,10 @@
-import { RotateCcw, Timer } from 'lucide-react';
+import { GitBranch, RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { outcomeLabel } from '#shared/transcript/labels';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
+import { forkChat } from '../sessions/chat-actions';
 import { formatDuration, formatMoment } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { Elapsed } from '../ui/Elapsed';
@@ -31,11 +32,21 @@ export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
         )}
         <span className="reply-actions">
           {!running && outcome.type !== 'failed' && <RetryButton turn={turn} />}
+          {!running && <ForkButton turnId={turn.id} />}
           {!running && parts.some(({ type }) => type === 'text') && <ReadAloudButton turn={turn} />}
           {parts.some(({ type }) => type === 'text') && <CopyButton label="Copy reply" text={() => replyText(turn)} />}
         </span>
       </div>
     </>
+  );
+}
+
+function ForkButton({ turnId }: { turnId: string }): ReactNode {
+  const chatId = useChat(({ id, can }) => (can.fork ? id : null));
+  return (
+    chatId && (
+      <IconButton label="Fork from here" icon={GitBranch} onClick={() => forkChat(chatId, { turnId, side: 'after' })} />
+    )
   );
 }
 

@@ -1,0 +1,56 @@
+import type { Prompt } from '#shared/transcript/model';
+import { callChat } from '../chat/calls';
+import type { ChatStore } from '../chat/chat-store';
+import { addToDraft, draftOf, editDraft } from '../chat/drafts';
+import { callSessions } from '../sessions/session-store';
+import { attempt, toast } from '../ui/toast-store';
+import { focusComposer } from './focus';
+
+/** Puts a prompt behind what the composer has, with its attachments. */
+export function copyToComposer(chat: ChatStore, { text, attachments = [] }: Prompt): void {
+  const { id } = chat.getState();
+  const copies = attachments.map((sent) => ({ ...sent, id: crypto.randomUUID() }));
+  editDraft(id, { attachments: [...draftOf(id).attachments, ...copies] });
+  addToDraft(id, text);
+  focusComposer(chat);
+}
+
+export function startEditing(chat: ChatStore, turnId: string, prompt: Prompt): void {
+  dropUnchangedPrompt(chat);
+  attempt(callChat('chat.edit', { chatId: chat.getState().id, turnId }));
+  copyToComposer(chat, prompt);
+}
+
+export function editLastPrompt(chat: ChatStore): void {
+  const { turns, can } = chat.getState();
+  const last = turns.findLast(({ prompt }) => prompt && prompt.text !== '');
+  if (!last?.prompt) toast('This chat has no prompt to edit.');
+  else if (!can.edit) toast('A prompt cannot be edited just now.');
+  else startEditing(chat, last.id, last.prompt);
+}
+
+/** Words that the user has changed stay in the composer, as a new message. */
+export function cancelEditing(chat: ChatStore): void {
+  dropUnchangedPrompt(chat);
+  attempt(callChat('chat.edit', { chatId: chat.getState().id, turnId: null }));
+  focusComposer(chat);
+}
+
+/** The draft moves to a fork that ends before the turn which is being edited. */
+export async function forkInstead(chat: ChatStore, turnId: string): Promise<void> {
+  const chatId = chat.getState().id;
+  const sent = draftOf(chatId);
+  toast('Forking the chat…');
+  await callSessions('sessions.fork', { chatId, point: { turnId, side: 'before' } });
+  toast('This is the fork. The original is unchanged.');
+  await callChat('chat.edit', { chatId, turnId: null });
+  if (draftOf(chatId) === sent) editDraft(chatId, { text: '', attachments: [] });
+}
+
+function dropUnchangedPrompt(chat: ChatStore): void {
+  const { id, editing, turns } = chat.getState();
+  const prompt = turns.find((turn) => turn.id === editing?.turnId)?.prompt;
+  const { text, attachments } = draftOf(id);
+  if (prompt?.text === text && attachments.length === (prompt.attachments?.length ?? 0))
+    editDraft(id, { text: '', attachments: [] });
+}
