@@ -18,7 +18,7 @@ class Client:
         self._interceptors: dict[str, list[Interceptor]] = {}
         self._editors: dict[str, list[Callable[[Json], None]]] = {}
         self._rpc._handler = self._receive
-        self._rpc.send_request = self._edited(self._rpc.send_request)
+        self._rpc.send_request = self._edited(self._withdrawable(self._rpc.send_request))
         self._rpc.send_notification = self._edited(self._rpc.send_notification)
 
     def intercept(self, method: str, interceptor: Interceptor) -> None:
@@ -56,6 +56,19 @@ class Client:
             return answer.model_dump(mode="json", by_alias=True, exclude_none=True, exclude_unset=True)
 
         return await pass_on(interceptors, params or {})
+
+    def _withdrawable(self, send: Callable[[str, Any], Awaitable[Any]]) -> Callable[[str, Any], Awaitable[Any]]:
+        """Cancelling the future of a request takes it off the user's screen."""
+
+        async def send_request(method: str, params: Any = None) -> Any:
+            request_id = getattr(self._rpc, "_next_request_id", None)
+            try:
+                return await send(method, params)
+            except asyncio.CancelledError:
+                self.notify("$/cancel_request", {"requestId": request_id})
+                raise
+
+        return send_request
 
     def _edited(self, send: Callable[[str, Any], Awaitable[Any]]) -> Callable[[str, Any], Awaitable[Any]]:
         async def send_edited(method: str, params: Any = None) -> Any:
