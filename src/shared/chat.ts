@@ -115,6 +115,8 @@ export interface Question {
   id: string;
   message: string;
   fields: QuestionField[];
+  /** The goal of the subagent that asks, if one does. */
+  subagent?: string;
 }
 
 /** By field: the ids of the choices, or what was typed. A field that does not take many has at most one. */
@@ -132,6 +134,8 @@ export interface Choice {
 export interface SessionOption {
   id: string;
   name: string;
+  /** What the user should know of it just now, such as that this model is sent no effort. */
+  description?: string;
   choices: Choice[];
   current: string;
 }

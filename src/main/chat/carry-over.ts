@@ -25,7 +25,8 @@ export function carryOver(workspace: Workspace, chat: Chat, text: string, kind: 
   const { folder, title } = chat.view;
   const fromTitle = title ?? 'Untitled chat';
   const fresh = workspace.create(randomUUID(), folder);
-  fresh.details.change({ title: `${fromTitle} (${kind})`, modelId: chat.details.entry.modelId });
+  const { modelId, options } = chat.details.entry;
+  fresh.details.change({ title: `${fromTitle} (${kind})`, modelId, options });
   fresh.saveDraft({ attachments: [{ type: 'carry-over', id: randomUUID(), text, fromChatId: chat.id, fromTitle }] });
   return fresh;
 }

@@ -15,7 +15,7 @@ import type { Turn } from '#shared/transcript/model';
 import { AgentChoices } from './agent-choices';
 import { AgentMemory } from './agent-memory';
 import { AgentWork } from './agent-work';
-import type { Chosen } from './chat-session';
+import type { Restoration } from './chat-session';
 import type { ChatContext } from './context';
 import type { Report } from './machine-terms';
 import type { ForeignChange } from './timeline/timeline';
@@ -28,7 +28,7 @@ export interface AgentOwner {
   needsCopy(): Promise<boolean>;
   moveToCopy(agent: Agent, folder: string): Promise<void>;
   /** `isKept` is whether the session has its settings already. */
-  choicesToRestore(isKept: boolean): Chosen;
+  choicesToRestore(isKept: boolean): Restoration;
   report(report: Report): void;
   onFolder(folder: string): void;
   onAgentEvent(event: AgentEvent): void;

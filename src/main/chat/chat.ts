@@ -75,7 +75,7 @@ export class Chat {
     const timeline = (this.timeline = new Timeline(records, () => details.rowSource(), redraw));
     this.#saver = new ChatSaver(context, details, timeline);
     this.#state = initialState(this.#saver.initialOutbox);
-    const session = (this.#session = new ChatSession(context, details, redraw));
+    const session = (this.#session = new ChatSession(context, details, redraw, signal));
     const report = (input: Report): void => this.#dispatch(input);
     const notify = (notice: Notice): void => this.notify(notice);
     const shared = { context, details, timeline, signal };

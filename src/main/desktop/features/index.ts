@@ -4,6 +4,7 @@ import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
 import { drawAttention } from './attention';
 import { serveChat } from './chat';
+import { serveChoices } from './choices';
 import { serveComposer } from './composer';
 import { serveDiagnosis } from './diagnosis';
 import { serveFiles } from './files';
@@ -36,6 +37,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
 
   serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
   serveChat({ page, workspace, chats, store, signal });
+  serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
   serveFiles({ page, window, host: hermes.host, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
