@@ -1,6 +1,7 @@
 import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
 import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
+import type { Work } from './work';
 
 export type StartPhase = 'spawning' | 'authenticating' | 'session' | 'history';
 
@@ -273,6 +274,7 @@ export interface ChatView {
   questions: Question[];
   session: SessionFacts;
   history: HistoryStatus;
+  work: Work;
   notice: Notice | null;
   turns: Turn[];
   /** The running turn, which comes after `turns`. */

@@ -64,7 +64,7 @@ export interface ChatMark {
   title: string;
   folder: string | null;
   activeAt: number;
-  state: 'working' | 'needs-you' | 'failed' | 'unread' | null;
+  state: 'working' | 'needs-you' | 'failed' | 'unread' | 'background' | null;
 }
 
 /** A working folder, or a project of Scarf, another Hermes client. */

@@ -4,6 +4,7 @@ import { keyTurns } from '#main/hermes/history/turns';
 import { isRewrittenByLoad } from '#main/hermes/quirks';
 import type { Notice } from '#shared/chat';
 import type { TurnEvent } from '#shared/transcript/reducer';
+import type { WorkOwner } from './agent-work';
 import { type AgentOwner, ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatSession } from './chat-session';
@@ -26,6 +27,7 @@ interface Parts {
   save: () => void;
   moveToCopy: AgentOwner['moveToCopy'];
   readAfterLoad: () => Promise<void>;
+  work: WorkOwner;
   onBackgroundWorkEnded: () => void;
 }
 
@@ -48,6 +50,7 @@ export class AgentSeat {
       onFolder: (folder) => details.change({ folder }),
       onAgentEvent: (event) => attempt(() => this.#take(event)),
       onTrouble: (failure) => notify({ type: 'trouble', failure }),
+      work: this.parts.work,
       onBackgroundWorkEnded: this.parts.onBackgroundWorkEnded,
       beforeLoad: () => {
         timeline.copyRows(isRewrittenByLoad);

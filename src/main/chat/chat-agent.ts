@@ -14,7 +14,7 @@ import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { AgentChoices } from './agent-choices';
 import { AgentMemory } from './agent-memory';
-import { AgentWork } from './agent-work';
+import { AgentWork, type WorkOwner } from './agent-work';
 import type { Restoration } from './chat-session';
 import type { ChatContext } from './context';
 import type { Report } from './machine-terms';
@@ -38,6 +38,7 @@ export interface AgentOwner {
   afterLoad(replay: () => Turn[]): Promise<ForeignChange | null>;
   /** Gives whether Hermes never stored the chat's session, in which case the chat has let go of it. */
   dropUnstoredSession(): Promise<boolean>;
+  work: WorkOwner;
   onBackgroundWorkEnded(): void;
   onTrouble(failure: Failure): void;
 }
@@ -236,7 +237,7 @@ export class ChatAgent {
     const parts = { hermes: this.context.hermes, agent, signal: this.#life.signal };
     const onTrouble = (failure: Failure): void => owner.onTrouble(failure);
     this.choices = new AgentChoices({ ...parts, sessionId: () => this.sessionId, onTrouble });
-    this.work = new AgentWork({ ...parts, memory, onEnded: () => owner.onBackgroundWorkEnded() });
+    this.work = new AgentWork({ ...parts, memory, owner: owner.work, onEnded: () => owner.onBackgroundWorkEnded() });
     agent.events.add((event) => {
       if (event.type === 'turn') this.memory.noteEvent(event.event);
       this.owner.onAgentEvent(event);

@@ -87,8 +87,8 @@ export class ChatMarks {
 
   #follow(chat: Chat): void {
     let last = '';
-    chat.changed.add(({ title, sessionId, activity, isDeleted }) => {
-      const now = JSON.stringify([title, sessionId, activity, isDeleted]);
+    chat.changed.add(({ title, sessionId, activity, isDeleted, work }) => {
+      const now = JSON.stringify([title, sessionId, activity, isDeleted, work.isRunning]);
       if (now !== last) this.update();
       last = now;
     });
@@ -109,7 +109,8 @@ export class ChatMarks {
         const chat = held.get(id);
         // Words that were never sent keep even a deleted chat in reach.
         if ((chat?.view.isDeleted ?? this.#deleted.has(id)) && !index.hasUnsentWords(id)) return [];
-        const state = (chat && STATES[chat.view.activity]) ?? (unread.includes(id) ? 'unread' : null);
+        const resting = chat?.view.work.isRunning ? 'background' : null;
+        const state = (chat && STATES[chat.view.activity]) ?? (unread.includes(id) ? 'unread' : resting);
         const named = title ?? nameOf(this.workspace.draftOf(id));
         return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state }];
       });

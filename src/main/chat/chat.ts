@@ -21,6 +21,7 @@ import { ChatDetails } from './chat-details';
 import { ChatReader } from './chat-reader';
 import { ChatSaver } from './chat-saver';
 import { ChatSession, type Chosen } from './chat-session';
+import { ChatWork } from './chat-work';
 import type { ChatContext } from './context';
 import { moveToCopy } from './continuing';
 import { asEdit, editingOf } from './editing';
@@ -50,6 +51,7 @@ export class Chat {
   readonly timeline: Timeline;
   readonly reader: ChatReader;
   readonly gateway: GatewayFollower;
+  readonly work: ChatWork;
   readonly #session: ChatSession;
   readonly #seat: AgentSeat;
   readonly #saver: ChatSaver;
@@ -86,7 +88,19 @@ export class Chat {
       dispatch: (input) => (input.type === 'wanted' ? this.command(input) : this.#dispatch(input)),
       onEnded: (turn) => this.turnEnded.emit(turn),
     }));
+    this.work = new ChatWork({
+      ...shared,
+      redraw,
+      live: () => this.#agent?.work ?? null,
+      unsent: () => this.#unsent,
+      queue: (message) =>
+        this.#attempt(() => {
+          this.#saver.addToOutbox(this.#unsent, message, false);
+          this.#dispatch({ type: 'submitted', message });
+        }),
+    });
     const afterRefresh = (): void => {
+      void this.work.refresh();
       this.#retireIfStale();
       void gateway.check();
     };
@@ -102,6 +116,7 @@ export class Chat {
       save: () => this.#save(),
       moveToCopy: (agent, folder) => moveToCopy({ details, timeline, reader, save }, agent, folder),
       readAfterLoad: () => (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh()),
+      work: this.work,
       onBackgroundWorkEnded: () => this.backgroundWorkEnded.emit(),
     });
     this.#runner = new TurnRunner({
@@ -116,7 +131,7 @@ export class Chat {
       save,
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
-    void this.reader.load().then(() => gateway.check());
+    void this.reader.load().then(() => Promise.all([gateway.check(), this.work.refresh()]));
   }
 
   get view(): ChatView {
@@ -140,6 +155,7 @@ export class Chat {
       requests,
       questions,
       history: this.timeline.status,
+      work: this.work.view,
       notice: this.#notice,
       turns,
       open,

@@ -1,6 +1,7 @@
 import { type Message, RECONNECT_DELAYS_MS, type Unsent } from '#shared/chat';
 import type { Failure } from '#shared/failure';
 import type { TurnEnd } from '#shared/transcript/reducer';
+import { isReport } from '#shared/work';
 import { cancelAsking, closeAtTurnEnd, reactToAsking, withoutAgent, withoutExpired } from './asking';
 import { chain, type ChatState, type Command, type Conditions, type Report, type Step } from './machine-terms';
 
@@ -40,16 +41,19 @@ function react(state: ChatState, event: Command | Report, { now, mayStart }: Con
     case 'submitted': {
       const gaveUp = agent.type === 'failed' || agent.type === 'lost';
       const added: Unsent = { message: event.message, state: 'waiting' };
-      return [{ ...state, outbox: [...outbox, added], agent: gaveUp ? { type: 'none' } : agent, attempts: 0 }];
+      const queued = releaseReports({ ...state, outbox: [...outbox, added] });
+      return [{ ...queued, agent: gaveUp ? { type: 'none' } : agent, attempts: 0 }];
     }
     case 'salvaged':
       return [{ ...state, outbox: [...initialState(event.messages).outbox, ...outbox] }];
     case 'taken-back':
       return [{ ...state, outbox: outbox.filter(({ message }) => !event.messageIds.includes(message.id)) }];
     case 'moved': {
-      const from = outbox.findIndex(({ message }) => message.id === event.messageId);
-      const [moved, other] = [outbox[from], outbox[from + event.by]];
-      return moved && other ? [{ ...state, outbox: outbox.with(from, other).with(from + event.by, moved) }] : [state];
+      const listed = outbox.filter(({ message }) => !isReport(message));
+      const from = listed.findIndex(({ message }) => message.id === event.messageId);
+      const [moved, other] = [listed[from], listed[from + event.by]];
+      if (!moved || !other) return [state];
+      return [{ ...state, outbox: outbox.with(outbox.indexOf(moved), other).with(outbox.indexOf(other), moved) }];
     }
     case 'resumed': {
       const gaveUp = agent.type === 'failed' || agent.type === 'lost';
@@ -58,7 +62,7 @@ function react(state: ChatState, event: Command | Report, { now, mayStart }: Con
     case 'stop': {
       if (!turn && state.gateway === 'busy') return [state, { type: 'cannot-stop' }];
       if (!turn || turn.stoppingSince !== null) return [state];
-      const stopping = { ...mark(state, 'waiting', 'held'), turn: { ...turn, stoppingSince: now } };
+      const stopping = { ...releaseReports(mark(state, 'waiting', 'held')), turn: { ...turn, stoppingSince: now } };
       return chain([stopping, { type: 'cancel' }], cancelAsking);
     }
     case 'answered':
@@ -125,7 +129,8 @@ function react(state: ChatState, event: Command | Report, { now, mayStart }: Con
       return agent.type === 'starting' ? [{ ...state, agent: { ...agent, phase: event.phase } }] : [state];
     case 'ready': {
       const gateway = event.isViewer ? (state.gateway ?? 'free') : null;
-      return agent.type === 'starting' ? [{ ...state, agent: { type: 'ready', since: now }, gateway }] : [state];
+      if (agent.type !== 'starting') return [state];
+      return [{ ...releaseReports(state), agent: { type: 'ready', since: now }, gateway }];
     }
     case 'start-failed': {
       if (agent.type !== 'starting') return [state];
@@ -232,5 +237,16 @@ export function nextMessage({ outbox }: ChatState): Unsent | undefined {
 
 function mark(chat: ChatState, from: Unsent['state'], to: Unsent['state']): ChatState {
   if (!chat.outbox.some(({ state }) => state === from)) return chat;
-  return { ...chat, outbox: chat.outbox.map((unsent) => (unsent.state === from ? { ...unsent, state: to } : unsent)) };
+  const outbox = chat.outbox.map((unsent): Unsent => {
+    if (unsent.state !== from) return unsent;
+    return { ...unsent, state: to === 'returned' && isReport(unsent.message) ? 'held' : to };
+  });
+  return { ...chat, outbox };
+}
+
+/** A report of background work needs no word from the user. It is held only until Hermes may be able to take it. */
+function releaseReports(chat: ChatState): ChatState {
+  const isDue = ({ message, state }: Unsent): boolean => state === 'held' && isReport(message);
+  if (!chat.outbox.some(isDue)) return chat;
+  return { ...chat, outbox: chat.outbox.map((unsent) => (isDue(unsent) ? { ...unsent, state: 'waiting' } : unsent)) };
 }

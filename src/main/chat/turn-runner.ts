@@ -61,7 +61,8 @@ export class TurnRunner {
     const hadBackgroundWork = agent.memory.backgroundWork;
     const verdict = await agent.prompt(message);
     if (!verdict) return;
-    if (agent.memory.backgroundWork && !hadBackgroundWork && !agent.isViewer) notify({ type: 'background' });
+    const isReported = agent.isViewer || agent.work?.isReported;
+    if (agent.memory.backgroundWork && !hadBackgroundWork && !isReported) notify({ type: 'background' });
     const { needsRestart, ran, lostTurns } = verdict;
     const end = agent.isViewer || agent.commandIn(message) ? verdict.end : await this.#withStoredFailure(verdict.end);
     const missed = await this.guidance.unheard(end.outcome.type === 'stopped');

@@ -3,13 +3,15 @@ import type { Scope } from './scope';
 
 /**
  * The chats whose turn or background work would be cut off if these windows closed. A turn under a server's relay
- * or in a gateway goes on by itself, but while the link is down its prompt may not have got there.
+ * or in a gateway goes on by itself, but while the link is down its prompt may not have got there. Background
+ * work ends with its agent, also under a relay.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
   const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
     workspace.chats.filter((chat) => {
-      const { can, session, activity } = chat.view;
-      if (!can.stop) return chat.hasBackgroundWork && !session.isViewer;
+      const { can, session, activity, work } = chat.view;
+      if (work.isRunning && !session.isViewer) return true;
+      if (!can.stop) return false;
       const isLinked = !remote || remote.status.type === 'connected';
       return activity !== 'following' && !(isLinked && (chat.runsUnderRelay || session.isViewer));
     }),

@@ -10,6 +10,7 @@ import { QuestionSheet } from '../questions/QuestionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
+import { WorkTray } from '../work/WorkTray';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
 import { Deleted, Elsewhere, GoesOnHere, OtherSource } from './Elsewhere';
@@ -62,6 +63,7 @@ export function ChatPane(): ReactNode {
             <PermissionSheet />
             <QuestionSheet />
           </div>
+          <WorkTray />
           {isDeleted ? <Deleted /> : canSend ? <Composer /> : <OtherSource />}
           <AgentStatusLine />
         </div>

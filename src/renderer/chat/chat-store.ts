@@ -1,6 +1,7 @@
 import { createContext, use } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import { type ChatView, NO_ABILITIES, NO_SESSION_FACTS } from '#shared/chat';
+import { NO_WORK } from '#shared/work';
 
 /** One chat, as the main process last told it. */
 export type ChatStore = StoreApi<ChatView>;
@@ -48,6 +49,7 @@ export function createChatStore(id: string, loading: 'latest' | null): ChatStore
     questions: [],
     session: NO_SESSION_FACTS,
     history: { hasEarlier: false, loading, failure: null, cachedAt: null },
+    work: NO_WORK,
     notice: null,
     turns: [],
     open: null,

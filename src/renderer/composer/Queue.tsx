@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isReport } from '#shared/work';
 import { callChat } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { draftOf, takeBack } from '../chat/drafts';
@@ -14,10 +15,10 @@ export function Queue(): ReactNode {
   const chatId = useChat((view) => view.id);
   const hasTurn = useChat(({ open }) => open !== null);
   const queued = useChat((view) => view.outbox).filter(
-    ({ state }) => state === 'held' || (hasTurn && state === 'waiting'),
+    ({ message, state }) => !isReport(message) && (state === 'held' || (hasTurn && state === 'waiting')),
   );
   const canSteer = useChat(({ can }) => can.steer);
-  if (queued.length === 0) return null;
+  if (queued.length === 0) return <HeldReports />;
   const move = (messageId: string, by: 1 | -1): void => attempt(callChat('chat.moveQueued', { chatId, messageId, by }));
   const paused = queued.some(({ state }) => state === 'held');
   return (
@@ -78,5 +79,20 @@ export function Queue(): ReactNode {
         ))}
       </ol>
     </section>
+  );
+}
+
+/** A report goes by itself once Hermes is running, which only looking at a chat does not bring about. */
+function HeldReports(): ReactNode {
+  const chatId = useChat((view) => view.id);
+  const isHeld = useChat(({ outbox, can }) => can.send && outbox.some(({ state }) => state === 'held'));
+  if (!isHeld) return null;
+  return (
+    <div className="notice">
+      <p role="status">Background work has ended, and Hermes has not been told yet.</p>
+      <button type="button" className="link-button" onClick={() => attempt(callChat('chat.resumeQueue', { chatId }))}>
+        Tell it now
+      </button>
+    </div>
   );
 }

@@ -16,7 +16,13 @@ import { callSessions, loadMoreSessions, reloadSessions, useSessions } from './s
 
 const LOAD_WITHIN_PX = 300;
 
-const STATES = { working: 'Working', 'needs-you': 'Needs you', failed: 'Failed', unread: 'Unread' };
+const STATES = {
+  working: 'Working',
+  'needs-you': 'Needs you',
+  failed: 'Failed',
+  unread: 'Unread',
+  background: 'In the background',
+};
 
 export function ChatRows(): ReactNode {
   const sessions = useSessions();

@@ -2,6 +2,8 @@ import './Reply.css';
 import { memo, type ReactNode } from 'react';
 import { Markdown, MarkdownBlock } from '../markdown/Markdown';
 import { Elapsed } from '../ui/Elapsed';
+import { isDelegation } from '../work/delegations';
+import { Subagents } from '../work/Subagents';
 import { Reasoning, Summary } from './Asides';
 import { ReplyFooter } from './ReplyFooter';
 import type { Item, ReplyRow } from './rows';
@@ -61,6 +63,11 @@ function ReplyItem({ turnId, item }: { turnId: string; item: Item }): ReactNode 
         </p>
       );
     case 'tool':
-      return <ToolCard itemKey={key} call={part} />;
+      return (
+        <>
+          <ToolCard itemKey={key} call={part} />
+          {isDelegation(part) && <Subagents turnId={turnId} callId={part.id} />}
+        </>
+      );
   }
 }

@@ -2,8 +2,10 @@ import './Transcript.css';
 import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { useChatStore } from '../chat/chat-store';
+import { isReport } from '#shared/work';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { DrawBoundary } from '../ui/DrawBoundary';
+import { Goal, ReportNotice } from '../work/ReportNotice';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
 import { onExpandedChange } from './expanded';
 import { closeFind, useFind } from './find-store';
@@ -11,7 +13,7 @@ import { FindBar } from './FindBar';
 import { Follower } from './follower';
 import { PromptBubble } from './PromptBubble';
 import { Reply } from './Reply';
-import { estimateHeight } from './rows';
+import { estimateHeight, type PromptRow } from './rows';
 import { useRows } from './use-rows';
 import { useTarget } from './use-target';
 
@@ -86,7 +88,7 @@ export function Transcript(): ReactNode {
               return (
                 <div key={key} ref={list.measureElement} data-index={index} data-turn={row?.turnId}>
                   <DrawBoundary name="This message" resetKey={row} frame={inRow}>
-                    {row?.type === 'prompt' && <PromptBubble row={row} />}
+                    {row?.type === 'prompt' && <Opening row={row} />}
                     {row?.type === 'reply' && <Reply row={row} />}
                   </DrawBoundary>
                 </div>
@@ -102,4 +104,10 @@ export function Transcript(): ReactNode {
       )}
     </div>
   );
+}
+
+function Opening({ row }: { row: PromptRow }): ReactNode {
+  const isSubagent = useChat(({ source }) => source === 'subagent');
+  if (isReport(row.prompt)) return <ReportNotice row={row} />;
+  return isSubagent ? <Goal row={row} /> : <PromptBubble row={row} />;
 }

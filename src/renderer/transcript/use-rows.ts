@@ -1,4 +1,5 @@
 import { useCallback, useMemo, useState } from 'react';
+import { isReport } from '#shared/work';
 import { useChat } from '../chat/chat-store';
 import { pendingRow, type Row, RowBuilder } from './rows';
 
@@ -34,7 +35,8 @@ export function useRows(): Rows {
   const rowAt = useCallback((index: number) => settled[index] ?? tail[index - settled.length], [settled, tail]);
 
   const [lastPromptKey, setLastPromptKey] = useState<string>();
-  const sending = tail[0]?.key;
+  // A report comes unasked, and must not take the reader from their place.
+  const sending = tail.find((row) => row.type === 'prompt' && !isReport(row.prompt))?.key;
   if (sending !== undefined && sending !== lastPromptKey) setLastPromptKey(sending);
 
   return { count: settled.length + tail.length, rowAt, keyAt, lastPromptKey };

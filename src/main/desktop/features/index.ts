@@ -15,6 +15,7 @@ import { serveSessions } from './sessions';
 import { serveTerminals } from './terminal';
 import { serveVoice } from './voice';
 import { serveWindow } from './window';
+import { serveWork } from './work';
 
 /** What all windows share. */
 interface AppParts {
@@ -39,6 +40,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveChat({ page, workspace, chats, store, signal });
   serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
+  serveWork({ page, workspace });
   serveFiles({ page, window, host: hermes.host, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
   serveTerminals({ page, window, workspace, signal });

@@ -1,0 +1,35 @@
+import { lazy, type ReactNode } from 'react';
+import type { Subagent } from '#shared/work';
+import { useChat, useChatStore } from '../chat/chat-store';
+import { openDialog } from '../ui/dialog-store';
+import { EndButton, StateIcon, TimeTaken } from './JobParts';
+import { firstLine, newsOf } from './labels';
+
+const SubagentDialog = lazy(async () => ({ default: (await import('./SubagentDialog')).SubagentDialog }));
+
+export function SubagentLine({ subagent }: { subagent: Subagent }): ReactNode {
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
+  const { id, goal, state } = subagent;
+  return (
+    <div className="job-line">
+      <button
+        type="button"
+        className="job-open"
+        title="Open its transcript"
+        aria-haspopup="dialog"
+        onClick={() => openDialog(<SubagentDialog key={id} parent={chat} opened={subagent} />)}
+      >
+        <StateIcon state={state} />
+        <span className="job-name clipped" dir="auto">
+          {firstLine(goal)}
+        </span>
+        <span className="job-news clipped" dir="auto" data-state={state}>
+          {newsOf(subagent)}
+        </span>
+        <TimeTaken job={subagent} />
+      </button>
+      {state === 'running' && <EndButton chatId={chatId} kind="subagent" id={id} name={firstLine(goal)} />}
+    </div>
+  );
+}
