@@ -10,7 +10,7 @@ export interface ChatPatch {
   fields: Partial<Fields>;
   /** The first `keep` turns stay. After them, an id stands for a turn that the window has. */
   turns?: { keep: number; rest: (Turn | string)[] };
-  open?: { whole: Turn | null } | { parts: PartPatch[] };
+  open?: { whole: Turn | null } | ({ parts: PartPatch[] } & Pick<Turn, 'cost'>);
 }
 
 export function diffChat(before: ChatView, after: ChatView): ChatPatch {
@@ -55,7 +55,7 @@ function diffOpen(before: Turn | null, after: Turn | null): NonNullable<ChatPatc
     const grew = part.type !== 'tool' && old?.type === part.type && part.text.startsWith(old.text);
     return [grew ? { index, append: part.text.slice(old.text.length) } : { index, part }];
   });
-  return { parts };
+  return { parts, ...(after.cost !== before.cost && { cost: after.cost }) };
 }
 
 function patchOpen(turn: Turn | null, patch: NonNullable<ChatPatch['open']>): Turn | null {
@@ -67,5 +67,5 @@ function patchOpen(turn: Turn | null, patch: NonNullable<ChatPatch['open']>): Tu
     if ('part' in change) parts[change.index] = change.part;
     else if (old && old.type !== 'tool') parts[change.index] = { type: old.type, text: old.text + change.append };
   }
-  return { ...turn, parts };
+  return { ...turn, ...patch, parts };
 }

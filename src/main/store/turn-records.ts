@@ -103,12 +103,20 @@ export class TurnRecords {
   }
 
   append(turnId: string, event: TurnEvent, at: number): void {
+    if (event.type === 'tool-printed') this.#removePrinted(turnId, event.id);
     this.#insert(turnId, at, JSON.stringify(event));
   }
 
   remove(turnId: string): void {
     this.database.run('DELETE FROM turns WHERE id = ?', turnId);
     this.#images.release(turnId);
+  }
+
+  /** A call's live output is one row however long it runs. Only the newest events are searched, to bound the work. */
+  #removePrinted(turnId: string, callId: string): void {
+    const sql = `DELETE FROM turn_events WHERE json ->> 'type' = 'tool-printed' AND json ->> 'id' = ?
+      AND position IN (SELECT position FROM turn_events WHERE turn_id = ? ORDER BY position DESC LIMIT 16)`;
+    this.database.run(sql, callId, turnId);
   }
 
   #insert(turnId: string, at: number | null, json: string): void {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { COST_STATUSES } from '#shared/cost';
 import { FAILURE_KINDS } from '#shared/failure';
 import { promptSchema } from '#shared/ipc/chat';
 import type { Turn } from '#shared/transcript/model';
@@ -34,10 +35,13 @@ const toolCall = z.object({
   exitCode: z.number().optional(),
   args: z.string().optional(),
   output: z.string().optional(),
+  liveOutput: z.string().optional(),
   diffs: diffs.optional(),
 });
 
 const words = z.object({ type: z.enum(['text', 'reasoning', 'guidance', 'summary', 'note']), text: z.string() });
+
+const cost = z.object({ usd: z.number(), statuses: z.array(z.enum(COST_STATUSES)) });
 
 const failure = z.object({
   kind: z.enum(FAILURE_KINDS).catch('unexpected'),
@@ -63,6 +67,7 @@ export const turnSchema: z.ZodType<Turn> = z.object({
   endedAt: z.number().optional(),
   durationMs: z.number().optional(),
   tokens: z.number().optional(),
+  cost: cost.optional(),
   note: z.string().optional(),
 });
 
@@ -78,6 +83,8 @@ export const eventSchema: z.ZodType<StoredEvent> = z.discriminatedUnion('type', 
     id: z.string(),
     change: toolCall.omit({ type: true, id: true }).partial(),
   }),
+  z.object({ type: z.literal('tool-printed'), id: z.string(), tail: z.string() }),
+  z.object({ type: z.literal('spent'), cost }),
   z.object({ type: z.literal('tool-asked'), id: z.string(), diffs, isAskedOfAll: z.boolean().optional() }),
   z.object({
     type: z.literal('tool-answered'),

@@ -1,3 +1,4 @@
+import type { Cost } from '../cost';
 import type { Failure } from '../failure';
 
 export type ToolKind = 'read' | 'edit' | 'execute' | 'fetch' | 'browser' | 'search' | 'other';
@@ -41,6 +42,8 @@ export interface ToolCall {
   /** The arguments, as indented JSON. */
   args?: string;
   output?: string;
+  /** The end of what it has printed so far. Its result replaces this, unless it was stopped. */
+  liveOutput?: string;
   /** Set where `output` is only what Hermes sent of it, and `result` leads to the whole. */
   isOutputCut?: boolean;
   wasAllowed?: boolean;
@@ -98,6 +101,8 @@ export interface Turn {
   /** Known only for turns that this app watched. */
   durationMs?: number;
   tokens?: number;
+  /** With that of its subagents, which may still add to it after the turn has ended. */
+  cost?: Cost;
   /** A quiet remark of ours under the reply, such as what a restart dropped. */
   note?: string;
   /** Set where the model no longer has this turn. It is worked out at each merge, and never stored. */
@@ -106,6 +111,11 @@ export interface Turn {
 
 export function imagesOf({ attachments = [] }: Pick<Prompt, 'attachments'>): Extract<Attachment, { type: 'image' }>[] {
   return attachments.filter((attachment) => attachment.type === 'image');
+}
+
+/** The live output of a call that is running, or that ended with no result of its own. */
+export function lastPrinted({ liveOutput, status }: ToolCall): string | undefined {
+  return status === 'running' || status === 'stopped' || status === 'unreported' ? liveOutput : undefined;
 }
 
 export function toolCalls(turn: Turn): ToolCall[] {

@@ -1,3 +1,4 @@
+import { type Cost, sumCosts } from '../cost';
 import type { FileDiff, Outcome, Part, ToolCall, ToolStatus, Turn } from './model';
 
 /** `withdrawn` is a request that ended without us, so that only the call's result can say how. */
@@ -21,8 +22,11 @@ export type TurnEvent =
   | { type: 'text' | 'reasoning' | 'guidance' | 'noted'; text: string }
   | { type: 'tool-started'; call: ToolCall }
   | { type: 'tool-changed'; id: string; change: ToolChange }
+  /** Takes the place of the call's last such event. */
+  | { type: 'tool-printed'; id: string; tail: string }
   | { type: 'tool-asked'; id: string; diffs: FileDiff[]; isAskedOfAll?: boolean }
   | { type: 'tool-answered'; id: string; verdict: Verdict }
+  | { type: 'spent'; cost: Cost }
   | ({ type: 'ended' } & TurnEnd);
 
 export function isOpen(status: ToolStatus): boolean {
@@ -42,10 +46,13 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
     case 'tool-started':
       return { ...turn, parts: [...turn.parts, { ...event.call, heardAt: now }] };
     case 'tool-changed':
-      return changeCall(turn, event.id, now, (call) => ({
-        ...event.change,
-        status: nextStatus(call, event.change.status),
-      }));
+      return changeCall(turn, event.id, now, (call) => {
+        const status = nextStatus(call, event.change.status);
+        const isReplaced = call.liveOutput !== undefined && event.change.output !== undefined && status !== 'stopped';
+        return { ...event.change, status, ...(isReplaced && { liveOutput: undefined }) };
+      });
+    case 'tool-printed':
+      return changeCall(turn, event.id, now, (call) => (call.output === undefined ? { liveOutput: event.tail } : {}));
     case 'tool-asked':
       return changeCall(turn, event.id, now, () => ({
         status: 'waiting',
@@ -58,6 +65,8 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
         if (event.verdict === 'withdrawn') return { status: 'running' };
         return event.verdict === 'allowed' ? { status: 'running', wasAllowed: true } : { status: event.verdict };
       });
+    case 'spent':
+      return { ...turn, cost: sumCosts([turn.cost, event.cost]) };
     case 'ended':
       return endTurn(turn, event, now);
   }

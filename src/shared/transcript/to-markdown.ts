@@ -41,7 +41,8 @@ function partBlock(part: Part, toolOutput: boolean): string {
       return quote(`Note: ${part.text}`);
     case 'tool': {
       const line = `- ${KIND_LABELS[part.kind]} ${codeSpan(part.title)}: ${statusLabel(part)}`;
-      return toolOutput && part.output ? `${line}\n\n${codeBlock(part.output)}` : line;
+      const output = part.output ?? part.liveOutput;
+      return toolOutput && output ? `${line}\n\n${codeBlock(output)}` : line;
     }
   }
 }
