@@ -2,10 +2,12 @@ import './ToolCard.css';
 import { FileText, Globe, type LucideIcon, MousePointer2, Pencil, Search, SquareTerminal, Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { KIND_LABELS, statusLabel } from '#shared/transcript/labels';
-import type { ToolCall, ToolKind } from '#shared/transcript/model';
+import { lastPrinted, type ToolCall, type ToolKind } from '#shared/transcript/model';
 import { useChatStore } from '../chat/chat-store';
 import { inspect, select } from '../inspector/selection';
+import { AnsiText } from '../output/AnsiText';
 import { DiffStat } from '../output/DiffView';
+import { lastLines } from '../output/printed-lines';
 import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
 import { useFind } from './find-store';
@@ -16,6 +18,8 @@ interface Props {
   itemKey: string;
   call: ToolCall;
 }
+
+const LIVE_LINES = 5;
 
 const ICONS: Record<ToolKind, LucideIcon> = {
   read: FileText,
@@ -61,11 +65,22 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactN
           {diffs.length > 0 && <DiffStat diffs={diffs} />}
           <ToolState call={call} />
         </button>
-        {open && <ToolDetails call={call} />}
+        {open ? <ToolDetails call={call} /> : <LastLines call={call} />}
       </div>
     </div>
   );
 });
+
+/** It is kept out of the transcript's live region, where a screen reader would read out every update. */
+function LastLines({ call }: { call: ToolCall }): ReactNode {
+  const text = lastLines(lastPrinted(call) ?? '', LIVE_LINES);
+  if (text === '') return null;
+  return (
+    <div className="tool-tail" aria-live="off">
+      <AnsiText text={text} />
+    </div>
+  );
+}
 
 function ToolChip({ itemKey, call }: Props): ReactNode {
   const chat = useChatStore();

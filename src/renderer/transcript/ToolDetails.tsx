@@ -40,6 +40,14 @@ export function ToolDetails({ call }: { call: ToolCall }): ReactNode {
           </div>
         </section>
       )}
+      {call.output === undefined && call.liveOutput !== undefined && (
+        <section>
+          <span className="label">{call.status === 'running' ? 'Output so far' : 'Last output'}</span>
+          <div className="tool-output" tabIndex={0} aria-live="off" data-live>
+            <AnsiText text={call.liveOutput} />
+          </div>
+        </section>
+      )}
       {missingRow !== undefined && !failure && <p className="quiet">Loading the result…</p>}
       {failure && (
         <FailureCard heading="Couldn't load the result" failure={failure}>

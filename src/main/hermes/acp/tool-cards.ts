@@ -14,6 +14,9 @@ import { readResult } from '../tool-result';
 /** More than anyone reads in a card. Hermes's database has the whole of it. */
 export const MAX_OUTPUT_CHARS = 1_000_000;
 
+/** More than the extension sends. Another agent may send all of a running command's output each time. */
+const MAX_LIVE_CHARS = 8000;
+
 const CARD_KINDS = { command: 'execute', edit: 'edit' } as const;
 
 const askedInput = z
@@ -61,6 +64,8 @@ export class ToolCards {
       change.output = bounded(output);
       if (exitCode !== undefined) change.exitCode = exitCode;
       if (resultDiffs?.length && !change.diffs) change.diffs = resultDiffs;
+    } else if (text !== '' && wire.status === 'in_progress' && diffs.length === 0) {
+      return [{ type: 'tool-printed', id: wire.toolCallId, tail: text.slice(-MAX_LIVE_CHARS) }];
     } else if (text !== '') {
       change.output = bounded(text);
     }
