@@ -75,7 +75,7 @@ export function folderOf({ sessions }: Schema): Sql {
 const RESET_REASONS = ['session_reset', 'session_switch', 'idle', 'daily', 'suspended', 'resume_pending_expired'];
 
 /** A child that is neither a branch nor begun by a reset. Older releases mark neither, and only its parent tells. */
-function isSubagent(schema: Schema): Sql {
+export function isSubagent(schema: Schema): Sql {
   const { sessions } = schema;
   const hasParentsKey = sql`${optional(sessions, 's.session_key')} = nullif(${optional(sessions, 'parent.session_key')}, '')`;
   return sql`${sourceOf(schema)} IN ('tool', 'subagent') OR ${setting('$._delegate_from')} IS NOT NULL OR (
