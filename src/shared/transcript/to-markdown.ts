@@ -1,5 +1,6 @@
+import { isReport } from '../work';
 import { KIND_LABELS, outcomeLabel, statusLabel } from './labels';
-import type { Attachment, Part, Turn } from './model';
+import type { Attachment, Part, Prompt, Turn } from './model';
 
 /** A transcript as a Markdown document. Tool output is left out unless asked for. */
 export function toMarkdown(turns: Turn[], { toolOutput = false } = {}): string {
@@ -12,8 +13,12 @@ function turnBlocks({ prompt, parts, outcome, note }: Turn, toolOutput: boolean)
     ...parts.map((part) => partBlock(part, toolOutput)),
     ...[ending, note].flatMap((remark) => (remark ? [`_${remark}_`] : [])),
   ];
-  const asked = prompt ? ['## You', prompt.text, ...(prompt.attachments ?? []).map(attachmentBlock)] : [];
-  return [...asked, ...(reply.length > 0 ? ['## Hermes', ...reply] : [])];
+  return [...(prompt ? promptBlocks(prompt) : []), ...(reply.length > 0 ? ['## Hermes', ...reply] : [])];
+}
+
+function promptBlocks(prompt: Prompt): string[] {
+  if (isReport(prompt)) return [quote(`Note: ${prompt.sentAs}`)];
+  return ['## You', prompt.text, ...(prompt.attachments ?? []).map(attachmentBlock)];
 }
 
 function attachmentBlock(attachment: Attachment): string {
