@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXTENSION_SCRIPTS } from '../../src/main/demo/extension/index.ts';
+import { PRICES } from '../../src/main/demo/extension/steps.ts';
 import { isBackgroundReport, isSystemNote, withoutStoppedPrompts } from '../../src/main/demo/notes.ts';
 import {
   delegate,
@@ -66,8 +67,10 @@ export async function startModel(log?: ModelLog) {
     if (incoming.headers.authorization) keys.add(incoming.headers.authorization.replace('Bearer ', ''));
     const sendJson = (status: number, body: object) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    // Hermes takes a server that answers this for LM Studio, and then reads no prices.
+    if (incoming.url === '/api/v1/models') return sendJson(404, {});
     if (incoming.url?.endsWith('/v1/models'))
-      return sendJson(200, { data: listed.map((id) => ({ id, context_length: 128_000 })) });
+      return sendJson(200, { data: listed.map((id) => ({ id, context_length: 128_000, pricing: PRICES[id] })) });
     if (!incoming.url?.endsWith('/chat/completions')) return sendJson(404, {});
     const request = (await json(incoming)) as Request;
     if (request.tools?.length) {

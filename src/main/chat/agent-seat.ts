@@ -12,6 +12,7 @@ import type { ChatContext } from './context';
 import type { GatewayFollower } from './gateway-follower';
 import type { Report } from './machine-terms';
 import type { Timeline } from './timeline/timeline';
+import { TurnCosts } from './turn-costs';
 
 interface Parts {
   context: ChatContext;
@@ -36,8 +37,11 @@ export class AgentSeat {
   agent: ChatAgent | null = null;
   /** Settles once no earlier agent's process is left. */
   lastGone: Promise<void> = Promise.resolve();
+  readonly #costs: TurnCosts;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.#costs = new TurnCosts(parts.timeline);
+  }
 
   spawn(): void {
     const { context, details, timeline, session, gateway, signal, report, notify, attempt } = this.parts;
@@ -97,6 +101,8 @@ export class AgentSeat {
         return report({ type: 'settled', id: event.id });
       case 'remark':
         return lostTurnsIn(event.text).length > 0 ? void gateway.check() : notify(event);
+      case 'spent':
+        return this.#costs.add(event);
       case 'title':
         return details.takeTitle(event.title);
       case 'facts':

@@ -1,7 +1,10 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { McpStatus } from '#shared/chat';
+import { describeCost, sumCosts } from '#shared/cost';
 import { folderName } from '#shared/folder-name';
-import type { ChatFigures } from '#shared/sessions';
+import type { SessionPushes } from '#shared/ipc/sessions';
+import type { Figures } from '#shared/ipc/diagnosis';
+import { subscriber } from '../bridge';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { enableMcp } from '../diagnosis/ChatDiagnosis';
 import { callDiagnosis, useConfig } from '../diagnosis/config-store';
@@ -34,13 +37,18 @@ export function SessionFigures(): ReactNode {
   const lastTurn = useChat(({ turns }) => turns.at(-1)?.id);
   const effort = useConfig(({ config }) => config?.reasoningEffort);
   const branch = useBranch();
-  const { value } = useAnswer(`${sessionId} ${lastTurn}`, async () => ({
+  const hasUnknownCost = useChat(({ turns }) => turns.some(({ cost }) => cost?.statuses.includes('unknown')));
+  const { value, retry } = useAnswer(`${sessionId} ${lastTurn}`, async () => ({
     sessionId,
     figures: sessionId === null ? {} : await callDiagnosis('diagnosis.figures', sessionId),
   }));
-  const figures: ChatFigures = value?.sessionId === sessionId ? value.figures : {};
+  // A subagent goes on spending after its turn has ended.
+  const onStored = useEffectEvent(retry);
+  useEffect(() => subscriber<SessionPushes>()('sessions.changed', () => onStored()), []);
+  const figures: Figures = value?.sessionId === sessionId ? value.figures : {};
   const [, provider = figures.provider, model = modelId ?? figures.model] = /^([^:]+):(.+)/.exec(modelId ?? '') ?? [];
-  const { costUsd } = figures;
+  // Our own records know of calls that Hermes did not count, as one that was stopped.
+  const cost = describeCost(sumCosts([figures.cost, { usd: 0, statuses: hasUnknownCost ? ['unknown'] : [] }]));
   const chosen = options.map(
     ({ name, choices, current }) => [name, choices.find(({ id }) => id === current)?.name ?? current] as const,
   );
@@ -67,14 +75,21 @@ export function SessionFigures(): ReactNode {
           'Reasoning tokens': count(figures.reasoningTokens),
           'API calls': count(figures.apiCalls),
           'Tool calls': count(figures.toolCalls),
-          Cost: costUsd === undefined ? null : `$${costUsd.toFixed(costUsd < 0.01 ? 4 : 2)}`,
+          Cost: cost?.value,
         }}
+        remark={cost?.explanation}
       />
     </>
   );
 }
 
-function Facts({ name, facts }: { name: string; facts: Record<string, string | null | undefined> }): ReactNode {
+interface FactsProps {
+  name: string;
+  facts: Record<string, string | null | undefined>;
+  remark?: string;
+}
+
+function Facts({ name, facts, remark }: FactsProps): ReactNode {
   const known = Object.entries(facts).filter(([, value]) => value);
   if (known.length === 0) return null;
   return (
@@ -87,6 +102,7 @@ function Facts({ name, facts }: { name: string; facts: Record<string, string | n
           </div>
         ))}
       </dl>
+      {remark && <p className="quiet">{remark}</p>}
     </Section>
   );
 }

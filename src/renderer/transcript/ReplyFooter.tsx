@@ -11,6 +11,7 @@ import { Elapsed } from '../ui/Elapsed';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
 import { ReadAloudButton } from '../voice/VoiceButtons';
+import { TurnCost } from './TurnCost';
 
 export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
   const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note, isForgotten } = turn;
@@ -23,6 +24,7 @@ export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
       <div className="reply-footer">
         {!running && <time dateTime={new Date(endedAt).toISOString()}>{formatMoment(endedAt)}</time>}
         {tokens !== undefined && <span>{tokens.toLocaleString('en')} tokens</span>}
+        <TurnCost cost={turn.cost} />
         {ending && <span className="reply-ending">{ending}</span>}
         {(durationMs !== undefined || (running && parts.length > 0)) && (
           <span className="pill figure" title="Time taken">

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Cost } from '../cost';
 import type { ConfigFacts, McpDiagnosis, ModelChoice } from '../diagnosis';
 import type { LogLine } from '../log';
 import type { ChatFigures } from '../sessions';
@@ -7,8 +8,10 @@ import { id } from './chat';
 
 const name = z.string().trim().min(1).max(300);
 
+export type Figures = ChatFigures & { cost?: Cost };
+
 export const diagnosisCalls = {
-  'diagnosis.figures': call(id).returns<ChatFigures>(),
+  'diagnosis.figures': call(id).returns<Figures>(),
   'diagnosis.config': call(z.void()).returns<ConfigFacts>(),
   'diagnosis.mcp': call(name).returns<McpDiagnosis>(),
   'diagnosis.enableMcp': call(z.object({ name, enabled: z.boolean() })),

@@ -238,6 +238,15 @@ export class Timeline {
     else this.#merge();
   }
 
+  /** For an event that may come after its turn has ended, even during a later one. */
+  applyTo(turnId: string, event: TurnEvent, now: number): void {
+    const record = this.#records.all.findLast(({ turn }) => turn.id === turnId);
+    if (!record) return;
+    this.#records.apply(record, event, now);
+    if (this.open?.id === turnId) this.onChange();
+    else this.#merge();
+  }
+
   /** What Hermes has stored since the running turn began. */
   storedSinceOpen(): Turn[] {
     const state = this.#records.running?.state;

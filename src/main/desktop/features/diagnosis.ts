@@ -25,7 +25,11 @@ export function serveDiagnosis({ page, workspace, recent, signal }: Parts): void
   const changed = (): void => workspace.configChanged.emit();
 
   page.serve(diagnosisCalls, {
-    'diagnosis.figures': async (sessionId) => (await (await hermes.history()).chat(sessionId, signal))?.figures ?? {},
+    'diagnosis.figures': async (sessionId) => {
+      const history = await hermes.history();
+      const [chat, cost] = await Promise.all([history.chat(sessionId, signal), history.cost(sessionId, signal)]);
+      return { ...chat?.figures, cost };
+    },
     'diagnosis.config': async () => {
       const { values } = await readConfig(hermes, signal);
       return {

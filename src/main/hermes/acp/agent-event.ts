@@ -1,5 +1,6 @@
 import type { PermissionRequest, Question, SessionFacts } from '#shared/chat';
 import type { TurnEvent } from '#shared/transcript/reducer';
+import type { Spending } from './cost-reader';
 
 export type AgentEvent =
   | { type: 'turn'; event: TurnEvent }
@@ -9,5 +10,6 @@ export type AgentEvent =
   | { type: 'withdrawn'; id: string }
   /** What a gateway says in its own name, which is no part of a reply. */
   | { type: 'remark'; text: string }
+  | ({ type: 'spent' } & Spending)
   | { type: 'facts'; facts: Partial<SessionFacts> }
   | { type: 'title'; title: string };

@@ -12,6 +12,7 @@ import { readMcpLine } from '../mcp-log';
 import { isAtMost, quirksOf } from '../quirks';
 import type { AgentEvent } from './agent-event';
 import { AgentProcess, Refusal } from './agent-process';
+import { CostReader } from './cost-reader';
 import { ExtensionLink } from './extension-link';
 import { type Greeting, greetingSchema } from './greeting';
 import { OpenRequests } from './open-requests';
@@ -54,6 +55,7 @@ export class Agent {
   #replay: Replay | null = null;
   #wasLoaded = false;
   #hasEnded = false;
+  readonly #costs = new CostReader();
   readonly #intake = new RequestIntake(this);
 
   constructor(
@@ -264,6 +266,8 @@ export class Agent {
 
   #onUpdate({ sessionId, update }: SessionNotification): void {
     if (this.sessionId !== '' && sessionId !== this.sessionId) return;
+    const spending = this.#costs.read(update, this.#wasLoaded);
+    if (spending) this.events.emit({ type: 'spent', ...spending });
     const facts = factsInUpdate(update);
     if (facts?.commands && this.#wasLoaded && !couldBeViewer(facts.commands)) facts.isViewer = false;
     if (facts) this.#learn(facts);

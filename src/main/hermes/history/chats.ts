@@ -58,7 +58,6 @@ const sessionRow = z.object({
   reasoningTokens: figure,
   apiCalls: figure,
   toolCalls: figure,
-  costUsd: figure,
 });
 
 type SessionRow = z.infer<typeof sessionRow>;
@@ -124,8 +123,7 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
       coalesce(${setting('$.base_url')}, ${column('s.billing_base_url')}) AS url,
       ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
       ${column('s.reasoning_tokens')} AS reasoningTokens, ${column('s.api_call_count')} AS apiCalls,
-      ${column('s.tool_call_count')} AS toolCalls,
-      coalesce(${column('s.actual_cost_usd')}, ${column('s.estimated_cost_usd')}) AS costUsd
+      ${column('s.tool_call_count')} AS toolCalls
     FROM chain CROSS JOIN sessions s ON s.id = chain.id
     ORDER BY s.id != chain.root, s.started_at, s.id`;
 }
@@ -165,7 +163,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
   };
 }
 
-const COUNTED = ['inputTokens', 'outputTokens', 'reasoningTokens', 'apiCalls', 'toolCalls', 'costUsd'] as const;
+const COUNTED = ['inputTokens', 'outputTokens', 'reasoningTokens', 'apiCalls', 'toolCalls'] as const;
 
 function figuresOf(sessions: SessionRow[], { model, provider }: SessionRow): ChatFigures {
   const figures: ChatFigures = { ...(model && { model }), ...(provider && { provider }) };

@@ -1,8 +1,10 @@
+import type { Cost } from '#shared/cost';
 import type { ChatFigures, ChatList, ChatListQuery, SearchHit, StoredChat } from '#shared/sessions';
 import type { ResultRef } from '#shared/transcript/model';
 import type { Host } from '../../host/host';
 import type { ToolResult } from '../tool-result';
 import { type Admission, hasLedger, readAdmissions } from './admissions';
+import { readChatCost } from './chat-cost';
 import { listChats, listFolders, listPinned } from './chat-list';
 import { readChains, type StoredRoute } from './chats';
 import { StateDatabase } from './database';
@@ -47,6 +49,10 @@ export class History {
   async chat(sessionId: string, signal: AbortSignal): Promise<(StoredChat & { figures: ChatFigures }) | null> {
     const chain = (await readChains(this.database, [sessionId], signal)).get(sessionId);
     return chain ? { ...chain.chat, figures: chain.figures } : null;
+  }
+
+  cost(sessionId: string, signal: AbortSignal): Promise<Cost> {
+    return readChatCost(this.database, sessionId, signal);
   }
 
   /** Those that still exist, in the order asked. */
