@@ -58,7 +58,7 @@ export class Turn {
     const context = this.#context;
     const conversation = this.#conversation;
     const { habits } = context;
-    if (context.signal.aborted) return habits.isLater ? 'stopped-silent' : 'jammed';
+    if (context.signal.aborted) return habits.jamsOnStop ? 'jammed' : 'stopped-silent';
     for (const reply of script) {
       if (reply.failure) return this.#fail(reply.failure);
       if (reply.compacts && habits.isLater) conversation.compactInPlace(habits);
@@ -74,7 +74,7 @@ export class Turn {
       if (context.signal.aborted && reply.calls) {
         const row = habits.isGateway ? { content: '', display_kind: 'hidden' } : { content: 'Operation interrupted.' };
         conversation.add({ role: 'assistant', ...row });
-        return habits.isLater ? 'stopped' : 'jammed';
+        return habits.jamsOnStop ? 'jammed' : 'stopped';
       }
     }
     return 'done';
