@@ -2,6 +2,8 @@
 export interface StoredChat {
   /** Names the chat for good: the first session of its chain. */
   sessionId: string;
+  /** Our own id of it, where we have one. The session's id may be that of a chat which has moved to a copy. */
+  chatId?: string;
   /** The newest session of its chain, which Hermes's CLI lists and resumes. */
   tipId: string;
   /** Its title, else the start of its first prompt. */
