@@ -6,7 +6,7 @@ import type { Habits } from './habits.ts';
 import { AFTER_STOP, withoutStoppedPrompts } from './notes.ts';
 import { scriptFor, SIDE_ANSWER } from './scripts.ts';
 import type { StateDb, StoredMessage } from './state-db.ts';
-import { runSubagent } from './subagent.ts';
+import { runSubagent, type Task } from './subagent.ts';
 import { replayedCards } from './tools.ts';
 import { type Ending, Turn, type TurnContext } from './turn.ts';
 
@@ -28,8 +28,10 @@ export class Session {
   agent = newAgent();
   script = scriptFor;
   onModelCall: (model: string, messages: StoredMessage[]) => void = () => undefined;
-  /** Only a gateway tells the parent that its subagents are done. Otherwise their reports stay in their own rows. */
-  onDelegationDone: (delegationId: string) => void = () => undefined;
+  /** Only a gateway or the extension tells the parent that its subagents are done. Otherwise only their rows do. */
+  onDelegationDone: (delegationId: string, results: string[]) => void = () => undefined;
+  runSubagent = (task: Task): Promise<string> => runSubagent(task, this.#db);
+  sendsGoals = false;
   actOutOwn: TurnContext['actOutOwn'] = () => null;
   /** Unset, it is the release's own limit. */
   permissionMs: number | undefined;
@@ -187,6 +189,7 @@ export class Session {
       update: (update) => this.update(update),
       ask: (toolCall, options) => this.#audience.allows({ toolCall, options }, this.limitMs, signal),
       delegate: (goals, delegationId) => void this.#delegate(goals, delegationId, context),
+      sendsGoals: this.sendsGoals,
       actOutOwn: this.actOutOwn,
       onModelCall: (messages) => this.onModelCall(this.model, messages),
       onModelAnswer: (toolCalls) => {
@@ -199,7 +202,9 @@ export class Session {
 
   async #delegate(goals: string[], delegationId: string, parent: TurnContext): Promise<void> {
     const { signal } = this.#subagents;
-    await Promise.all(goals.map((goal) => runSubagent(goal, parent, this.#db, signal)));
-    if (!signal.aborted) this.onDelegationDone(delegationId);
+    const report = async (goal: string): Promise<string> =>
+      `${goal}\n${await this.runSubagent({ goal, parent, signal })}`;
+    const results = await Promise.all(goals.map(report));
+    if (!signal.aborted) this.onDelegationDone(delegationId, results);
   }
 }

@@ -6,13 +6,27 @@ import { Turn, type TurnContext } from './turn.ts';
 
 const unheard = (): void => undefined;
 
-/** Works on a goal in a child session, past the end of the parent's turn. Over ACP nothing of it reaches the client. */
-export async function runSubagent(goal: string, parent: TurnContext, db: StateDb, signal: AbortSignal): Promise<void> {
-  const id = randomUUID();
+/** One goal of a delegation, as the parent's turn hands it over. */
+export interface Task {
+  goal: string;
+  parent: TurnContext;
+  signal: AbortSignal;
+}
+
+/**
+ * Works on a goal in a child session, past the end of the parent's turn, and gives its last words. Over ACP nothing of
+ * it reaches the client, unless `heard` makes it.
+ */
+export async function runSubagent(
+  { goal, parent, signal }: Task,
+  db: StateDb,
+  { id = randomUUID(), ...heard }: Partial<TurnContext> & { id?: string } = {},
+): Promise<string> {
   db.createSubagent(id, parent.conversation.id);
+  const conversation = new Conversation(id, db);
   const turn = new Turn({
     ...parent,
-    conversation: new Conversation(id, db),
+    conversation,
     signal,
     steers: [],
     asksForEdits: false,
@@ -21,7 +35,9 @@ export async function runSubagent(goal: string, parent: TurnContext, db: StateDb
     say: unheard,
     update: unheard,
     onModelAnswer: (toolCalls) => db.countModelCall(id, toolCalls),
+    ...heard,
   });
   await turn.run(goal, scriptFor(goal));
   db.end(id, 'agent_close');
+  return conversation.messages.at(-1)?.content ?? '';
 }

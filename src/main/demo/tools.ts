@@ -13,6 +13,8 @@ export interface ToolSession {
   ask(toolCall: Permission['toolCall'], options: PermissionOption[]): Promise<boolean | null>;
   /** Starts a subagent for each goal, and does not wait for them. */
   delegate(goals: string[], delegationId: string): void;
+  /** Whether a delegation's card has its arguments, which only the extension adds. */
+  sendsGoals: boolean;
   /** Acts out a tool that only a gateway has, or gives null for any other. */
   actOutOwn(call: ScriptedCall, toolCallId: string, stop: AbortSignal): Promise<object> | null;
   asksForEdits: boolean;
@@ -71,8 +73,16 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
   const toolCallId = isGateway ? storedId : `tc-${randomUUID().slice(-12)}`;
   const own = session.actOutOwn(call, toolCallId, session.signal);
   if (own) return own;
-  const start = (kind: string, title: string, content?: object[]): void =>
-    session.update({ sessionUpdate: 'tool_call', toolCallId, kind, title, content, ...(isLater && laterCard(call)) });
+  const start = (kind: string, title: string, content?: object[], more?: object): void =>
+    session.update({
+      sessionUpdate: 'tool_call',
+      toolCallId,
+      kind,
+      title,
+      content,
+      ...(isLater && laterCard(call)),
+      ...more,
+    });
   const close = (status: string, text: string): void =>
     session.update({ sessionUpdate: 'tool_call_update', toolCallId, status, content: textContent(text) });
   const path = String(args.path);
@@ -97,12 +107,13 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
       });
       return { todos: args.todos };
     case 'delegate_task': {
-      const goals = tasks.parse(args.tasks).map(({ goal }) => goal);
+      const goals = tasks.parse(args.tasks ?? [args]).map(({ goal }) => goal);
       const list = goals.map((goal, index) => `${index + 1}. ${goal}`).join('\n');
       start(
         'execute',
         `delegate batch (${goals.length} tasks)`,
         textContent(`Delegating ${goals.length} tasks\n\n${list}`),
+        session.sendsGoals ? { rawInput: args } : {},
       );
       const result = {
         status: 'dispatched',
