@@ -1,6 +1,10 @@
 // A seeded random walk over all that can happen to a chat. After each step, the transcript must be what was seen.
+import { randomUUID } from 'node:crypto';
 import * as fc from 'fast-check';
 import { expect, onTestFinished } from 'vitest';
+import { askedAgain } from '#main/chat/editing';
+import { forkChat } from '#main/chat/forks';
+import type { Message } from '#shared/chat';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { type HermesChoice, useHermes } from './any-hermes';
 import { Headless, serveWorld } from './headless';
@@ -76,6 +80,18 @@ const STEPS: Record<string, (walk: Walk) => Promise<unknown>> = {
   },
 };
 
+/** These need the extension or a gateway. Each counts back from the last turn. */
+const REWINDS: typeof STEPS = {
+  'edit the last prompt': (walk) => walk.edit(1),
+  'edit an earlier prompt': (walk) => walk.edit(3),
+  async 'ask again'(walk) {
+    const { turns, can } = walk.app.view;
+    if (can.askAgain && !/#s(low|ilent)/.test(turns.at(-1)!.prompt!.text))
+      await walk.replace(askedAgain(randomUUID(), turns.at(-1)!));
+  },
+  fork: (walk) => walk.fork(2),
+};
+
 class Walk {
   app: Headless;
   /** What the user sent, by the id of its turn. */
@@ -86,6 +102,8 @@ class Walk {
   readonly lost = new Set<string>();
   #steers = 0;
   #order: string[] = [];
+  /** How many prompts the model had been sent, and how many turns were left, at the last rewind or fork. */
+  #since = { prompts: 0, turns: 0 };
 
   constructor(
     readonly world: World,
@@ -107,6 +125,55 @@ class Walk {
   steer(text: string) {
     this.#steers++;
     this.app.chat.steer(text);
+  }
+
+  async edit(back: number) {
+    const turn = this.app.view.turns.at(-back);
+    if (turn?.prompt) await this.replace({ id: randomUUID(), text: 'edited', replaces: turn.id });
+  }
+
+  async replace(message: Message) {
+    const { chat, view } = this.app;
+    const cut = chat.timeline.cutBefore(message.replaces ?? '');
+    if (!cut?.isInContext) return this.fork(cut?.turns.length ?? 1);
+    const gone = cut.turns.map(({ id }) => id);
+    const guidance = cut.turns.flatMap(({ parts }) => parts.filter(({ type }) => type === 'guidance'));
+    this.#steers -= guidance.length + cut.turns.filter(({ id, prompt }) => prompt && !this.#sent.has(id)).length;
+    for (const id of gone) this.#sent.delete(id);
+    this.#order = this.#order.filter((id) => !gone.includes(id));
+    this.#since = { prompts: this.world.model.prompts().length, turns: view.turns.length - gone.length };
+    this.#sent.set(message.id, message.text);
+    chat.send(message);
+    await this.app.atRest();
+    if (!message.text.startsWith('/')) this.#expectModelHasOnly(this.app.view.turns);
+  }
+
+  /** Asks one thing in a fork that ends before that turn, and goes on in the original. */
+  async fork(back: number) {
+    const { workspace, chat, view } = this.app;
+    if (!view.turns.slice(0, -back).some(({ prompt }) => prompt)) return;
+    const point = { turnId: view.turns.at(-back)!.id, side: 'before' } as const;
+    const fork = await forkChat(workspace, chat, new AbortController().signal, point);
+    const ended = new Promise<Turn>((resolve) => fork.turnEnded.add(resolve));
+    fork.send({ ...fork.draft, id: randomUUID(), text: 'forked' });
+    const turn = await ended;
+    expect(turn.outcome).toEqual({ type: 'done' });
+    if (!turn.prompt?.attachments?.length) this.#expectModelHasOnly([...view.turns.slice(0, -back), turn]);
+    await workspace.release(fork);
+    this.#since = { prompts: this.world.model.prompts().length, turns: view.turns.length };
+  }
+
+  #expectModelHasOnly(turns: Turn[]) {
+    const shown = turns.flatMap(({ prompt }) => prompt?.text.split('\n\n') ?? []);
+    const seen = this.world.model
+      .calls()
+      .at(-1)!
+      .messages.flatMap(({ role, content }) => (role === 'user' ? content.split('\n\n') : []));
+    const count = (texts: string[], text: string) => texts.filter((other) => other === text).length;
+    const tooOften = seen.filter(
+      (text) => /^(continue|edited|\w+ #\w+)$/.test(text) && count(seen, text) > count(shown, text),
+    );
+    expect(tooOften, 'the model has no turn that was taken back').toEqual([]);
   }
 
   cutLink() {
@@ -153,9 +220,9 @@ class Walk {
     }
     this.#note(turns);
 
-    const forModel = turns.filter(({ prompt }) => prompt && !prompt.text.startsWith('/'));
+    const forModel = turns.slice(this.#since.turns).filter(({ prompt }) => prompt && !prompt.text.startsWith('/'));
     const lastLine = (text = '') => text.trim().split('\n').at(-1);
-    expect(this.world.model.prompts().map(lastLine), 'each prompt ran once').toEqual(
+    expect(this.world.model.prompts().slice(this.#since.prompts).map(lastLine), 'each prompt ran once').toEqual(
       // A gateway runs guidance that came too late as one more prompt of the same turn.
       forModel.flatMap((turn) => [
         lastLine(turn.prompt?.text),
@@ -177,17 +244,18 @@ class Walk {
 }
 
 /** Odd seeds go over SSH, which is where a link can be cut. */
-export async function walk(world: World, choice: HermesChoice, seed: number, length: number) {
-  const hermes = await useHermes(world, choice);
+export async function walk(world: World, choice: HermesChoice, seed: number, length: number, extended = false) {
+  const hermes = await useHermes(world, choice, { extended });
   onTestFinished(hermes.stop);
   const walker = new Walk(world, seed % 2 === 1 ? await serveWorld(world) : null, hermes.isGateway);
-  const names = Object.keys(STEPS)
+  const steps = { ...STEPS, ...((extended || hermes.isGateway) && REWINDS) };
+  const names = Object.keys(steps)
     .filter((name) => walker.server || name !== 'cut the link')
     .filter((name) => walker.isGateway || name !== 'kill the gateway');
   const plan = await fc.sample(fc.noBias(fc.constantFrom('send', 'send', ...names)), { seed, numRuns: length });
   for (const [index, name] of plan.entries()) {
     try {
-      await STEPS[name]!(walker);
+      await steps[name]!(walker);
       await walker.check();
     } catch (error) {
       const story = [String(error), `After: ${plan.slice(0, index + 1).join(', ')}`, ...walker.app.lines].join('\n');
