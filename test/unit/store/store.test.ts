@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { z } from 'zod';
 import { Records } from '#main/chat/timeline/records';
 import { Cache } from '#main/store/cache';
+import { ChatIndex } from '#main/store/chat-index';
 import { Database } from '#main/store/database';
 import { MIGRATIONS } from '#main/store/migrations';
 import { enforceSizeLimit } from '#main/store/size-limit';
@@ -22,6 +23,18 @@ test('a later step migrates a file and keeps what it holds', ({ world }) => {
   expect(migrated.all(z.unknown(), 'SELECT extra FROM outbox')).toEqual([{ extra: null }]);
   migrated.close();
   expect(() => new Database(path)).toThrow('newer version');
+});
+
+test('a chat of format 2 opens as it was, with no options and no origin', ({ world }) => {
+  const path = join(world.home, 'old.db');
+  const old = new Database(path, MIGRATIONS.slice(0, 2));
+  old.run("INSERT INTO chats VALUES ('local', 'c', '/h', 's', '/f', 'Plans', 'm', 'default', 5, 1)");
+  old.close();
+  const migrated = new Database(path);
+  const kept = { id: 'c', home: '/h', sessionId: 's', folder: '/f', title: 'Plans', modelId: 'm', modeId: 'default' };
+  const entry = { ...kept, activeAt: 5, isNamed: true, options: {}, origin: null };
+  expect(new ChatIndex(migrated, 'local').find('c')).toEqual(entry);
+  migrated.close();
 });
 
 test('a step that fails leaves the file as it was', ({ world }) => {

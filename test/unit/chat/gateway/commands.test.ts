@@ -31,6 +31,14 @@ test('/undo takes turns out for good, /retry tries the last prompt again, and /t
   expect([app.lines, again.lines, again.view.title]).toEqual([lines, lines, 'Counting']);
 });
 
+test("an edit goes by the gateway's own /undo, unseen", async ({ world, app }) => {
+  await app.ask('One', 'Two', '/title Counting', 'Three');
+  await app.edit(1, 'Deux');
+  expect(world.model.lastSeen()).toEqual(['user: One', 'assistant: You said: One', 'user: Deux']);
+  const lines = ['One → You said: One', 'Deux → You said: Deux'];
+  expect([app.lines, app.view.notice, (await app.relaunch()).lines]).toEqual([lines, null, lines]);
+});
+
 test('a /retry with nothing to try stays a command, and a rewind from elsewhere shows here', async ({ app }) => {
   await app.ask('/retry', 'One', 'Two');
   await (await elsewhere(app)).ask('/undo');
