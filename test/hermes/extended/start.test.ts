@@ -2,11 +2,43 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { describeExtended } from '../../support/extended';
+import type { World } from '../../support/world';
 import { ROOT } from '../../support/world';
 
 const MODULES = readdirSync(join(ROOT, 'src/main/hermes/extension/features')).map((name) => name.replace('.py', ''));
 
+/** Has Hermes's Python run this ahead of our script. */
+function runFirst(world: World, code: string) {
+  const python = world.read('venv/bin/python');
+  world.write('first.py', code);
+  world.write(
+    'venv/bin/python',
+    python.replace('\nexec ', '\ncode="$(cat "$HOME/first.py")\n$4"; shift 4; set -- -P -E -c "$code" "$@"\nexec '),
+  );
+}
+
 describeExtended((test) => {
+  test('killed at its start, it leaves plain Hermes, which gets the prompt once', async ({ world, open }) => {
+    runFirst(world, 'import os; os.kill(os.getpid(), 9)');
+    const app = await open();
+    await app.ask('Hi');
+    expect([app.lines, world.model.prompts()]).toEqual([['Hi → You said: Hi'], ['Hi']]);
+    expect(app.view.session.extension).toEqual({ type: 'off', reason: expect.stringContaining('ended by SIGKILL') });
+  });
+
+  test('a renamed function switches off only the feature that needs it', async ({ world, open }) => {
+    runFirst(
+      world,
+      'from hermes_state import SessionDB as db; db.rewind = db.rewind_to_message; del db.rewind_to_message',
+    );
+    const app = await open();
+    await app.ask('One', 'Two');
+    const reason = 'This Hermes has no `hermes_state.SessionDB.rewind_to_message`.';
+    const features = { ...Object.fromEntries(MODULES.map((name) => [name, null])), rewind: reason };
+    expect([app.view.session.extension, world.model.prompts()]).toEqual([{ type: 'on', features }, ['One', 'Two']]);
+    await expect(app.edit(0, 'Un')).rejects.toThrow(reason);
+  });
+
   test("every feature takes, and no file in the chat's folder is imported", async ({ world, open }) => {
     for (const name of ['acp', 'hermes_cli', 'hermes_state', 'json', 'petasos', 'run_agent', 'tools', 'utils'])
       world.write(`project/${name}.py`, "raise SystemExit('imported from the folder')\n");
@@ -17,5 +49,12 @@ describeExtended((test) => {
       features: Object.fromEntries(MODULES.map((name) => [name, null])),
     });
     expect([app.lines, world.model.prompts()]).toEqual([['Hi → You said: Hi'], ['Hi']]);
+  });
+
+  test('it starts behind a command prefix', async ({ world, open }) => {
+    const app = await open({ route: { type: 'prefix', argv: ['env', `HOME=${world.home}`] } });
+    await app.ask('One');
+    await app.edit(0, 'Un');
+    expect(world.model.lastSeen()).toEqual(['user: Un']);
   });
 });
