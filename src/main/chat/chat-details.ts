@@ -18,7 +18,10 @@ function titleOf(stored: StoredChat, entry: ChatEntry | undefined): string {
 }
 
 export function withOwnTitles(chats: StoredChat[], index: ChatIndex): StoredChat[] {
-  return chats.map((chat) => ({ ...chat, title: titleOf(chat, index.findBySession(chat.sessionId)) }));
+  return chats.map((chat) => {
+    const entry = index.findBySession(chat.sessionId);
+    return { ...chat, title: titleOf(chat, entry), ...(entry && { chatId: entry.id }) };
+  });
 }
 
 /** A chat and its copy are listed as one, until the original goes on by itself: the copy lacks what is said there. */

@@ -17,6 +17,7 @@ const listSchema = z.array(
   z
     .object({
       sessionId: z.string(),
+      chatId: z.string().optional(),
       tipId: z.string(),
       title: z.string(),
       isTitled: z.boolean(),

@@ -36,7 +36,11 @@ export default function Palette({ run }: { run: (id: CommandId) => void }): Reac
       go: () => run(id),
     })),
     ...chats.map(({ title, chatId }) => ({ label: title, aside: 'Chat', go: () => openChat(chatId) })),
-    ...older.map(({ chat }) => ({ label: chat.title, aside: 'Chat', go: () => openChat(chat.sessionId) })),
+    ...older.map(({ chat }) => ({
+      label: chat.title,
+      aside: 'Chat',
+      go: () => openChat(chat.chatId ?? chat.sessionId),
+    })),
     ...[{ id: 'local', name: 'This computer' }, ...servers].map(({ id, name }) => ({
       label: name,
       aside: 'Server',

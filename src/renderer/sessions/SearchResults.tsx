@@ -16,9 +16,9 @@ export function SearchResults({ query }: { query: string }): ReactNode {
     isStale,
     retry,
   } = useAnswer(query, () => callSessions('sessions.search', query), TYPING_PAUSE_MS);
-  const open = async ({ chat: { sessionId }, row }: SearchHit): Promise<void> => {
-    const chat = openChat(sessionId);
-    const turnId = row === null ? null : await callSessions('sessions.reach', { chatId: sessionId, row });
+  const open = async ({ chat: { sessionId, chatId = sessionId }, row }: SearchHit): Promise<void> => {
+    const chat = openChat(chatId);
+    const turnId = row === null ? null : await callSessions('sessions.reach', { chatId, row });
     if (turnId) landOn(chat, turnId, query.trim().split(/\s+/, 1).join(''));
   };
   return (

@@ -2,7 +2,7 @@ import type { ChatMark, StoredChat } from '#shared/sessions';
 import type { Sessions } from './session-store';
 
 export interface Listed extends ChatMark {
-  /** Where a chat began that cannot be continued here. */
+  /** Where a chat began that Hermes cannot load in place. */
   otherSource: string | null;
   pinned: boolean;
 }
@@ -19,7 +19,7 @@ export function listing({ chats, pinned, marks, project, cursor }: Sessions): Li
     return {
       ...chat,
       otherSource: chat.canContinue ? null : chat.source,
-      chatId: mark?.chatId ?? chat.sessionId,
+      chatId: mark?.chatId ?? chat.chatId ?? chat.sessionId,
       state: mark?.state ?? null,
       pinned: pins.has(chat.sessionId),
     };

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import { deleteChat, renameChat } from '#main/chat/chat-actions';
-import { asListed } from '#main/chat/chat-details';
+import { asListed, withOwnTitles } from '#main/chat/chat-details';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { forkChat } from '#main/chat/forks';
 import { listChats } from '#main/chat/offline';
@@ -15,6 +15,7 @@ import { readScarfProjects } from '#main/hermes/scarf';
 import type { Store } from '#main/store/store';
 import { folderName } from '#shared/folder-name';
 import { sessionCalls, type SessionPushes } from '#shared/ipc/sessions';
+import type { StoredChat } from '#shared/sessions';
 import { toMarkdown } from '#shared/transcript/to-markdown';
 import type { PageChannel } from '../page-channel';
 import type { WatchedChats } from '../watched-chats';
@@ -85,7 +86,14 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
         problems,
       };
     },
-    'sessions.search': async (query) => (await hermes.history()).search(query, latestOnly()),
+    'sessions.search': async (query) => {
+      const hits = await (await hermes.history()).search(query, latestOnly());
+      const found = new Set<string | null | undefined>(hits.map(({ chat }) => chat.sessionId));
+      const isCopyFound = ({ sessionId }: StoredChat): boolean => found.has(index.lastCopyOf(sessionId)?.sessionId);
+      return hits.flatMap((hit) =>
+        (isCopyFound(hit.chat) ? asListed : withOwnTitles)([hit.chat], index).map((chat) => ({ ...hit, chat })),
+      );
+    },
     'sessions.reach': ({ chatId, row }) => loadBackTo(chatId, row),
     'sessions.loadMatches': async ({ chatId, text }) => {
       const { timeline, view } = workspace.open(chatId);
