@@ -45,6 +45,7 @@ async function work(app: Window, there: World, image: string) {
 async function goOn(app: Window) {
   await expect(app.bubbles.last()).toHaveText('What is this?');
   await app.ask('Back again');
+  await expect(app.page.getByRole('region', { name: 'Extension' })).toContainText(/All \d+ features are on/);
   await app.page.getByRole('searchbox').fill('Clean');
   await expect(app.sessions.getByRole('listitem')).toHaveText([/Clean #risky/]);
 }

@@ -50,7 +50,7 @@ function debuggerAddress(child: ChildProcess, printed: () => string) {
 
 interface Fixtures {
   start: (command: string[], options?: LaunchOptions) => Promise<InstalledWindow & { printed: () => string }>;
-  /** With HERMES_BIN set, replaces the stand-in in that world with the real Hermes. */
+  /** Gives that world a Hermes with the extension: the real one where HERMES_BIN is set, else the stand-in. */
   hermesIn: (world: World) => void;
 }
 
@@ -75,7 +75,7 @@ export const test = base.extend<Fixtures, { outside: string; packaged: string }>
   ],
   hermesIn: async ({}, use) => {
     const model = process.env.HERMES_BIN ? await startModel() : null;
-    await use((world) => model && useRealHermes(world, model.url));
+    await use((world) => (model ? useRealHermes(world, model.url, { extended: true }) : world.extend()));
     model?.stop();
   },
   // It names `serve` so that the app quits before its servers stop.
