@@ -35,11 +35,11 @@ export class ModelInventory {
     return { models: stored.value.models, isStale };
   }
 
-  /** Null where the extension cannot list them. */
-  async find(): Promise<Inventory | null> {
+  /** Null where the extension cannot list them. With `refresh`, Hermes too forgets the lists that it has. */
+  async find(refresh = false): Promise<Inventory | null> {
     if (!this.context.settings().useExtension) return null;
     const stamp = await configStamp(this.context.hermes, this.signal);
-    const search = this.#search?.stamp === stamp ? this.#search : { stamp, found: this.#askHermes() };
+    const search = this.#search?.stamp === stamp ? this.#search : { stamp, found: this.#askHermes(refresh) };
     this.#search = search;
     try {
       const models = await search.found;
@@ -50,7 +50,7 @@ export class ModelInventory {
     }
   }
 
-  async #askHermes(): Promise<Choice[] | null> {
+  async #askHermes(refresh: boolean): Promise<Choice[] | null> {
     const { hermes } = this.context;
     const [done, late] = [new AbortController(), AbortSignal.timeout(FIND_WITHIN_MS)];
     const signal = AbortSignal.any([this.signal, done.signal, late]);
@@ -58,7 +58,7 @@ export class ModelInventory {
       const { agent, initialized } = await hermes.startAgent((await hermes.host.facts(signal)).home, signal);
       await initialized;
       if (!agent.extension.has('models')) return null;
-      return (await agent.extension.call('models', 'models', {}, answerSchema)).models;
+      return (await agent.extension.call('models', 'models', { refresh }, answerSchema)).models;
     } catch (error) {
       if (!late.aborted) throw error;
       const remedy = 'Check that your endpoints answer, then refresh.';

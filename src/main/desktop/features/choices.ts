@@ -17,7 +17,7 @@ export function serveChoices({ page, workspace, store, signal }: Parts): void {
   const inventory = new ModelInventory(workspace.context, signal);
   page.serve(choiceCalls, {
     'choices.knownModels': () => inventory.known(),
-    'choices.findModels': () => inventory.find(),
+    'choices.findModels': ({ refresh }) => inventory.find(refresh),
     'choices.defaults': () => readDefaults(workspace.context),
     'choices.setDefaults': (change) => changeDefaults(workspace, (settings) => store.changeSettings(settings), change),
   });
