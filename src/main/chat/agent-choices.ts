@@ -1,9 +1,11 @@
 import pLimit from 'p-limit';
 import type { Agent } from '#main/hermes/acp/agent';
+import { withoutEndpoint } from '#main/hermes/endpoints';
 import type { Hermes } from '#main/hermes/hermes';
 import { switchModel } from '#main/hermes/own-keys';
-import { type Failure, isFailure, toFailure } from '#shared/failure';
-import type { Chosen } from './chat-session';
+import { EFFORT } from '#shared/choices';
+import { type Failure, FailureError, isFailure, toFailure } from '#shared/failure';
+import { type Chosen, merged, type Restoration } from './chat-session';
 
 interface Parts {
   hermes: Hermes;
@@ -35,21 +37,55 @@ export class AgentChoices {
     return made;
   }
 
-  /** Hermes forgets the mode with its process. A choice that it now refuses must not keep the chat from opening. */
-  async restore({ modelId, modeId, options = {} }: Chosen, loadedModelId?: string | null): Promise<void> {
-    const { facts } = this.parts.agent;
-    const isOther = ([id, value]: [string, string]): boolean =>
-      (facts.options ?? []).some((option) => option.id === id && option.current !== value);
-    try {
-      await this.choose({
-        ...(modelId !== facts.modelId && modelId !== loadedModelId && { modelId }),
-        ...(modeId !== facts.modeId && { modeId }),
-        options: Object.fromEntries(Object.entries(options).filter(isOther)),
-      });
-    } catch (error) {
-      if (isFailure(error, 'agent-died')) throw error;
-      this.parts.onTrouble(toFailure(error));
+  /**
+   * Hermes forgets the mode and the options with its process. A choice that it now refuses is told, and keeps neither
+   * the other choices from being made nor the chat from opening.
+   */
+  async restore(restoration: Restoration, loadedModelId?: string | null): Promise<void> {
+    const kept = await restoration.kept();
+    // A typed /model may have left an id that lacks its endpoint's name, and would now mean the main endpoint.
+    const isLoaded = loadedModelId && [loadedModelId, withoutEndpoint(loadedModelId)].includes(kept.modelId ?? '');
+    let next: Chosen | null = merged({ ...kept, ...(isLoaded && { modelId: null }) }, restoration.takePending() ?? {});
+    for (; next; next = restoration.takePending()) {
+      const { modelId, modeId, options = {} } = next;
+      if (modelId) await this.#restoreOne(restoration, `the model ${modelId}`, { modelId });
+      if (modeId) await this.#restoreOne(restoration, `the mode ${modeId}`, { modeId });
+      for (const [id, value] of Object.entries(options)) {
+        const option = this.parts.agent.facts.options?.find((offered) => offered.id === id);
+        if (option)
+          await this.#restoreOne(restoration, `the ${option.name.toLowerCase()} ${value}`, {
+            options: { [id]: value },
+          });
+      }
     }
+    restoration.end();
+  }
+
+  async #restoreOne(restoration: Restoration, what: string, chosen: Chosen): Promise<void> {
+    const { agent, signal } = this.parts;
+    try {
+      // Hermes takes a mode that it does not know for its first one, and says nothing.
+      if (chosen.modeId && !agent.facts.modes?.some(({ id }) => id === chosen.modeId))
+        throw new FailureError({ kind: 'invalid', cause: 'Hermes does not offer it.', remedy: '' });
+      const made = this.#isSet(chosen) ? chosen : await this.choose(chosen);
+      signal.throwIfAborted();
+      restoration.onMade(made);
+    } catch (error) {
+      if (signal.aborted || isFailure(error, 'agent-died') || isFailure(error, 'connection')) throw error;
+      restoration.onRefused(chosen);
+      const failure = toFailure(error);
+      const remedy = 'Choose another below the message. The defaults for new chats are in Settings.';
+      this.parts.onTrouble({ ...failure, cause: `This chat goes on without ${what}. ${failure.cause}`, remedy });
+    }
+  }
+
+  #isSet({ modelId, modeId, options = {} }: Chosen): boolean {
+    const { facts, extension } = this.parts.agent;
+    if (modelId) return modelId === facts.modelId;
+    if (modeId) return modeId === facts.modeId;
+    // An effort that only happens to be the configured one would change with the model.
+    if (EFFORT in options && extension.has('effort')) return false;
+    return (facts.options ?? []).some(({ id, current }) => options[id] === current);
   }
 
   async #setModel(modelId: string): Promise<string> {
