@@ -94,11 +94,11 @@ test('a model and a mode are sent only when chosen, revert when refused, and sur
   expect(world.received('session/set_model')).toEqual([]);
   world.faults({ refuse: { 'session/set_model': 'No credentials for that model' } });
   await app.button('Model: scripted').click();
-  await app.choose('scripted-large');
+  await app.page.getByRole('option', { name: 'scripted-large' }).click();
   await expect(app.page.getByText('No credentials for that model')).toBeVisible();
   world.faults({});
   await app.button('Model: scripted').click();
-  await app.choose('scripted-large');
+  await app.page.getByRole('option', { name: 'scripted-large' }).click();
   await app.button('Edit approval: Default').click();
   await app.page.getByRole('menuitemradio', { name: 'Accept Edits' }).click();
   await expect(app.button('Edit approval: Accept Edits')).toBeVisible();

@@ -18,7 +18,7 @@ test('each option is a menu that sets it, by mouse or by keyboard', async ({ wor
   await app.choose('Accept edits');
   await expect(app.button('Edit approval: Accept edits')).toBeVisible();
   await app.button('Model: acme:big-coder').click();
-  await app.choose('acme:small-coder');
+  await app.page.getByRole('option', { name: 'acme:small-coder' }).click();
 
   await app.button('Model: acme:small-coder').press('Tab');
   await expect(app.button('Reasoning effort: high')).toBeFocused();

@@ -1,33 +1,53 @@
-import { ChevronDown } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { Brain, ChevronDown, Info } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Choice } from '#shared/chat';
+import { EFFORT, effortIn, nameOf } from '#shared/choices';
+import { whyMissing } from '#shared/extension';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
-import { openDialog } from '../ui/dialog-store';
-import { FormDialog } from '../ui/FormDialog';
+import { useInventory } from '../choices/inventory-store';
+import { modelName } from '../choices/model-groups';
+import { ModelPopover } from '../choices/ModelPopover';
 import { Menu, MenuItem } from '../ui/Menu';
 import { attempt } from '../ui/toast-store';
+
+const labelOf = (name: string): ReactNode => <span className="clipped choice-name">{name}:</span>;
+
+/** A narrow composer hides the word, and "default" alone would read like the mode beside it. */
+const EFFORT_LABEL = (
+  <>
+    <Brain size={13} />
+    {labelOf('Effort')}
+  </>
+);
 
 export function ChoiceMenus(): ReactNode {
   const { models, modelId, modes, modeId, options } = useChat((chat) => chat.session);
   const chatId = useChat((chat) => chat.id);
   const canChoose = useChat(({ can }) => can.chooseModel);
+  const inventory = useInventory((state) => state.models);
+  const model = modelId && modelName([...models, ...(inventory ?? [])], modelId);
   return (
     <>
       {/* A switch rebuilds the agent, which a running turn would not survive. */}
-      {modelId !== null && <ModelMenu trigger={triggerFor('Model', models, modelId, { disabled: !canChoose })} />}
-      {options.map((option) => (
+      {model !== null && <ModelMenu trigger={triggerFor('Model', model, { disabled: !canChoose })} />}
+      <MissingEffort />
+      {options.map(({ id, name, description, choices, current }) => (
         <ChoiceMenu
-          key={option.id}
-          trigger={triggerFor(option.name, option.choices, option.current, { showsName: true })}
-          choices={option.choices}
-          current={option.current}
-          onChoose={(value) => callChat('chat.setOption', { chatId, optionId: option.id, value })}
+          key={id}
+          trigger={triggerFor(name, nameOf(choices, current), {
+            label: id === EFFORT ? EFFORT_LABEL : labelOf(name),
+            description,
+          })}
+          note={description}
+          choices={choices}
+          current={current}
+          onChoose={(value) => callChat('chat.setOption', { chatId, optionId: id, value })}
         />
       ))}
-      {modeId !== null && (
+      {modeId !== null && modes.length > 0 && (
         <ChoiceMenu
-          trigger={triggerFor('Edit approval', modes, modeId)}
+          trigger={triggerFor('Edit approval', nameOf(modes, modeId))}
           choices={modes}
           current={modeId}
           onChoose={(id) => callChat('chat.setMode', { chatId, modeId: id })}
@@ -38,50 +58,37 @@ export function ChoiceMenus(): ReactNode {
 }
 
 export function ModelMenu({ trigger }: { trigger: ReactElement }): ReactNode {
-  const { models, modelId } = useChat((chat) => chat.session);
+  const current = useChat(({ session }) => session.modelId);
   const chatId = useChat((chat) => chat.id);
-  if (models.length === 0) return null;
-  const onChoose = (id: string): Promise<void> => callChat('chat.setModel', { chatId, modelId: id });
-  return (
-    <ChoiceMenu trigger={trigger} choices={models} current={modelId} onChoose={onChoose}>
-      <MenuItem onChoose={() => openDialog(<OtherModel current={modelId ?? ''} onChoose={onChoose} />)}>
-        Another model…
-      </MenuItem>
-    </ChoiceMenu>
-  );
+  if (current === null) return null;
+  const onChoose = (modelId: string): void => attempt(callChat('chat.setModel', { chatId, modelId }));
+  return <ModelPopover trigger={trigger} side="top" current={current} onChoose={onChoose} />;
 }
 
-/** For a custom endpoint, Hermes lists only the model in use. */
-function OtherModel({ current, onChoose }: { current: string; onChoose: (id: string) => Promise<void> }): ReactNode {
-  const [id, setId] = useState(current);
+/** Stands where the effort would be, and says why Hermes offers none. An agent with no version is not Hermes. */
+function MissingEffort(): ReactNode {
+  const reason = useChat(({ session: { extension, options, version, modelId } }) =>
+    extension && version && modelId && !effortIn(options) ? whyMissing(extension, 'effort') : null,
+  );
+  if (!reason) return null;
+  const note = `Choosing the effort needs Petasos's extension inside Hermes. ${reason}`;
   return (
-    <FormDialog title="Another model" action="Switch" onSubmit={() => onChoose(id.trim())}>
-      <label className="field">
-        As provider:model
-        <input
-          className="input"
-          required
-          spellCheck={false}
-          value={id}
-          onChange={({ target }) => setId(target.value)}
-        />
-      </label>
-    </FormDialog>
+    <Menu trigger={triggerFor('Reasoning effort', 'unavailable', { label: EFFORT_LABEL })} side="top" note={note} />
   );
 }
 
 interface Props {
   trigger: ReactElement;
+  note?: string;
   choices: Choice[];
-  current: string | null;
+  current: string;
   onChoose: (id: string) => Promise<void>;
-  children?: ReactNode;
 }
 
 /** It shows what Hermes has confirmed, so a refused switch leaves the old choice in place. */
-function ChoiceMenu({ trigger, choices, current, onChoose, children }: Props): ReactNode {
+function ChoiceMenu({ trigger, note, choices, current, onChoose }: Props): ReactNode {
   return (
-    <Menu trigger={trigger} side="top">
+    <Menu trigger={trigger} side="top" note={note}>
       {choices.map(({ id, name, description }) => (
         <MenuItem
           key={id}
@@ -92,23 +99,21 @@ function ChoiceMenu({ trigger, choices, current, onChoose, children }: Props): R
           {name}
         </MenuItem>
       ))}
-      {children}
     </Menu>
   );
 }
 
-/** `showsName` is for a value, such as "high" or "auto", that does not say what it sets. */
+/** `label` is shown ahead of a value, such as "high" or "auto", that does not say what it sets. */
 function triggerFor(
   what: string,
-  choices: Choice[],
-  current: string,
-  { disabled = false, showsName = false } = {},
+  value: string,
+  { disabled, label, description }: { disabled?: boolean; label?: ReactNode; description?: string } = {},
 ): ReactElement {
-  const name = choices.find(({ id }) => id === current)?.name ?? current;
   return (
-    <button className="text-button" aria-label={`${what}: ${name}`} title={what} disabled={disabled}>
-      {showsName && <span className="clipped choice-name">{what}:</span>}
-      <span className="clipped">{name}</span>
+    <button className="text-button" aria-label={`${what}: ${value}`} title={description ?? what} disabled={disabled}>
+      {label}
+      <span className="clipped">{value}</span>
+      {description && <Info size={12} />}
       <ChevronDown size={12} />
     </button>
   );

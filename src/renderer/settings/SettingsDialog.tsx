@@ -5,6 +5,7 @@ import { callServers } from '../servers/link-store';
 import { changeSettings, useSetting } from '../shell/window-store';
 import { Dialog } from '../ui/Dialog';
 import { attempt, toast } from '../ui/toast-store';
+import { NewChatDefaults } from './NewChatDefaults';
 import { VoicePreferences } from './VoicePreferences';
 
 type NameOf<Value> = { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
@@ -70,6 +71,10 @@ export default function SettingsDialog(): ReactNode {
             onChange={({ target }) => attempt(changeSettings({ hermesCommand: target.value.trim() }))}
           />
         </label>
+      </fieldset>
+      <fieldset className="settings">
+        <legend className="label">New chats</legend>
+        <NewChatDefaults />
       </fieldset>
       <fieldset className="settings">
         <legend className="label">Voice</legend>

@@ -1,23 +1,33 @@
 import './Menu.css';
 import { Menu as Base } from '@base-ui/react/menu';
 import { Check } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useId } from 'react';
 
 interface Props {
   /** The button that opens it. */
   trigger: ReactElement;
   side?: 'top' | 'bottom';
   onOpen?: () => void;
-  children: ReactNode;
+  /** A remark above the items. */
+  note?: string;
+  children?: ReactNode;
 }
 
-export function Menu({ trigger, side = 'bottom', onOpen, children }: Props): ReactNode {
+export function Menu({ trigger, side = 'bottom', onOpen, note, children }: Props): ReactNode {
+  const noteId = useId();
   return (
     <Base.Root onOpenChange={(open) => open && onOpen?.()}>
       <Base.Trigger render={trigger} />
       <Base.Portal>
         <Base.Positioner className="menu-place" side={side} align="start" sideOffset={4}>
-          <Base.Popup className="menu">{children}</Base.Popup>
+          <Base.Popup className="menu" aria-describedby={note && noteId}>
+            {note && (
+              <p id={noteId} className="menu-note">
+                {note}
+              </p>
+            )}
+            {children}
+          </Base.Popup>
         </Base.Positioner>
       </Base.Portal>
     </Base.Root>
