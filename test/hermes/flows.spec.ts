@@ -132,8 +132,7 @@ for (const overSsh of [false, true]) {
       await expect(app.bubbles).toHaveText(['What is this?', 'Two']);
 
       await app.button(/^Model: (?:Custom endpoint · )?scripted$/).click();
-      await app.page.getByRole('menuitem', { name: 'Another model…' }).click();
-      await app.dialog.getByRole('textbox').fill('custom:scripted-large');
+      await app.page.getByRole('combobox', { name: 'Search models' }).fill('custom:scripted-large');
       await app.page.keyboard.press('Enter');
       await expect(app.button(/Model: .*scripted-large/)).toBeVisible();
       await app.ask('Three');

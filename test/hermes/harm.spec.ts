@@ -27,9 +27,8 @@ function useInstallerLauncher(world: World) {
 
 async function switchModel(app: Window, id: string) {
   await app.button(/^Model: /).click();
-  await app.page.getByRole('menuitem', { name: 'Another model…' }).click();
-  await app.dialog.getByRole('textbox').fill(id);
-  await app.page.keyboard.press('Enter');
+  await app.page.getByRole('combobox', { name: 'Search models' }).fill(id);
+  await app.page.getByRole('option').last().click();
   await expect(app.dialog).toBeHidden();
 }
 
