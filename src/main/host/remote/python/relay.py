@@ -17,10 +17,11 @@ from .wire import Header, Outbox, Peer, failed, ready
 
 
 class Requests:
-    """Follows which JSON-RPC requests to the job have no response yet."""
+    """Follows which JSON-RPC requests have no response yet: `open` are those to the job, and `asked` its own."""
 
     def __init__(self, longest_line: int) -> None:
         self.open: set[str | int] = set()
+        self.asked: set[str | int] = set()
         self.longest_line = longest_line
         self.partial = {True: bytearray(), False: bytearray()}
 
@@ -39,10 +40,10 @@ class Requests:
     def note(self, message: object, to_job: bool) -> None:
         if not isinstance(message, dict) or not isinstance(message.get("id"), (str, int)):
             return
-        if to_job and "method" in message:
-            self.open.add(message["id"])
-        elif not to_job and "method" not in message:
-            self.open.discard(message["id"])
+        if "method" in message:
+            (self.open if to_job else self.asked).add(message["id"])
+        else:
+            (self.asked if to_job else self.open).discard(message["id"])
 
 
 class RelayedJob(Job):
@@ -74,6 +75,17 @@ class RelayedJob(Job):
             super().emit(stream, data)
             if self.outbox.send is None and self.outbox.size > self.limit:
                 self.drop_backlog()
+        else:
+            self.refuse_requests()
+
+    def refuse_requests(self) -> None:
+        """Nobody can attach any more, and a job may wait for an answer for ever. Hermes takes an error as a no."""
+        error = {"code": -32800, "message": "The user is no longer there to answer."}
+        while self.requests.asked:
+            response = json.dumps({"jsonrpc": "2.0", "id": self.requests.asked.pop(), "error": error})
+            # The link may have broken in the middle of a line.
+            start = "\n" if self.requests.partial[True] else ""
+            self.unwritten.put_nowait(({"t": "in"}, f"{start}{response}\n".encode()))
 
     def update(self) -> None:
         # The id alone does not count: the link may have broken between it and its request.
@@ -97,6 +109,7 @@ class RelayedJob(Job):
         self.resumable = False
         self.outbox = Outbox()
         self.room.set()
+        self.refuse_requests()
 
 
 class Relay:
