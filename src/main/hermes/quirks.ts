@@ -1,4 +1,5 @@
 import type { PermissionOption } from '#shared/chat';
+import type { Feature } from '#shared/extension';
 import type { Turn } from '#shared/transcript/model';
 
 /** Behaviour of a Hermes release that no capability or column reveals. An unknown version counts as the newest. */
@@ -15,6 +16,8 @@ export interface Quirks {
   repeatsStoppedPrompt: boolean;
   /** To 0.20, a prompt that ends in an error leaves the session marked as running for good. */
   jamsOnError: boolean;
+  /** A cancel outlasts its turn, or one that has just ended, and can spoil the next. */
+  keepsCancel: boolean;
   /** To 0.20 a request is denied after this long, with no word of it. Later the limit is a setting, and not on the wire. */
   permissionMs: number | null;
 }
@@ -27,7 +30,17 @@ export function quirksOf(version: string | null): Quirks {
     copiesChainToRoot: isAtMost(version, 17),
     repeatsStoppedPrompt: !isAtMost(version, 19),
     jamsOnError: isAtMost(version, 20),
+    keepsCancel: true,
     permissionMs: isAtMost(version, 20) ? 60_000 : null,
+  };
+}
+
+/** The quirks that are left where these features of our extension are on. */
+export function mended(quirks: Quirks, isOn: (feature: Feature) => boolean): Quirks {
+  return {
+    ...quirks,
+    ...(isOn('clean_stop') && { repeatsStoppedPrompt: false, jamsOnError: false, keepsCancel: false }),
+    ...(isOn('patience') && { permissionMs: null }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quirksOf } from '../quirks';
+import { mended, quirksOf } from '../quirks';
 
 const offered = z.object({}).nullish();
 
@@ -16,10 +16,14 @@ export const greetingSchema = z
       .nullish()
       .catch(null),
     authMethods: z.array(z.object({ id: z.string(), type: z.string().optional() })).catch([]),
+    _meta: z
+      .object({ petasos: z.object({ features: z.record(z.string(), z.unknown()) }) })
+      .nullish()
+      .catch(null),
   })
-  .transform(({ agentInfo, agentCapabilities, authMethods }) => ({
+  .transform(({ agentInfo, agentCapabilities, authMethods, _meta }) => ({
     version: agentInfo?.version ?? null,
-    quirks: quirksOf(agentInfo?.version ?? null),
+    quirks: mended(quirksOf(agentInfo?.version ?? null), (feature) => _meta?.petasos.features[feature] === null),
     canLoad: agentCapabilities?.loadSession === true,
     canResume: Boolean(agentCapabilities?.sessionCapabilities?.resume),
     canFork: Boolean(agentCapabilities?.sessionCapabilities?.fork),

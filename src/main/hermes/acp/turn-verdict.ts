@@ -40,11 +40,8 @@ const EXPLAINED_ERROR = /\S\n\nProvider said: \S|^\s*Hermes is not connected to 
 /** Shorter text can be repeated by chance. */
 const REWRITTEN_FROM_CHARS = 16;
 
-/**
- * Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent.
- * `stopsCleanly` is whether our extension clears away what a Stop or an error leaves in the process.
- */
-export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks, stopsCleanly = false): Verdict {
+/** Hermes ends nearly everything as `end_turn`, so how a turn went has to be read from all that it sent. */
+export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks): Verdict {
   if (heard.queued && !heard.hadText && !heard.hadTools) {
     const failure = explainError('It queued the message behind a turn that never ended.');
     return {
@@ -53,12 +50,13 @@ export function judgeTurn(heard: Heard, answer: Answer, quirks: Quirks, stopsCle
       ran: false,
     };
   }
-  if (stopsCleanly) return { end: howItEnded(heard, answer), needsRestart: false, ran: true };
   // From 0.17, Stop during a tool call causes such an error.
   if ('error' in answer && quirks.jamsOnError) return { end: howItEnded(heard, answer), needsRestart: true, ran: true };
   // A cancel that crossed the end of the turn reached an idle agent, which fails its next prompt for it.
   const cancelLingers =
-    heard.cancelled && ('error' in answer || answer.stopReason !== 'cancelled' || quirks.repeatsStoppedPrompt);
+    heard.cancelled &&
+    quirks.keepsCancel &&
+    ('error' in answer || answer.stopReason !== 'cancelled' || quirks.repeatsStoppedPrompt);
   return { end: howItEnded(heard, answer), needsRestart: cancelLingers, ran: true };
 }
 
