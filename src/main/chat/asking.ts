@@ -9,6 +9,7 @@ type Asking = Extract<
 
 export function reactToAsking(state: ChatState, event: Asking, now: number): Step {
   const { turn, requests } = state;
+  const isStopping = turn !== null && turn.stoppingSince !== null;
   switch (event.type) {
     case 'answered': {
       const request = requests.find(({ id, expired }) => id === event.requestId && !expired);
@@ -23,7 +24,7 @@ export function reactToAsking(state: ChatState, event: Asking, now: number): Ste
       return [withoutExpired(state)];
     case 'asked': {
       const { request } = event;
-      if (turn && turn.stoppingSince !== null)
+      if (isStopping && isOfTurn(request))
         return [state, { type: 'answer', request, optionId: null, verdict: 'stopped' }];
       const asked = { ...state, requests: [...withoutExpired(state).requests, request] };
       if (request.expiresAt === null) return [asked];
@@ -37,7 +38,7 @@ export function reactToAsking(state: ChatState, event: Asking, now: number): Ste
       return request ? expire(state, request) : [state];
     }
     case 'questioned':
-      if (turn && turn.stoppingSince !== null) return [state, { type: 'cancel-question', id: event.question.id }];
+      if (isStopping && isOfTurn(event.question)) return [state, { type: 'cancel-question', id: event.question.id }];
       return [{ ...state, questions: [...state.questions, event.question] }];
     case 'settled': {
       const isOther = ({ id }: { id: string }): boolean => id !== event.id;
@@ -48,13 +49,14 @@ export function reactToAsking(state: ChatState, event: Asking, now: number): Ste
 
 /** For a turn that the user stops. */
 export function cancelAsking(state: ChatState): Step {
-  const cancels = state.questions.map(({ id }): Effect => ({ type: 'cancel-question', id }));
-  return [...closeRequests({ ...state, questions: [] }, 'stopped', () => true), ...cancels];
+  const cancels = state.questions.filter(isOfTurn).map(({ id }): Effect => ({ type: 'cancel-question', id }));
+  const questions = state.questions.filter((question) => !isOfTurn(question));
+  return [...closeRequests({ ...state, questions }, 'stopped', isOfTurn), ...cancels];
 }
 
 /** Of a question, and of a request with no known limit, the agent says when it is over. */
 export function closeAtTurnEnd(state: ChatState, verdict: 'stopped' | 'expired'): Step {
-  return closeRequests(state, verdict, hasLimit);
+  return closeRequests(state, verdict, (request) => hasLimit(request) && isOfTurn(request));
 }
 
 /** An expired request stays on screen with dead buttons, so that the user sees what they missed. */
@@ -64,6 +66,11 @@ function expire(state: ChatState, request: PermissionRequest): Step {
     { ...state, requests },
     { type: 'answer', request, optionId: null, verdict: 'expired' },
   ];
+}
+
+/** A subagent goes on after the turn that started it, and Stop does not reach it. */
+function isOfTurn({ subagent }: { subagent?: string }): boolean {
+  return subagent === undefined;
 }
 
 function hasLimit({ expiresAt }: PermissionRequest): boolean {
@@ -85,7 +92,8 @@ function closeRequests(state: ChatState, verdict: 'stopped' | 'expired', isDue: 
 
 /** What an agent asked goes unanswered with it. A gateway asks the next viewer again. */
 export function withoutAgent(state: ChatState): ChatState {
-  return { ...state, gateway: null, questions: [], requests: state.requests.filter(hasLimit) };
+  const requests = state.requests.filter((request) => hasLimit(request) && isOfTurn(request));
+  return { ...state, gateway: null, questions: [], requests };
 }
 
 export function withoutExpired(state: ChatState): ChatState {

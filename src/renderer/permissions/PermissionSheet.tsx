@@ -7,7 +7,7 @@ import { useChat, useChatStore } from '../chat/chat-store';
 import { focusComposer } from '../composer/focus';
 import { DiffView } from '../output/DiffView';
 import { VisibleText } from '../output/VisibleText';
-import { useNow } from '../ui/clock';
+import { formatElapsed, useNow } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
@@ -15,10 +15,10 @@ import { useAnswerKeys, useFocusReturn } from './answer-keys';
 import { useHoldsKeys } from './key-holder';
 import { SheetFrame } from './SheetFrame';
 
-const HEADINGS: Record<PermissionRequest['kind'], string> = {
-  command: 'Hermes asks to run a command',
-  edit: 'Hermes asks to edit a file',
-  other: 'Hermes asks for permission',
+const ASKS: Record<PermissionRequest['kind'], string> = {
+  command: 'asks to run a command',
+  edit: 'asks to edit a file',
+  other: 'asks for permission',
 };
 
 /** The oldest request that can still be answered, else the last that ran out. */
@@ -61,7 +61,8 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
       data-expired={expired}
       holdsKeys={holdsKeys}
       onFocus={claimKeys}
-      heading={HEADINGS[kind]}
+      asks={ASKS[kind]}
+      subagent={request.subagent}
       behind={behind}
       aside={
         <>
@@ -122,10 +123,10 @@ const steadyNow = (): number => performance.now();
 function TimeLeft({ until }: { until: number }): ReactNode {
   // Counted on a clock that never steps, as Hermes counts it.
   const [deadline] = useState(() => steadyNow() + until - Date.now());
-  const now = useNow(steadyNow);
+  const seconds = Math.max(0, Math.ceil((deadline - useNow(steadyNow)) / 1000));
   return (
     <span role="timer" className="permission-time figure">
-      Expires in {Math.max(0, Math.ceil((deadline - now) / 1000))} s
+      Expires in {seconds < 100 ? `${seconds} s` : formatElapsed(seconds * 1000)}
     </span>
   );
 }

@@ -1,7 +1,11 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { VisibleText } from '../output/VisibleText';
 
 interface Props extends ComponentProps<'div'> {
-  heading: string;
+  /** The rest of the heading, after who it is that asks. */
+  asks: string;
+  /** The goal of the subagent that asks, if one does. */
+  subagent: string | undefined;
   /** How many more of its kind wait. */
   behind: number;
   holdsKeys: boolean;
@@ -10,16 +14,21 @@ interface Props extends ComponentProps<'div'> {
 }
 
 /** The box and the heading that a permission request and a question share. */
-export function SheetFrame({ heading, behind, holdsKeys, aside, children, ...rest }: Props): ReactNode {
+export function SheetFrame({ asks, subagent, behind, holdsKeys, aside, children, ...rest }: Props): ReactNode {
   return (
     <div role="alertdialog" data-holds-keys={holdsKeys} tabIndex={-1} {...rest}>
       <header>
         <p>
-          <strong>{heading}</strong>
+          <strong>{`${subagent === undefined ? 'Hermes' : 'A subagent'} ${asks}`}</strong>
           {behind > 0 && <span className="quiet"> · {behind} more waiting</span>}
         </p>
         {aside}
       </header>
+      {subagent !== undefined && (
+        <p className="permission-subagent" title={subagent}>
+          <span className="quiet">Its goal:</span> <VisibleText text={subagent} />
+        </p>
+      )}
       {children}
     </div>
   );

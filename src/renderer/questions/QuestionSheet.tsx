@@ -82,7 +82,8 @@ function Sheet({ question, behind }: { question: Question; behind: number }): Re
       holdsKeys={holdsKeys}
       onFocus={claimKeys}
       onKeyDown={onKeyDown}
-      heading={isSecret ? 'Hermes asks for a secret' : 'Hermes has a question'}
+      asks={isSecret ? 'asks for a secret' : 'has a question'}
+      subagent={question.subagent}
       behind={behind}
     >
       <p className="question-message" id={describedBy} tabIndex={0}>

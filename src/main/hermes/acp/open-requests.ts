@@ -18,6 +18,9 @@ export const NO_TIES: Ties = { cards: [], endsWithTurn: false };
 type Asked =
   { callId: string; respond(response: RequestPermissionResponse): void } | { form: Form; respond(reply: Reply): void };
 
+/** The agent's clock for a request starts before ours. */
+const CLOCKS_DIFFER_MS = 5000;
+
 const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 
 /** The permission requests and questions that an agent waits on. One that is withdrawn gets no response from us. */
@@ -39,7 +42,7 @@ export class OpenRequests {
   permission(request: PermissionRequest, ties: Ties, signal: AbortSignal): Promise<RequestPermissionResponse> {
     const { promise, resolve } = Promise.withResolvers<RequestPermissionResponse>();
     this.#open.set(request.id, { ...ties, callId: request.callId, respond: resolve });
-    if (request.expiresAt === null) this.#onTakenBack(request.id, signal, () => resolve(CANCELLED));
+    this.#onTakenBack(request.id, signal, () => resolve(CANCELLED), request.expiresAt);
     this.emit({ type: 'permission', request });
     return promise;
   }
@@ -49,7 +52,8 @@ export class OpenRequests {
     const { promise, resolve } = Promise.withResolvers<Reply>();
     this.#open.set(id, { ...ties, form, respond: resolve });
     this.#onTakenBack(id, signal, () => resolve({ action: 'cancel' }));
-    this.emit({ type: 'question', question: { id, message: form.message, fields: form.fields } });
+    const { message, fields, subagent } = form;
+    this.emit({ type: 'question', question: { id, message, fields, subagent } });
     return promise;
   }
 
@@ -98,8 +102,10 @@ export class OpenRequests {
     this.emit({ type: 'withdrawn', id });
   }
 
-  #onTakenBack(id: string, signal: AbortSignal, respond: () => void): void {
+  #onTakenBack(id: string, signal: AbortSignal, respond: () => void, expiresAt: number | null = null): void {
     signal.addEventListener('abort', () => {
+      // One that runs out is left to our own timer, which keeps it on screen as expired.
+      if (expiresAt !== null && Date.now() > expiresAt - CLOCKS_DIFFER_MS) return;
       this.withdraw(id);
       respond();
     });

@@ -18,6 +18,7 @@ export const maskedPromptSchema = z.object({
   title: z.string().catch(''),
   message: z.string().catch(''),
   fields: z.array(z.object({ name: z.string(), label: z.string().catch(''), masked: z.boolean().catch(true) })),
+  _meta: z.unknown().optional(),
 });
 
 export type MaskedPrompt = z.infer<typeof maskedPromptSchema>;

@@ -4,20 +4,30 @@ import type {
   RequestPermissionRequest,
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk/unstable';
+import { z } from 'zod';
 import type { PermissionRequest } from '#shared/chat';
 import type { Listeners } from '#shared/listeners';
 import { isModelConfirmation } from '../gateway';
 import type { AgentEvent } from './agent-event';
 import type { AgentProcess, Incoming } from './agent-process';
+import type { ExtensionLink } from './extension-link';
 import type { Greeting } from './greeting';
 import { NO_TIES, type OpenRequests, type Ties } from './open-requests';
 import type { Prompter } from './prompter';
 import { elicitationForm, maskedForm, type MaskedPrompt, type Reply } from './questions';
+import { ToolCards } from './tool-cards';
+
+/** What our extension adds to a request: the goal of the subagent that asks, and the limit in the user's config. */
+const addedSchema = z
+  .object({ petasos: z.object({ subagent: z.string().optional(), limitMs: z.number().optional() }) })
+  .transform(({ petasos }) => petasos)
+  .catch({});
 
 interface Asker {
   events: Listeners<AgentEvent>;
   requests: OpenRequests;
   greeting: Greeting;
+  extension: ExtensionLink;
   isViewer: boolean;
   turns: Prompter;
   peer: AgentProcess;
@@ -42,8 +52,14 @@ export class RequestIntake implements Incoming {
   async onPermission(wire: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
     if (this.#held) await this.#held.promise;
     const { events, requests, greeting, isViewer } = this.agent;
-    const limit = isViewer ? null : greeting.quirks.permissionMs;
+    const { subagent, limitMs } = addedSchema.parse(wire._meta);
+    const limit = limitMs ?? (isViewer ? null : greeting.quirks.permissionMs);
     const expiresAt = limit === null ? null : Date.now() - (this.agent.peer.process.relay?.delayMs() ?? 0) + limit;
+    if (subagent !== undefined) {
+      // Its call is in the subagent's own transcript, so no card of this chat may be taken for it.
+      const [asked] = new ToolCards().ask(randomUUID(), wire, expiresAt);
+      return requests.permission({ ...asked, subagent }, { ...NO_TIES, ownId: asked.callId }, signal);
+    }
     const [request, changes] = this.agent.turns.reader.cards.ask(randomUUID(), wire, expiresAt);
     if (isModelConfirmation(wire.toolCall.toolCallId)) return requests.permission(request, NO_TIES, signal);
     for (const event of changes)
@@ -61,8 +77,10 @@ export class RequestIntake implements Incoming {
   }
 
   onMaskedPrompt(prompt: MaskedPrompt, signal: AbortSignal): Promise<Reply> {
-    const ties = { ...this.#tiesTo('other'), cards: [], ownId: prompt.promptId };
-    return this.agent.requests.question(maskedForm(prompt), ties, signal);
+    const { subagent } = addedSchema.parse(prompt._meta);
+    const endsWithTurn = subagent === undefined && this.#tiesTo('other').endsWithTurn;
+    const ties = { cards: [], endsWithTurn, ownId: prompt.promptId };
+    return this.agent.requests.question({ ...maskedForm(prompt), subagent }, ties, signal);
   }
 
   onMaskedPromptCancelled(promptId: string): void {
@@ -77,9 +95,10 @@ export class RequestIntake implements Incoming {
   }
 
   #tiesTo(kind: PermissionRequest['kind']): Ties {
-    // It may be the background work that asks, and that outlasts the turn and its calls.
-    if (this.agent.turns.hasBackgroundWork && !this.agent.isViewer) return NO_TIES;
-    const open = this.agent.turns.reader.cards.open(kind);
+    const { turns, extension, isViewer } = this.agent;
+    // Unless subagents name themselves, it may be one of them that asks, and it outlasts the turn and its calls.
+    if (turns.hasBackgroundWork && !isViewer && !extension.has('subagent_requests')) return NO_TIES;
+    const open = turns.reader.cards.open(kind);
     return { cards: open.map(({ id }) => id), endsWithTurn: true };
   }
 }
