@@ -1,12 +1,12 @@
 import type { Prompt } from '#shared/transcript/model';
 import { withoutNotes } from './notes';
 import { withoutImageMarks } from './quirks';
+import { SKILL_REQUEST, SKILL_START, withSkillsAsTyped } from './skill-messages';
 
 /** After a Stop, Hermes stores the stopped prompt, this, and the next prompt as one message. */
 export const AFTER_STOP = '\n\nUser correction/guidance after interrupt: ';
 
-/** Stands between a skill's text and what the user asked of it. */
-export const SKILL_REQUEST = 'The user has provided the following instruction alongside the skill invocation: ';
+export { SKILL_REQUEST };
 
 const CRON_PREAMBLE = '[IMPORTANT: You are running as a scheduled cron job.';
 
@@ -20,7 +20,7 @@ interface Expansion {
 const noWords = (): string => '';
 
 const EXPANSIONS: Expansion[] = [
-  { start: '[IMPORTANT: The user has invoked the "', words: skillWords },
+  { start: SKILL_START, words: skillWords },
   { start: '[IMPORTANT: The following skill(s) were listed for this job', words: cronWords },
   { start: CRON_PREAMBLE, words: cronWords },
   // A chat platform's skill, as in `[IMPORTANT: The "notes" skill is auto-loaded.` Nothing marks where its text ends.
@@ -99,16 +99,12 @@ function withoutRepeatedPrompt(message: string): string {
 }
 
 function skillWords(message: string): string {
-  if (message.includes(SKILL_REQUEST + CRON_PREAMBLE)) return cronWords(message);
-  // Skills that were typed together are named with their slashes.
-  const command = `/${capture(/"\/?([^"]*)"/, message)}`;
-  if (/^[^\n]*" (?:stacked )?skill bundle,/.test(message)) {
-    const [header = ''] = message.split('\n\n[Loaded as part of the ', 1);
-    return `${command} ${capture(/\nUser instruction: (.*)/s, header)}`;
-  }
-  // The skill's own text may quote the marker, and comes first.
-  const request = message.split(SKILL_REQUEST).slice(1).at(-1) ?? '';
-  return `${command} ${request.replace(/\n\n\[Runtime note: .*/s, '')}`;
+  return isCronRun(message) ? cronWords(message) : withSkillsAsTyped(message);
+}
+
+/** A job's skills are put before its prompt just as a typed one is. */
+export function isCronRun(message: string): boolean {
+  return message.includes(SKILL_REQUEST + CRON_PREAMBLE);
 }
 
 /** The job's own prompt comes last, after the preamble and the data that Hermes gathered for this run. */
