@@ -1,4 +1,5 @@
 import type { AgentCommand } from './chat';
+import { cliOnlyCommands, MAY_BE_OFFERED } from './cli-commands';
 import type { CommandId } from './commands';
 
 /** A command that the user defined. `body` is a shell command, another command, or a prompt with placeholders. */
@@ -16,11 +17,13 @@ export interface UserCommands {
 }
 
 export interface SlashCommand extends AgentCommand {
-  source: 'Hermes' | 'Quick' | 'Project' | 'Petasos';
+  source: 'Hermes' | 'Quick' | 'Project' | 'Petasos' | 'Skill' | 'Bundle' | 'Terminal';
   /** What is done for it. With neither, it goes to Hermes as typed. */
   user?: UserCommand;
   action?: CommandId;
 }
+
+const SOURCES = { skill: 'Skill', bundle: 'Bundle', terminal: 'Terminal' } as const;
 
 const OURS: [name: string, action: CommandId, description: string][] = [
   ['new', 'new-chat', 'Start a new chat'],
@@ -31,10 +34,16 @@ const OURS: [name: string, action: CommandId, description: string][] = [
   ['restart', 'restart-agent', 'Restart the agent'],
 ];
 
-/** Of two with one name, the agent's wins, then the user's. The agent's queue loses images and ignores Stop, so ours stands in. */
+/**
+ * Of two with one name, the agent's own wins, then the user's, ours, a skill and last the CLI's. The agent's queue loses
+ * images and ignores Stop, so ours stands in.
+ */
 export function listCommands(advertised: AgentCommand[], users: UserCommand[]): SlashCommand[] {
+  const cliOnly = cliOnlyCommands(advertised).filter(
+    ({ name }) => advertised.length > 0 || !MAY_BE_OFFERED.includes(name),
+  );
   const all = [
-    ...advertised.map((own): SlashCommand => ({ ...own, source: own.name === 'queue' ? 'Petasos' : 'Hermes' })),
+    ...advertised.filter(({ kind }) => kind === undefined).map(fromAgent),
     ...users.map((user): SlashCommand => ({ ...user, source: user.type === 'template' ? 'Project' : 'Quick', user })),
     ...OURS.map(([name, action, description]): SlashCommand => ({
       name,
@@ -43,8 +52,19 @@ export function listCommands(advertised: AgentCommand[], users: UserCommand[]): 
       source: 'Petasos',
       action,
     })),
+    ...[...advertised.filter(runsTurn), ...cliOnly].map(fromAgent),
   ];
   return all.filter((command, index) => all.findIndex(({ name }) => name === command.name) === index);
+}
+
+/** A skill or a bundle goes to the model as any message does. */
+export function runsTurn({ kind }: AgentCommand): boolean {
+  return kind === 'skill' || kind === 'bundle';
+}
+
+function fromAgent(command: AgentCommand): SlashCommand {
+  if (command.kind) return { ...command, source: SOURCES[command.kind] };
+  return { ...command, source: command.name === 'queue' ? 'Petasos' : 'Hermes' };
 }
 
 /** A command that takes messages from the model. It is sent, under `name`, only once the user has confirmed it. */
@@ -58,9 +78,13 @@ export interface Confirmation {
   erasesRows: boolean;
 }
 
-/** What is left for the page to do once the main process has routed what was typed. */
+/** What is left for the page to do once the main process has routed what was typed. A `kept` draft stays in the composer. */
 export type Submitted =
-  { type: 'done' } | { type: 'steered' } | { type: 'action'; action: CommandId; name: string } | Confirmation;
+  | { type: 'done' }
+  | { type: 'kept' }
+  | { type: 'steered' }
+  | { type: 'action'; action: CommandId; name: string }
+  | Confirmation;
 
 export function parseSlash(text: string): { name: string; argument: string } | null {
   const [, name, argument = ''] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];

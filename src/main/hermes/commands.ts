@@ -1,6 +1,6 @@
 // Hermes's own slash commands, as far as a client must know what they do.
 import type { AgentCommand, SessionFacts } from '#shared/chat';
-import { parseSlash } from '#shared/slash';
+import { parseSlash, runsTurn } from '#shared/slash';
 import { isAtMost } from './quirks';
 
 type Advertised = Partial<Pick<SessionFacts, 'version' | 'commands' | 'isViewer'>>;
@@ -22,7 +22,8 @@ export function erasureIn(text: string): Erasure | undefined {
 export function compressCommand({ version = null, commands = [] }: Advertised): AgentCommand | undefined {
   if (commands.length === 0)
     return { name: isAtMost(version, 19) ? 'compact' : 'compress', description: '', hint: null };
-  return commands.find(({ name }) => name === 'compress') ?? commands.find(({ name }) => name === 'compact');
+  const own = commands.filter(({ kind }) => kind === undefined);
+  return own.find(({ name }) => name === 'compress') ?? own.find(({ name }) => name === 'compact');
 }
 
 /** The text with the command's name as this release has it. Under the other name it would go to the model. */
@@ -41,10 +42,16 @@ export function savesErasureOnlyFirst(facts: Advertised): boolean {
   return erasesRows(facts) && !isAtMost(facts.version ?? null, 17);
 }
 
-/** The text as a command, if the agent has listed one of that name. */
+/** The text as a command, if the agent has listed one of that name that it answers itself. */
 export function listedCommand(text: string, { commands = [] }: Advertised): ReturnType<typeof parseSlash> {
   const command = parseSlash(text);
-  return commands.some(({ name }) => name === command?.name) ? command : null;
+  return commands.some(({ name, kind }) => name === command?.name && kind === undefined) ? command : null;
+}
+
+/** Whether the text starts with a skill or a bundle that the agent has listed. */
+export function isSkill(text: string, { commands = [] }: Advertised): boolean {
+  const typed = parseSlash(text)?.name;
+  return commands.some((command) => command.name === typed && runsTurn(command));
 }
 
 /** Whether Hermes answers this by itself, without the model. */

@@ -38,14 +38,14 @@ export function adoptDraft(chatId: string, saved: Draft): void {
   else useDrafts.setState({ [chatId]: saved });
 }
 
-/** Hands the draft to `deliver`, and clears it once that has succeeded. What is typed meanwhile stays. */
-export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<void>): Promise<void> {
+/** Hands the draft to `deliver`, and clears it once that has taken it. What is typed meanwhile stays. */
+export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<boolean>): Promise<void> {
   const part = unsentPart(chatId);
   if (!canSend(part)) return;
   leaving.set(chatId, joined(leaving.get(chatId) ?? EMPTY_DRAFT, part, ''));
   const settle = (): void => void leaving.set(chatId, without(leaving.get(chatId) ?? EMPTY_DRAFT, part));
-  await deliver(part).finally(settle);
-  editDraft(chatId, without(draftOf(chatId), part));
+  const isTaken = await deliver(part).finally(settle);
+  editDraft(chatId, isTaken ? without(draftOf(chatId), part) : {});
 }
 
 /** A carry-over alone is no message. */

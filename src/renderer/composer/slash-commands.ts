@@ -14,12 +14,12 @@ export async function steer(chatId: string, text: string, messageId?: string): P
   toast(STEERED);
 }
 
-/** Hands the draft to the main process, which routes it, and does the part that needs a window. */
-export async function deliver(store: ChatStore, draft: Draft, runAction: (id: CommandId) => void): Promise<void> {
+/** Hands the draft to the main process, which routes it, and does the part that needs a window. Gives whether it was taken. */
+export async function deliver(store: ChatStore, draft: Draft, runAction: (id: CommandId) => void): Promise<boolean> {
   const chatId = store.getState().id;
   const submitted = await callChat('chat.submit', { chatId, messageId: crypto.randomUUID(), draft });
-  if (submitted.type === 'done') return;
-  if (submitted.type === 'steered') return toast(STEERED);
+  if (submitted.type === 'steered') toast(STEERED);
+  if (submitted.type !== 'action' && submitted.type !== 'confirm') return submitted.type !== 'kept';
   // What follows reads the chat's store, which is out of date once the chat is left.
   if (!isWatched(store)) {
     const cause = `/${submitted.name} was not run, as you left its chat.`;
@@ -27,4 +27,5 @@ export async function deliver(store: ChatStore, draft: Draft, runAction: (id: Co
   }
   if (submitted.type === 'action') runAction(submitted.action);
   else askToErase(chatId, submitted);
+  return true;
 }

@@ -6,13 +6,14 @@ import type { Listeners } from '#shared/listeners';
 import { parseSlash } from '#shared/slash';
 import { imagesOf, type Prompt } from '#shared/transcript/model';
 import { wordingOf } from '#shared/wording';
-import { isOwnCommand, modelSwitchedTo, savesErasureOnlyFirst, withAdvertisedName } from '../commands';
+import { isOwnCommand, isSkill, modelSwitchedTo, savesErasureOnlyFirst, withAdvertisedName } from '../commands';
 import { isSteerNotice } from '../quirks';
 import type { AgentEvent } from './agent-event';
 import { type AgentProcess, Refusal } from './agent-process';
 import type { Greeting } from './greeting';
 import type { OpenRequests } from './open-requests';
 import type { SessionSettings } from './session-settings';
+import { skillMeta, type SkillReport, skillTexts, withSkillReport } from './skill-prompt';
 import { isClosing } from './tool-cards';
 import type { TurnReader } from './turn-reader';
 import { type Answer, judgeTurn, judgeViewedTurn, type Verdict } from './turn-verdict';
@@ -23,6 +24,7 @@ const STDERR_LAG_MS = 50;
 const promptAnswer = z.object({
   stopReason: z.string(),
   usage: z.object({ totalTokens: z.number() }).nullish().catch(null),
+  _meta: skillMeta,
 });
 
 interface Prompted {
@@ -83,13 +85,15 @@ export class Prompter {
       const text = (this.#running = withAdvertisedName(wordingOf(prompt), this.#advertised));
       this.#hasRunTurn ||= !isOwnCommand(text, this.#advertised);
       const images = imagesOf(prompt).map(({ url }) => imageBlock(url));
+      const texts = isSkill(prompt.sentAs ?? prompt.text, this.#advertised) ? skillTexts(prompt) : [text];
       this.#steers = [];
-      const answer = await this.#answerTo(text === '' ? images : [{ type: 'text', text }, ...images]);
+      const answer = await this.#answerTo([...texts.filter(Boolean).map(textBlock), ...images]);
       // A steer that crossed the turn's end runs as a prompt, and no other may go out until that is over.
       const steers = this.#steers;
       this.#steers = null;
       await Promise.all(steers);
       const verdict = await this.#judge(answer);
+      if (answer.skill) return { ...verdict, end: withSkillReport(verdict.end, answer.skill, prompt) };
       const modelId = modelSwitchedTo(text, heard.lastChunk);
       if (modelId === null) return verdict;
       this.learn({ modelId });
@@ -104,7 +108,7 @@ export class Prompter {
   steer(guidance: string): boolean {
     if (!this.#steers || this.reader.heard.cancelled) return false;
     this.reader.unansweredSteers++;
-    this.#steers.push(this.#answerTo([{ type: 'text', text: `/steer ${guidance}` }]).catch(() => null));
+    this.#steers.push(this.#answerTo([textBlock(`/steer ${guidance}`)]).catch(() => null));
     return true;
   }
 
@@ -155,7 +159,7 @@ export class Prompter {
     return canLoad || canResume ? verdict : { ...verdict, needsRestart: false };
   }
 
-  async #answerTo(prompt: ContentBlock[]): Promise<Answer> {
+  async #answerTo(prompt: ContentBlock[]): Promise<Answer & { skill?: SkillReport | null }> {
     try {
       const parsed = promptAnswer.safeParse(
         await this.agent.peer.request('session/prompt', { sessionId: this.agent.sessionId, prompt }),
@@ -165,7 +169,7 @@ export class Prompter {
       const total = (this.#tokensSoFar = parsed.data.usage?.totalTokens ?? before);
       // A total that fell means that Hermes rebuilt the agent, as a typed /model does.
       const spent = total === null || before === null ? 0 : total < before ? total : total - before;
-      return { stopReason: parsed.data.stopReason, tokens: spent > 0 ? spent : undefined };
+      return { stopReason: parsed.data.stopReason, tokens: spent > 0 ? spent : undefined, skill: parsed.data._meta };
     } catch (error) {
       if (error instanceof Refusal) return { error: error.message };
       throw error;
@@ -182,6 +186,10 @@ export class Prompter {
       ? text.trim()
       : null;
   }
+}
+
+function textBlock(text: string): ContentBlock {
+  return { type: 'text', text };
 }
 
 function imageBlock(dataUrl: string): ContentBlock {

@@ -4,6 +4,8 @@ import type { SessionFacts } from '#shared/chat';
 
 const described = { name: z.string(), description: z.string().nullish() };
 
+const commandMeta = z.object({ petasos: z.object({ kind: z.enum(['skill', 'bundle', 'terminal']) }) });
+
 /** The answer to session/new, load and resume. `models` has left the protocol's schema, but Hermes still sends it. */
 export const sessionAnswer = z
   .object({
@@ -43,10 +45,11 @@ export function factsInUpdate(update: SessionUpdate): Partial<SessionFacts> | nu
   switch (update.sessionUpdate) {
     case 'available_commands_update':
       return {
-        commands: update.availableCommands.map(({ name, description, input }) => ({
+        commands: update.availableCommands.map(({ name, description, input, _meta }) => ({
           name,
           description,
           hint: input?.hint ?? null,
+          ...commandMeta.safeParse(_meta).data?.petasos,
         })),
       };
     case 'usage_update':
