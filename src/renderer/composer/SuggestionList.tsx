@@ -1,3 +1,4 @@
+import './SuggestionList.css';
 import type { ReactNode } from 'react';
 import { OptionList } from '../ui/OptionList';
 import type { Suggestions } from './use-suggestions';
@@ -17,8 +18,10 @@ export function SuggestionList({
             <code>
               {label} {hint && <span className="quiet">{hint}</span>}
             </code>
-            <span className="clipped quiet">{description}</span>
-            <small>{source}</small>
+            <span className="clipped quiet" title={description}>
+              {description}
+            </span>
+            <small data-source={source}>{source}</small>
           </>
         )}
       </OptionList>

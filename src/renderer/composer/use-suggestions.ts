@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useState } from 'react';
-import { listCommands } from '#shared/slash';
+import { commandBeingTyped, suggestCommands } from '#shared/command-menu';
+import { listCommands, runsTurn } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
 import { useAnswer } from '../ui/use-answer';
 import { callComposer } from './attaching';
@@ -33,10 +34,10 @@ export function useSuggestions(
   const session = useChat((chat) => chat.session);
   const [moved, setMoved] = useState({ word: '', active: 0, dismissed: false });
   const before = text.slice(0, caret);
-  const word = /^\/[\w-]*$/.exec(text)?.[0] ?? /(?<=^|\s)@\S*$/.exec(before.slice(-500))?.[0] ?? '';
+  const word = commandBeingTyped(text, caret) ?? /(?<=^|\s)@\S*$/.exec(before.slice(-500))?.[0] ?? '';
   const isSlash = word.startsWith('/');
   const isPath = word.startsWith('@');
-  const { value: user } = useAnswer(`${chatId} ${isSlash}`, async () =>
+  const { value: user, isStale } = useAnswer(`${chatId} ${isSlash}`, async () =>
     isSlash ? callComposer('composer.commands', { chatId }) : null,
   );
   const paths = useAnswer(`${chatId} ${isPath && word}`, async () =>
@@ -45,17 +46,11 @@ export function useSuggestions(
 
   const typed = word.slice(1).toLowerCase();
   const options: Suggestion[] = isSlash
-    ? listCommands(session.commands, user?.commands ?? [])
-        .filter(({ name }) => name.includes(typed))
-        .sort(
-          (a, b) =>
-            a.name.indexOf(typed) - b.name.indexOf(typed) || Number(b.name === typed) - Number(a.name === typed),
-        )
-        .map((command) => ({
-          ...command,
-          label: `/${command.name}`,
-          text: `/${command.name}${command.hint ? ' ' : ''}`,
-        }))
+    ? suggestCommands(listCommands(session.commands, user?.commands ?? []), text, isStale).map((command) => ({
+        ...command,
+        label: `/${command.name}`,
+        text: `/${command.name}${command.hint || runsTurn(command) ? ' ' : ''}`,
+      }))
     : (paths.value ?? [])
         .filter((path) => path.toLowerCase().startsWith(typed))
         .map((path) => ({ label: path, text: `@${path}${path.endsWith('/') ? '' : ' '}` }));
@@ -63,14 +58,16 @@ export function useSuggestions(
   if (word === '' || moved.dismissed || options.length === 0) return null;
 
   const active = Math.min(moved.active, options.length - 1);
-  const choose = (option: Suggestion): void => replace(isSlash ? 0 : caret - word.length, option.text);
+  const choose = (option: Suggestion): void => replace(word === text ? 0 : caret - word.length, option.text);
+  const isComplete = (option: Suggestion): boolean =>
+    isSlash ? option.label === word.toLowerCase() : option.text === word;
   const onKey = ({ key, shiftKey }: KeyboardEvent): boolean => {
     const option = options[active];
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (step) setMoved({ ...moved, active: (active + step + options.length) % options.length });
     else if (key === 'Escape') setMoved({ ...moved, dismissed: true });
     // Enter on a command that is already complete sends it.
-    else if (option && !shiftKey && (key === 'Tab' || (key === 'Enter' && option.text !== word))) choose(option);
+    else if (option && !shiftKey && (key === 'Tab' || (key === 'Enter' && !isComplete(option)))) choose(option);
     else return false;
     return true;
   };

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Launch } from '#shared/ipc/terminal';
 import type { ChatStore } from '../chat/chat-store';
+import { draftOf, editDraft } from '../chat/drafts';
 import { focusedChat } from '../chat/watched-chats';
 import { callWindow } from '../shell/window-store';
 import { attempt } from '../ui/toast-store';
@@ -23,6 +24,8 @@ export interface TerminalTab {
   /** Counts its starts. Raising it runs the program again. */
   run: number;
   ended: boolean;
+  /** A command from the composer, to be put at the program's prompt once it shows one. */
+  toType?: string;
 }
 
 interface Terminals {
@@ -57,6 +60,18 @@ export function launch(what: Launch, chat: ChatStore = focusedChat()): void {
   useTerminals.setState({ tabs: known ? tabs : [...tabs, tab], shownId: tab.id });
   if (tab.ended) changeTab(tab.id, { chatId, run: tab.run + 1, ended: false });
   setMode('terminal');
+}
+
+/** Has the terminal that is shown take a command. Pressing Enter is left to the user. */
+export function typeInTerminal(command: string): void {
+  const { mode, shownId } = useTerminals.getState();
+  if (mode === 'terminal' && shownId !== null) changeTab(shownId, { toType: command });
+}
+
+/** The command is at the prompt, so the composer can let go of it. */
+export function noteTyped({ id, chatId, toType }: TerminalTab): void {
+  changeTab(id, { toType: undefined });
+  if (draftOf(chatId).text.trim() === toType) editDraft(chatId, { text: '' });
 }
 
 export function changeTab(id: string, change: Partial<TerminalTab>): void {

@@ -6,6 +6,7 @@ import { inChat } from './chat';
 const bytes = z.instanceof(Uint8Array);
 
 export const composerCalls = {
+  /** Also has Hermes look for skills again, which come with the chat's session. */
   'composer.commands': call(inChat).returns<UserCommands>(),
   /** Paths in the chat's folder that start so. A folder ends in a slash. */
   'composer.paths': call(inChat.extend({ start: z.string().max(4096) })).returns<string[]>(),
