@@ -207,6 +207,8 @@ export type Notice =
   | { type: 'remark'; text: string }
   /** What a quick command printed. */
   | { type: 'output'; command: string; text: string }
+  /** What was typed is a command that only Hermes's CLI has. */
+  | { type: 'terminal-only'; command: string }
   | { type: 'trouble'; failure: Failure };
 
 /** What a chat is doing. */

@@ -16,6 +16,7 @@ import { AgentChoices } from './agent-choices';
 import { AgentMemory } from './agent-memory';
 import { AgentWork, type WorkOwner } from './agent-work';
 import type { Restoration } from './chat-session';
+import { relistCommands, type Unsendable, whyUnsendable } from './command-check';
 import type { ChatContext } from './context';
 import type { Report } from './machine-terms';
 import type { ForeignChange } from './timeline/timeline';
@@ -91,6 +92,14 @@ export class ChatAgent {
 
   commandIn({ text, sentAs = text }: Message): ReturnType<typeof listedCommand> {
     return listedCommand(sentAs, this.#agent?.facts ?? {});
+  }
+
+  async whyUnsendable(message: Message): Promise<Unsendable | null> {
+    return this.#agent && whyUnsendable(this.context.hermes, this.#agent, message, this.#life.signal);
+  }
+
+  async relistCommands(): Promise<void> {
+    if (this.#agent) await relistCommands(this.#agent);
   }
 
   /** Whether another writer has changed the session since the load. An agent with work in the background is left to it. */

@@ -222,6 +222,13 @@ export class Chat {
     this.#save();
   }
 
+  /** Skills may have been added or removed since the agent listed them. */
+  relistCommands(): void {
+    this.#agent?.relistCommands().catch((error: unknown) => {
+      this.context.log('app', `Chat ${this.id} could not list its skills: ${toFailure(error).cause}`);
+    });
+  }
+
   takeBack(messageIds: string[], draft: Draft): void {
     const edit = this.#state.outbox.find(({ message }) => message.replaces && messageIds.includes(message.id));
     this.#saver.saveDraft({ ...draft, ...(edit && { replaces: edit.message.replaces }) });

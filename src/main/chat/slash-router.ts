@@ -3,11 +3,13 @@ import { runQuickCommand } from '#main/hermes/quick-command';
 import { fillTemplate } from '#main/hermes/scarf';
 import { readUserCommands } from '#main/hermes/user-commands';
 import type { Draft, SessionFacts } from '#shared/chat';
+import { SHORT_NAMES } from '#shared/cli-commands';
 import { FailureError, toFailure } from '#shared/failure';
 import {
   type Confirmation,
   listCommands,
   parseSlash,
+  runsTurn,
   type SlashCommand,
   type Submitted,
   type UserCommand,
@@ -61,18 +63,27 @@ export class SlashRouter {
         routes.filter((known) => known !== route),
       );
     }
+    const fullName = route ? undefined : SHORT_NAMES.get(name ?? '');
+    if (fullName) return this.#route(id, { ...draft, text: `/${fullName} ${argument}`.trim() }, routes);
     if (user?.type === 'template') return send(text, fillTemplate(user, argument));
     // These are known even before the agent has listed its commands.
     if (!user && (name === 'queue' || name === 'steer')) {
       if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
       if (erasureIn(argument)) return this.#route(id, { ...draft, text: argument }, []);
+      const inner = parseSlash(argument)?.name;
+      if (routes.some((known) => known.name === inner && known.kind))
+        return this.#route(id, { ...draft, text: argument }, routes);
       if (name === 'queue' || !chat.view.can.steer || attachments.length > 0 || replaces !== undefined)
         return send(argument);
       chat.steer(argument);
       return { type: 'steered' };
     }
     const erasure = user ? undefined : erasureIn(text);
-    if (!route && !erasure) return send(text);
+    if (route?.kind === 'terminal') {
+      chat.notify({ type: 'terminal-only', command: text });
+      return { type: 'kept' };
+    }
+    if (!erasure && (!route || runsTurn(route))) return send(text);
     if (attachments.length > 0) throw invalid(`/${name} takes no attachments.`, 'Send or remove them first.');
     if (erasure) return confirmationOf(erasure, chat.view.session, argument);
     if (route?.action) return { type: 'action', action: route.action, name: route.name };

@@ -111,9 +111,14 @@ export class TurnRunner {
 
   /** All that must hold before a prompt goes out. Gives what to report in its place if it must not. */
   async #prepare(message: Message, agent: ChatAgent): Promise<Report | null> {
-    const { timeline, details, reader, gateway, isHeldByGateway, isStopping, save } = this.parts;
+    const { timeline, details, reader, gateway, isHeldByGateway, isStopping, notify, save } = this.parts;
     const erases = !agent.isViewer && erasureIn(message.sentAs ?? message.text) !== undefined;
     await agent.choices?.settled;
+    const unsendable = await agent.whyUnsendable(message);
+    if (unsendable) {
+      notify(unsendable);
+      return { type: 'turn-withdrawn', message, until: 'edited' };
+    }
     // However long the ledger takes: behind a turn from elsewhere, the prompt would be given that turn's words.
     const [isFresh] = await Promise.all([
       // A rewind names a row, so it waits for the rows however long they take.

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { TerminalOffer } from '../composer/TerminalOffer';
 import { AnsiText } from '../output/AnsiText';
 import { LastUpdated } from '../servers/LinkBanner';
 import { FailureCard } from '../ui/FailureCard';
@@ -25,6 +26,7 @@ export function ChatNotice(): ReactNode {
       </FailureCard>
     );
   }
+  if (notice.type === 'terminal-only') return <TerminalOffer command={notice.command} onDone={dismiss} />;
   if (notice.type === 'output') {
     return (
       <section className="notice command-output" aria-label={`Output of ${notice.command}`}>

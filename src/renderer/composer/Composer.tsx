@@ -90,7 +90,7 @@ export function Composer(): ReactNode {
         aria-controls={suggestions ? ids.suggestions : undefined}
         aria-activedescendant={suggestions ? `${ids.suggestions}-${suggestions.active}` : undefined}
         dir="auto"
-        placeholder={`${can.stop ? 'Queue a message' : 'Message Hermes'}, or / for commands`}
+        placeholder={`${can.stop ? 'Queue a message' : 'Message Hermes'}, or / for commands and skills`}
         value={draft.text}
         onChange={({ target }) => take(target)}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}

@@ -10,7 +10,7 @@ import { IconButton } from '../ui/IconButton';
 import { isComposing } from '../ui/keys';
 import { Menu, MenuItem } from '../ui/Menu';
 import { Screen } from './screen';
-import { changeTab, closeTab, launch, LAUNCH_NAMES, type TerminalTab, useTerminals } from './terminal-store';
+import { changeTab, closeTab, launch, LAUNCH_NAMES, noteTyped, type TerminalTab, useTerminals } from './terminal-store';
 
 const LAUNCHERS = ['chat', 'shell', 'setup', 'model', 'whatsapp', 'signal'] as const;
 
@@ -50,7 +50,7 @@ export default function TerminalPane(): ReactNode {
 }
 
 function TerminalView({ tab, shown }: { tab: TerminalTab; shown: boolean }): ReactNode {
-  const { id, run, ended } = tab;
+  const { id, run, ended, toType } = tab;
   const element = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen | null>(null);
   const [ending, setEnding] = useState<Failure | number | null>(null);
@@ -70,6 +70,8 @@ function TerminalView({ tab, shown }: { tab: TerminalTab; shown: boolean }): Rea
   const start = useEffectEvent(() => screen?.start(tab).catch((error: unknown) => onEnd(toFailure(error))));
   useEffect(() => void start(), [screen, run]);
   useEffect(() => (shown && !finding ? screen?.focus() : undefined), [screen, shown, finding, run]);
+  const onTyped = useEffectEvent(() => noteTyped(tab));
+  useEffect(() => (toType ? screen?.typeAtPrompt(toType, onTyped) : undefined), [screen, toType]);
 
   const restart = (
     <button type="button" className="button" onClick={() => changeTab(id, { run: run + 1, ended: false })}>

@@ -11,6 +11,7 @@ import { attempt } from '../ui/toast-store';
 import { paintBlocks } from './blocks';
 import { THEME } from './colors';
 import type { TerminalTab } from './terminal-store';
+import { forgetPrompt, typeAtPrompt } from './type-ahead';
 
 const call = caller<typeof terminalCalls>();
 
@@ -57,7 +58,11 @@ export class Screen {
         if (from === terminalId)
           xterm.write(bytes, () => attempt(call('terminal.drawn', { terminalId, bytes: bytes.length })));
       }),
-      on('terminal.exited', ({ terminalId: from, code }) => from === terminalId && onExit(code)),
+      on('terminal.exited', ({ terminalId: from, code }) => {
+        if (from !== terminalId) return;
+        forgetPrompt(xterm);
+        onExit(code);
+      }),
     ];
   }
 
@@ -73,6 +78,10 @@ export class Screen {
   setScale(percent: number): void {
     this.#xterm.options.fontSize = (FONT_PX * percent) / 100;
     this.#refit();
+  }
+
+  typeAtPrompt(text: string, onTyped: () => void): () => void {
+    return typeAtPrompt(this.#xterm, text, onTyped);
   }
 
   focus(): void {

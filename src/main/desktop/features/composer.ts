@@ -24,7 +24,10 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const folderOf = (chatId: string): Promise<string> => workspace.open(chatId).details.fullFolder(signal);
 
   page.serve(composerCalls, {
-    'composer.commands': async ({ chatId }) => readUserCommands(hermes, await folderOf(chatId), signal),
+    'composer.commands': async ({ chatId }) => {
+      workspace.open(chatId).relistCommands();
+      return readUserCommands(hermes, await folderOf(chatId), signal);
+    },
     'composer.paths': async ({ chatId, start }) => {
       const within = start.slice(0, start.lastIndexOf('/') + 1);
       const typed = start.slice(within.length).toLowerCase();
