@@ -6,6 +6,7 @@ one decoder, and another thread passes all the output through that. It is the on
 
 import inspect
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -19,6 +20,8 @@ from ..probe import Missing, find
 ENVIRONMENT = "tools.environments.base:BaseEnvironment"
 REDACT = "agent.redact:redact_terminal_output"
 INTERVAL_SECONDS = 0.25
+# Hermes's patterns take a second over some text, and hold up its reading of the command's output meanwhile.
+MAX_SHARE_OF_TIME = 0.02
 
 
 @dataclass
@@ -57,13 +60,15 @@ class Sender:
                 self._send()
 
     def _follow(self) -> None:
-        seen = ""
-        while not self._ended.wait(INTERVAL_SECONDS):
+        seen, worked = "", 0.0
+        while not self._ended.wait(max(INTERVAL_SECONDS, worked / MAX_SHARE_OF_TIME)):
+            began = time.thread_time()
             with self._lock:
-                if self._ended.is_set() or self._tail.kept is seen or (self._receipt and not self._receipt.done()):
-                    continue
-                seen = self._tail.kept
-                self._send()
+                is_read = not self._receipt or self._receipt.done()
+                if is_read and self._tail.kept is not seen and not self._ended.is_set():
+                    seen = self._tail.kept
+                    self._send()
+            worked = time.thread_time() - began
 
     def _send(self) -> None:
         text = self._tail.shown(self._ended.is_set())
