@@ -1,7 +1,6 @@
 import './output.css';
 import Anser from 'anser';
 import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
-import { withoutRedrawn } from './printed-lines';
 
 const SHOWN_AT_FIRST = 50_000;
 
@@ -16,9 +15,8 @@ const COLORS: Record<string, string> = {
   black: 'var(--text-quiet)',
 };
 
-export function AnsiText({ text: printed, whole = false }: { text: string; whole?: boolean }): ReactNode {
+export function AnsiText({ text, whole = false }: { text: string; whole?: boolean }): ReactNode {
   const [asked, setAsked] = useState(false);
-  const text = useMemo(() => withoutRedrawn(printed), [printed]);
   const shown = whole || asked ? text : text.slice(0, SHOWN_AT_FIRST);
   const runs = useMemo(() => Anser.ansiToJson(shown, { use_classes: true, remove_empty: true }), [shown]);
   return (
