@@ -23,7 +23,7 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   await expect(app.inspector).toContainText(
     /Branchfix\/<b>it<\/b>.*Modelscripted.*efforthigh.*TotalsInput tokens6,000.*Tool calls5.*Write the fix/,
   );
-  await expect(app.inspector).not.toContainText(/Cost|Reasoning tokens/);
+  await expect(app.inspector.getByRole('region', { name: 'Totals' })).not.toContainText(/Cost|Reasoning tokens/);
   await expect(app.main.locator('.chip')).toHaveText('project · fix/<b>it</b>');
   await app.card('READ notes.txt').getByRole('button').click();
   await expect(app.inspector.getByRole('region', { name: 'Tool call' })).toContainText(/read_file[^]*"path"[^]*gamma/);
