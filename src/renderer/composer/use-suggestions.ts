@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useState } from 'react';
+import type { Notice } from '#shared/chat';
 import { commandBeingTyped, suggestCommands } from '#shared/command-menu';
 import { listCommands, runsTurn } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
@@ -24,6 +25,14 @@ export interface Suggestions {
   onKey: (event: KeyboardEvent) => boolean;
 }
 
+/** What the user has done with the menu, since the word and the notice last changed. */
+interface Moved {
+  word: string;
+  refusal: Notice | null;
+  active: number;
+  dismissed: boolean;
+}
+
 /** Commands after a leading slash, and paths after an @, for the word that ends at the caret. */
 export function useSuggestions(
   chatId: string,
@@ -32,7 +41,10 @@ export function useSuggestions(
   replace: (from: number, words: string) => void,
 ): Suggestions | null {
   const session = useChat((chat) => chat.session);
-  const [moved, setMoved] = useState({ word: '', active: 0, dismissed: false });
+  const refusal = useChat(({ notice }) =>
+    notice?.type === 'terminal-only' || notice?.type === 'trouble' ? notice : null,
+  );
+  const [moved, setMoved] = useState<Moved>({ word: '', refusal: null, active: 0, dismissed: false });
   const before = text.slice(0, caret);
   const word = commandBeingTyped(text, caret) ?? /(?<=^|\s)@\S*$/.exec(before.slice(-500))?.[0] ?? '';
   const isSlash = word.startsWith('/');
@@ -54,7 +66,9 @@ export function useSuggestions(
     : (paths.value ?? [])
         .filter((path) => path.toLowerCase().startsWith(typed))
         .map((path) => ({ label: path, text: `@${path}${path.endsWith('/') ? '' : ' '}` }));
-  if (moved.word !== word) setMoved({ word, active: 0, dismissed: false });
+  // The menu would cover the notice that says why the command in the composer was not sent.
+  if (moved.word !== word || moved.refusal !== refusal)
+    setMoved({ word, refusal, active: 0, dismissed: refusal !== null && refusal !== moved.refusal });
   if (word === '' || moved.dismissed || options.length === 0) return null;
 
   const active = Math.min(moved.active, options.length - 1);

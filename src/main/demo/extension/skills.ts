@@ -32,7 +32,7 @@ export const skills: Act = {
     let expansion: string | null = null;
 
     stage.eachSession((session) => {
-      const [update, runTurn, { script }] = [session.update.bind(session), session.runTurn.bind(session), session];
+      const [update, runTurn] = [session.update.bind(session), session.runTurn.bind(session)];
       session.update = (news) => {
         const listed = commandsUpdate.safeParse(news).data;
         if (!listed) return update(news);
@@ -41,11 +41,13 @@ export const skills: Act = {
         return relist();
       };
       session.runTurn = (typed, ...rest) => {
-        const prompt = expansion ?? typed;
+        const [message, { script }] = [expansion, session];
         expansion = null;
-        return runTurn(prompt, ...rest);
+        if (message === null) return runTurn(typed, ...rest);
+        // The scripted model answers a message's last paragraph.
+        session.script = () => script(message.split('\n\n').at(-1) ?? '');
+        return runTurn(message, ...rest).finally(() => (session.script = script));
       };
-      session.script = (prompt) => script(prompt.includes(INVOKED) ? (prompt.split('\n\n').at(-1) ?? '') : prompt);
     });
     stage.intercept('_petasos/list_commands', async () => {
       relist();
@@ -59,8 +61,6 @@ export const skills: Act = {
     });
   },
 };
-
-const INVOKED = '[IMPORTANT: The user has invoked the ';
 
 function installed(home: string): Skill[] {
   const own = globSync('skills/**/SKILL.md', { cwd: home }).map((path): Skill => {
@@ -80,7 +80,7 @@ function expand(typed: string, home: string): string | null {
   const skill = name ? installed(home).find((known) => known.name === name.toLowerCase()) : undefined;
   if (!skill) return null;
   return [
-    `${INVOKED}"${skill.name}" skill, which follows.]`,
+    `[IMPORTANT: The user has invoked the "${skill.name}" skill, which follows.]`,
     skill.text.trim(),
     `[Skill directory: ${join(home, 'skills', skill.name)}]\nIts paths start there.`,
     ...(request ? [`The user has provided the following instruction alongside the skill invocation: ${request}`] : []),
