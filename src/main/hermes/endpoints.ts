@@ -95,11 +95,12 @@ export function hasOtherKey({ config, hasFallbackKey }: ProviderSetup): boolean 
  *     custom:big, anthropic:opus  →  unchanged, by command: the chat moves
  */
 export function planSwitch(setup: ProviderSetup, current: Endpoint | null, modelId: string): ModelSwitch {
-  if (!current) return { modelId, by: 'request' };
   const { config } = setup;
-  const model = modelId.replace(new RegExp(`^(?:custom|${current.provider}):`, 'i'), '');
+  const model = modelId.replace(new RegExp(`^(?:custom|${current?.provider ?? 'custom'}):`, 'i'), '');
   const named = namedEndpoints(config).find(({ name }) => model.toLowerCase().startsWith(`${name}:`));
-  if (named) return { modelId: modelIdAt(named.name, model.slice(named.name.length + 1)), by: 'request' };
+  if (named && (current || !PROVIDERS.has(named.name)))
+    return { modelId: modelIdAt(named.name, model.slice(named.name.length + 1)), by: 'request' };
+  if (!current) return { modelId, by: 'request' };
 
   const isBare = model === modelId;
   if (isBare && PROVIDERS.has(/^[^:]*(?=:)/.exec(model.toLowerCase())?.[0] ?? '')) return { modelId, by: 'command' };
