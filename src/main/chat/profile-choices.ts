@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readConfig } from '#main/hermes/config';
 import { expectedModel } from '#main/hermes/endpoints';
+import type { Hermes } from '#main/hermes/hermes';
+import type { StoredRoute } from '#main/hermes/history/chats';
 import { configuredEffort } from '#main/hermes/model-config';
-import { storedRoute } from '#main/hermes/own-keys';
 import { KnownChoices } from '#main/store/known-choices';
 import type { Choice, SessionFacts, SessionOption } from '#shared/chat';
 import { type Defaults, EFFORT, effortIn, namedById, UNSET_EFFORT, USUAL_EFFORTS } from '#shared/choices';
@@ -43,7 +44,7 @@ export async function expectedFacts(
   const [known, { values }, route] = await Promise.all([
     knownChoices(context),
     readConfig(hermes, signal),
-    sessionId === null ? {} : storedRoute(hermes, sessionId, signal),
+    sessionId === null ? {} : routeAtLoad(hermes, sessionId, signal),
   ]);
   const { useExtension } = context.settings();
   const last = known.offer();
@@ -60,6 +61,13 @@ export async function expectedFacts(
     modeId: offer?.modes[0]?.id ?? null,
     options: efforts ? [effortOption(efforts, effort)] : [],
   };
+}
+
+/** A chat that no agent can load goes on in a copy, which takes the configured model. */
+async function routeAtLoad(hermes: Hermes, sessionId: string, signal: AbortSignal): Promise<Partial<StoredRoute>> {
+  const history = await hermes.history();
+  const [chat, route] = await Promise.all([history.chat(sessionId, signal), history.route(sessionId, signal)]);
+  return (chat?.canContinue && route) || {};
 }
 
 function effortOption(listed: Choice[], configured: string): SessionOption {

@@ -90,11 +90,7 @@ async function hasGateway(hermes: Hermes, signal: AbortSignal): Promise<boolean>
 }
 
 /** A database that cannot be read is reported by the chat's timeline, and must not keep the chat from opening. */
-export async function storedRoute(
-  hermes: Hermes,
-  sessionId: string,
-  signal: AbortSignal,
-): Promise<Partial<StoredRoute>> {
+async function storedRoute(hermes: Hermes, sessionId: string, signal: AbortSignal): Promise<Partial<StoredRoute>> {
   const history = await hermes.history();
   return (await history.route(sessionId, signal).catch(() => null)) ?? {};
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { forkChat } from '#main/chat/chat-actions';
+import { forkChat } from '#main/chat/forks';
 import { ModelInventory } from '#main/chat/model-inventory';
 import { setDefaults, shownIn } from '../../support/choices';
 import { describeExtended } from '../../support/extended';
@@ -94,7 +94,7 @@ describeExtended((test) => {
       await app.ask('After');
       expect([app.view.session.modelId, app.view.notice]).toEqual([modelId, null]);
     }
-    const fork = await open({ chatId: await forkChat(app.workspace, app.chat, signal), store: 'other.db' });
+    const fork = await open({ chatId: (await forkChat(app.workspace, app.chat, signal)).id, store: 'other.db' });
     await fork.ask('In the fork');
 
     expect([work, local, model, arcee].map((place) => [modelsAsked(place), [...place.keys]])).toEqual([

@@ -21,6 +21,28 @@ test('what is chosen while the agent takes the earlier choices is not lost', asy
   expect(world.model.calls().map(({ model }) => model)).toEqual(['scripted-large']);
 });
 
+test('a stored chat shows its own model, and one that will go on in a copy the configured one', async ({ world }) => {
+  world.extend();
+  world.write(
+    '.hermes/config.yaml',
+    '\ufeffmodel: {default: scripted, provider: custom}\r\nagent: {reasoning_effort: LOW}\r\n',
+  );
+  for (const source of ['acp', 'telegram']) {
+    world.seed(source, ['Hi', 'Ho'], { source });
+    world.db.setModel(source, 'scripted-large');
+  }
+  const { workspace } = new Headless(world, { chatId: 'acp' });
+  const shown = () =>
+    ['acp', 'telegram']
+      .map((id) => workspace.open(id).view.session)
+      .map(({ modelId, options }) => [modelId, options[0]?.current]);
+  await expect.poll(shown).toEqual([
+    ['custom:scripted-large', 'low'],
+    ['custom:scripted', 'low'],
+  ]);
+  expect(world.agents()).toEqual([]);
+});
+
 test('a default model that was refused is not tried again in that chat', async ({ world }) => {
   world.extend();
   const app = new Headless(world, { settings: {} });

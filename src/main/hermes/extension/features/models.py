@@ -87,13 +87,3 @@ def install(feature: Feature) -> None:
 
     for method in ("session/new", "session/load", "session/resume"):
         feature.intercept(method)(opened)
-
-    @feature.intercept("session/fork")
-    async def fork(params: Json, proceed: Proceed) -> Json:
-        """Hermes gives a copy the model's name and the configured provider."""
-        answer = await proceed(params)
-        if answer.get("sessionId"):
-            copy, route = sessions.get_session(answer["sessionId"]), route_of(sessions.get_session(params["sessionId"]))
-            if route.provider != MAIN and route != route_of(copy):
-                switch(copy, route, runtime_for(route))
-        return answer
