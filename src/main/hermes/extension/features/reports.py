@@ -12,6 +12,7 @@ from uuid import uuid4
 from ..client import Json, Proceed
 from ..feature import Feature
 from ..probe import find, find_optional
+from ..whole_batches import keep_batches_whole
 
 REGISTRY = "tools.process_registry:process_registry"
 DELEGATIONS = "tools.async_delegation"
@@ -29,6 +30,7 @@ def install(feature: Feature) -> None:
     unacknowledged: dict[str, tuple[Json, str]] = {}
     open_prompts: list[Json] = []
     draining = threading.Lock()
+    keep_batches_whole(feature)
 
     def offer(event: Json, text: str) -> None:
         report_id = event.get("delegation_id") or uuid4().hex
