@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import fields
+from signal import SIGTERM
 from typing import Any
 
 from ..client import Json
@@ -9,9 +10,11 @@ from ..feature import Feature
 from ..probe import Missing, find, takes
 
 REGISTRY = "tools.process_registry:process_registry"
-FIELDS = {"id", "command", "exited", "exit_code", "completion_reason", "output_buffer"}
+FIELDS = {"id", "command", "exited", "exit_code", "completion_reason", "termination_source", "output_buffer"}
 # Hermes keeps 200,000, which would be a lot to send each second.
 OUTPUT_CHARS = 40_000
+# Hermes names it to the model as who ended the process.
+SOURCE = "the user"
 
 
 def install(feature: Feature) -> None:
@@ -30,7 +33,7 @@ def install(feature: Feature) -> None:
     def state_of(process: Any) -> str:
         if not process.exited:
             return "running"
-        if process.completion_reason == "killed" or process.id in ended_by_user:
+        if process.completion_reason == "killed":
             return "stopped"
         return "done" if process.exit_code == 0 else "failed"
 
@@ -47,6 +50,13 @@ def install(feature: Feature) -> None:
         """Hermes writes its list of processes whenever one starts or ends."""
         feature.guarded(tell_changes)()
         return original(*args, **options)
+
+    @feature.wrap(f"{REGISTRY}._move_to_finished", "session")
+    def finish(original: Any, session: Any, *args: Any, **options: Any) -> Any:
+        """Hermes ends a shell's children first. If the shell then exits, the model would hear of a success."""
+        if session.id in ended_by_user:
+            session.completion_reason, session.termination_source, session.exit_code = "killed", SOURCE, -SIGTERM
+        return original(session, *args, **options)
 
     @feature.serve("process_output")
     def output(params: Json) -> Json:
@@ -65,7 +75,7 @@ def install(feature: Feature) -> None:
         ended_by_user.add(process.id)
         # The model has not seen this end, so it is still told of it if it asked to be.
         unseen = {"consume_output": False} if takes(registry.kill_process, "consume_output") else {}
-        result = registry.kill_process(process.id, source="the user", **unseen)
+        result = registry.kill_process(process.id, source=SOURCE, **unseen)
         if result.get("status") == "error":
             ended_by_user.discard(process.id)
             raise RuntimeError(f"Hermes could not end the process: {result.get('error')}")
