@@ -1,16 +1,23 @@
 import { dialog } from 'electron';
+import type { Chat } from '#main/chat/chat';
 import type { Scope } from './scope';
+
+const WORK_ENDS = 'Its subagents and background processes will end.';
+
+/** Background work ends with its agent, also under a relay. Only a gateway goes on with it. */
+function losesWork({ view: { work, session } }: Chat): boolean {
+  return work.isRunning && !session.isViewer;
+}
 
 /**
  * The chats whose turn or background work would be cut off if these windows closed. A turn under a server's relay
- * or in a gateway goes on by itself, but while the link is down its prompt may not have got there. Background
- * work ends with its agent, also under a relay.
+ * or in a gateway goes on by itself, but while the link is down its prompt may not have got there.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
   const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
     workspace.chats.filter((chat) => {
-      const { can, session, activity, work } = chat.view;
-      if (work.isRunning && !session.isViewer) return true;
+      const { can, session, activity } = chat.view;
+      if (losesWork(chat)) return true;
       if (!can.stop) return false;
       const isLinked = !remote || remote.status.type === 'connected';
       return activity !== 'following' && !(isLinked && (chat.runsUnderRelay || session.isViewer));
@@ -23,10 +30,11 @@ export function turnsAtStake(scopes: Scope[]): string[] {
 export async function mayInterrupt(scopes: Scope[], action: string): Promise<boolean> {
   const titles = turnsAtStake(scopes);
   if (titles.length === 0) return true;
+  const hasWork = scopes.some(({ workspace }) => workspace.chats.some(losesWork));
   const { response } = await dialog.showMessageBox({
     type: 'warning',
     message: 'Hermes is still working. Stop it?',
-    detail: `What it has written so far is kept.\n\n${titles.join('\n')}`,
+    detail: `What it has written so far is kept.${hasWork ? ` ${WORK_ENDS}` : ''}\n\n${titles.join('\n')}`,
     buttons: [action, 'Cancel'],
     defaultId: 1,
     cancelId: 1,
