@@ -37,6 +37,7 @@ export class AgentWork {
   processes: BackgroundProcess[] = [];
   /** Whether work runs of which the extension tells nothing. */
   isPolling = false;
+  readonly #since = Date.now();
   #lastReportWait: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: Parts) {
@@ -71,6 +72,11 @@ export class AgentWork {
   /** Whether the model will hear of its work's end without being asked. */
   get isReported(): boolean {
     return this.parts.agent.extension.has('reports');
+  }
+
+  /** Whether a subagent that is known only from its rows may still run. One of an earlier agent ended with that. */
+  mayRun({ startedAt, endedAt }: Subagent): boolean {
+    return this.isPolling && endedAt === null && startedAt >= this.#since;
   }
 
   afterPrompt(): void {

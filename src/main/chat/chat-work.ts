@@ -40,7 +40,7 @@ export class ChatWork implements WorkOwner {
     this.#sources = sources;
     const stored = this.#stored
       .filter(({ id }) => !subagents.some((subagent) => subagent.id === id))
-      .map((each): Subagent => (isPolling && each.endedAt === null ? { ...each, state: 'running' } : each));
+      .map((each): Subagent => (live?.mayRun(each) ? { ...each, state: 'running' } : each));
     const view = { subagents: [...stored, ...subagents], processes, isRunning };
     if (!isDeepStrictEqual(view, this.#view)) this.#view = view;
     return this.#view;
@@ -68,13 +68,14 @@ export class ChatWork implements WorkOwner {
   /** The timeline reports a database that cannot be read, so what fails here is only logged. */
   async refresh(): Promise<void> {
     const { context, details, timeline, signal, redraw } = this.parts;
-    const { id, sessionId } = details.entry;
+    const { id, sessionId, origin } = details.entry;
     const mayHaveAny = timeline.shown.some((turn) => toolCalls(turn).length > 0);
     if (sessionId === null || !mayHaveAny) return;
     try {
       const { database: path } = await context.hermes.install();
       if (this.#database?.path !== path) this.#database = new StateDatabase(context.hermes.host, path);
-      const stored = await readSubagents(this.#database, sessionId, signal);
+      // A chat that goes on in a copy shows the calls of its original.
+      const stored = await readSubagents(this.#database, [sessionId, ...(origin ? [origin.sessionId] : [])], signal);
       if (isDeepStrictEqual(stored, this.#stored)) return;
       this.#stored = stored;
       redraw();

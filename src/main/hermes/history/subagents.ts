@@ -6,7 +6,7 @@ import { TEXT } from './message-sql';
 import { anyOf, sql, type Sql } from './sql';
 
 /** More of an answer than fits on a subagent's row. */
-export const NEWS_CHARS = 300;
+const NEWS_CHARS = 300;
 
 const subagentRow = z.object({
   id: z.string(),
@@ -20,13 +20,13 @@ const subagentRow = z.object({
 
 type SubagentRow = z.infer<typeof subagentRow>;
 
-/** The subagents that any session of a chat has started, oldest first. Releases before 0.18 do not mark them. */
+/** The subagents that any session of these chats has started, oldest first. Releases before 0.18 do not mark them. */
 export async function readSubagents(
   database: StateDatabase,
-  sessionId: string,
+  sessionIds: string[],
   signal: AbortSignal,
 ): Promise<Subagent[]> {
-  const [rows] = await database.read((schema) => [subagentsOf(schema, sessionId)], signal);
+  const [rows] = await database.read((schema) => [subagentsOf(schema, sessionIds)], signal);
   return parseRows(subagentRow, rows).flatMap((row) => {
     if (row.goal === null) return [];
     const state = stateOf(row);
@@ -42,8 +42,8 @@ export async function readSubagents(
 }
 
 /** Planner hint: `CROSS JOIN` has sessions looked up from the chain, and not scanned. */
-function subagentsOf(schema: Schema, sessionId: string): Sql {
-  return sql`WITH RECURSIVE ${chainsOf(schema, anyOf([sessionId]))}
+function subagentsOf(schema: Schema, sessionIds: string[]): Sql {
+  return sql`WITH RECURSIVE ${chainsOf(schema, anyOf(sessionIds))}
     SELECT s.id, s.started_at AS startedAt, s.ended_at AS endedAt,
       (SELECT ${TEXT} FROM messages m WHERE m.session_id = s.id AND m.role = 'user'
         ORDER BY m.timestamp, m.id LIMIT 1) AS goal,
