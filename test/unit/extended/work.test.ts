@@ -2,8 +2,15 @@ import { expect } from 'vitest';
 import { subagentsOf } from '../../../src/renderer/work/delegations';
 import { toolCalls } from '#shared/transcript/model';
 import { describeExtended } from '../../support/extended';
-import { linesOf } from '../../support/headless';
+import { type Headless, linesOf } from '../../support/headless';
 import { PATIENT, reportsTo, subagentsIn, untilReported } from '../../support/work';
+
+async function workBesideSubagents(app: Headless) {
+  await app.ask('Split #delegate600');
+  await expect.poll(() => subagentsIn(app).filter((line) => line.includes('Running sleep')), PATIENT).toHaveLength(2);
+  app.send('Meanwhile #wait601');
+  await app.untilToolRuns();
+}
 
 describeExtended((test) => {
   test('subagents are followed, report once, and are still there after a relaunch', async ({ world, open }) => {
@@ -39,10 +46,7 @@ describeExtended((test) => {
 
   test('a report waits behind a running turn, and Stop does not hold it', async ({ world, open }) => {
     const app = await open();
-    await app.ask('Split #delegate600');
-    await expect.poll(() => subagentsIn(app).filter((line) => line.includes('Running sleep')), PATIENT).toHaveLength(2);
-    app.send('Meanwhile #wait601');
-    await app.untilToolRuns();
+    await workBesideSubagents(app);
     app.send('Afterwards');
     for (const { id } of app.view.work.subagents) await app.chat.work.end({ kind: 'subagent', id });
     await expect.poll(() => app.view.outbox, PATIENT).toHaveLength(2);
@@ -62,10 +66,7 @@ describeExtended((test) => {
 
   test('a report that was saved and not sent goes once, when Hermes next runs', async ({ world, open }) => {
     const app = await open();
-    await app.ask('Split #delegate600');
-    await expect.poll(() => subagentsIn(app).filter((line) => line.includes('Running sleep')), PATIENT).toHaveLength(2);
-    app.send('Meanwhile #wait601');
-    await app.untilToolRuns();
+    await workBesideSubagents(app);
     for (const { id } of app.view.work.subagents) await app.chat.work.end({ kind: 'subagent', id });
     await expect.poll(() => app.view.outbox, PATIENT).toHaveLength(1);
     await app.chat.handOver('cli', async () => undefined);
@@ -107,5 +108,24 @@ describeExtended((test) => {
     expect(reportsTo(world)[1]).toContain('exit code -15');
     await app.restartAgent();
     expect([app.lines.length, app.view.work.processes]).toEqual([5, []]);
+  });
+
+  test('without the extension, subagents are shown from their rows, and ending one says why not', async ({ open }) => {
+    const app = await open({ settings: { useExtension: false } });
+    await app.ask('Split #delegate600');
+    const listed = () => app.chat.work.refresh().then(() => app.view.work.subagents.map(({ state }) => state));
+    await expect.poll(listed, PATIENT).toEqual(['running', 'running']);
+    expect([app.view.notice, app.view.work.isRunning]).toEqual([{ type: 'background' }, true]);
+    const { id } = app.view.work.subagents[0]!;
+    await expect(app.chat.work.end({ kind: 'subagent', id })).rejects.toThrow(/extension.*Settings/);
+  });
+
+  test('ending a subagent that waits for permission takes its request away', async ({ world, open }) => {
+    const app = await open();
+    app.send('Clean #delegaterisky');
+    await expect.poll(() => app.view.requests, PATIENT).toMatchObject([{ subagent: 'Clear the build folder #risky' }]);
+    await app.chat.work.end({ kind: 'subagent', id: app.view.work.subagents[0]!.id });
+    await untilReported(app);
+    expect([app.view.requests, app.view.work.subagents[0]?.state, reportsTo(world).length]).toEqual([[], 'stopped', 1]);
   });
 });

@@ -19,17 +19,20 @@ const inBackground = (command: string, reportsExit: boolean): ScriptedReply[] =>
   { text: 'It runs in the background.' },
 ];
 
-/** Like the extension, it gives up on the request when the subagent is ended. */
+/** A request is taken back when its subagent is ended. The extension cancels it, and the stand-in closes its card. */
 function askAs(goal: string, { peer, session }: Stage, stop: AbortSignal): ToolSession['ask'] {
   return async (toolCall, options) => {
+    const toolCallId = `perm-check-${randomUUID()}`;
     const answer = peer.request('session/request_permission', {
       sessionId: session.conversation.id,
-      toolCall: { toolCallId: `perm-check-${randomUUID()}`, ...toolCall },
+      toolCall: { toolCallId, ...toolCall },
       options: options.map(([optionId, kind, name]) => ({ optionId, kind, name })),
       _meta: { petasos: { subagent: goal } },
     });
     const ended = new Promise((resolve) => stop.addEventListener('abort', resolve));
-    return allowed.safeParse(await Promise.race([answer, ended])).success;
+    const outcome = await Promise.race([answer, ended]);
+    if (stop.aborted) session.update({ sessionUpdate: 'tool_call_update', toolCallId, status: 'failed' });
+    return allowed.safeParse(outcome).success;
   };
 }
 
