@@ -21,7 +21,7 @@ export const SHORT_NAMES = new Map([
 ]);
 
 /** These work here whether or not the agent lists them under this name. */
-const ALWAYS_HERE = new Set(['compact', 'compress', 'reset', 'queue', 'steer', ...SHORT_NAMES.keys()]);
+export const ALWAYS_HERE = new Set(['compact', 'compress', 'reset', 'queue', 'steer', ...SHORT_NAMES.keys()]);
 
 /** The commands that only the CLI has, given what the agent has listed. */
 export function cliOnlyCommands(advertised: AgentCommand[]): AgentCommand[] {

@@ -1,4 +1,5 @@
 // What the composer's `/` menu lists for what has been typed.
+import { ALWAYS_HERE, SHORT_NAMES } from './cli-commands';
 import type { SlashCommand } from './slash';
 
 /** Fewer letters than this are in nearly every description. */
@@ -19,10 +20,16 @@ export function suggestCommands(commands: SlashCommand[], text: string, isPartia
   const typed = stacked.pop() ?? '';
   if (stacked.length > 0) return skillsToStack(commands, stacked, typed);
   return commands
-    .map((command) => ({ command, rank: rankOf(command, typed, isPartial) }))
+    .map((command) => ({ command, rank: rankOf(command, typed, isPartial || ALWAYS_HERE.has(typed)) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank)
     .map(({ command }) => command);
+}
+
+/** Whether Enter sends the word, as it is this command in full. */
+export function isTypedInFull(word: string, { label, hint }: { label: string; hint?: string | null }): boolean {
+  const typed = word.toLowerCase();
+  return label === typed || (!hint && label.slice(1) === SHORT_NAMES.get(typed.slice(1)));
 }
 
 /** Lower is better, and -1 is no match. The CLI's many commands cannot run here, so they keep out of the way. */
@@ -33,6 +40,7 @@ function rankOf(command: SlashCommand, typed: string, isPartial: boolean): numbe
   const isFarAllowed = isHere && !isPartial && typed.length >= DESCRIPTION_FROM_LETTERS && words.length > 0;
   return [
     name === typed,
+    name === SHORT_NAMES.get(typed),
     isHere && name.startsWith(typed),
     isHere && name.includes(`-${typed}`),
     isHere && name.includes(typed),

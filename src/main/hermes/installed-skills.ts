@@ -2,13 +2,15 @@
 import { z } from 'zod';
 import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
-import { readText } from '#main/host/read-text';
 import { readConfig } from './config';
 import type { Hermes } from './hermes';
 import { skillCommand } from './skill-messages';
 
 /** Skills lie in folders by category, two deep at most as Hermes ships them. The bound ends a circle of links. */
 const MAX_DEPTH = 4;
+
+/** The name stands near the top, and a skill's text can run to 100 KB. */
+const HEAD_BYTES = 4096;
 
 const externalFolders = z
   .object({ skills: z.object({ external_dirs: z.union([z.string(), z.array(z.string())]) }) })
@@ -31,7 +33,7 @@ export async function isInstalledSkill(hermes: Hermes, command: string, signal: 
       .replace(/\$\{?(\w+)\}?/g, (whole, name: string) => facts.env[name] ?? whole);
   const list = (folder: string): ReturnType<Host['list']> => host.list(folder, signal).catch(() => []);
   const isNamedSo = async (file: string, fallback: string): Promise<boolean> =>
-    skillCommand(nameIn((await readText(host, file, signal).catch(() => null)) ?? '') ?? fallback) === command;
+    skillCommand(nameIn(await host.readFile(file, HEAD_BYTES, signal).catch(() => undefined)) ?? fallback) === command;
 
   const hasSkill = async (folder: string, depth: number): Promise<boolean> => {
     const entries = await list(folder);
@@ -50,8 +52,8 @@ export async function isInstalledSkill(hermes: Hermes, command: string, signal: 
 }
 
 /** Hermes also takes front matter that is not valid YAML, line by line. */
-function nameIn(text: string): string | undefined {
-  const [head = ''] = text.split(/\n---/, 1);
+function nameIn(bytes: Uint8Array | undefined): string | undefined {
+  const [head = ''] = new TextDecoder().decode(bytes).split(/\n---/, 1);
   return /^name:[ \t]*(\S.*?)(?:[ \t]+#.*)?$/m.exec(head)?.[1];
 }
 

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useState } from 'react';
 import type { Notice } from '#shared/chat';
-import { commandBeingTyped, suggestCommands } from '#shared/command-menu';
+import { commandBeingTyped, isTypedInFull, suggestCommands } from '#shared/command-menu';
 import { listCommands, runsTurn } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
 import { useAnswer } from '../ui/use-answer';
@@ -57,8 +57,9 @@ export function useSuggestions(
   );
 
   const typed = word.slice(1).toLowerCase();
+  const isPartial = isStale || session.commands.length === 0;
   const options: Suggestion[] = isSlash
-    ? suggestCommands(listCommands(session.commands, user?.commands ?? []), text, isStale).map((command) => ({
+    ? suggestCommands(listCommands(session.commands, user?.commands ?? []), text, isPartial).map((command) => ({
         ...command,
         label: `/${command.name}`,
         text: `/${command.name}${command.hint || runsTurn(command) ? ' ' : ''}`,
@@ -73,8 +74,7 @@ export function useSuggestions(
 
   const active = Math.min(moved.active, options.length - 1);
   const choose = (option: Suggestion): void => replace(word === text ? 0 : caret - word.length, option.text);
-  const isComplete = (option: Suggestion): boolean =>
-    isSlash ? option.label === word.toLowerCase() : option.text === word;
+  const isComplete = (option: Suggestion): boolean => (isSlash ? isTypedInFull(word, option) : option.text === word);
   const onKey = ({ key, shiftKey }: KeyboardEvent): boolean => {
     const option = options[active];
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
