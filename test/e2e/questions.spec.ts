@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, type Window } from '../support/app.ts';
 import type { Step } from '../support/sdk-agent.ts';
+import { filesWith } from '../support/secrets.ts';
 import { test } from '../support/use-sdk-agent.ts';
 import type { World } from '../support/world.ts';
 
@@ -226,14 +225,6 @@ test('a question out of sight notifies, counts on the badge and is listed', asyn
   await expect.poll(() => told.evaluate(({ badge }) => badge)).toBe(0);
 });
 
-function filesWith(world: World, text: string) {
-  const files = readdirSync(join(world.home, 'data'), { recursive: true, withFileTypes: true });
-  const paths = files.filter((file) => file.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  return paths.filter((path) =>
-    [Buffer.from(text), Buffer.from(text, 'utf16le')].some((bytes) => readFileSync(path).includes(bytes)),
-  );
-}
-
 test('a masked answer reaches the agent, and neither the data folder nor the log', async ({ world, app, play }) => {
   const secret = '1 hunter-two ';
   await play(SUDO, OPEN);
@@ -254,10 +245,10 @@ test('a masked answer reaches the agent, and neither the data folder nor the log
   await expect(app.dialog).toContainText(/_hermes\/masked_prompt[^]*plain-answer/);
   await expect(app.dialog).not.toContainText('hunter');
   // Before quitting too, which folds the database's write-ahead log away.
-  expect(filesWith(world, 'hunter')).toEqual([]);
+  expect(filesWith(world, 'hunter', 'data')).toEqual([]);
   await app.quit();
-  expect(filesWith(world, 'That is all.')).not.toEqual([]);
-  expect(filesWith(world, 'hunter')).toEqual([]);
+  expect(filesWith(world, 'That is all.', 'data')).not.toEqual([]);
+  expect(filesWith(world, 'hunter', 'data')).toEqual([]);
 });
 
 test('a password whose prompt is withdrawn halfway does not run on into the composer', async ({ world, app, play }) => {

@@ -36,11 +36,12 @@ Ask the forecast service.
   );
 }
 
-/** Every file in the world's home that holds the text. */
-export function filesWith({ home }: World, text: string) {
-  return readdirSync(home, { recursive: true, withFileTypes: true })
+/** Every file in the world's home, or in one of its folders, that holds the text. Chromium stores some as UTF-16. */
+export function filesWith({ home }: World, text: string, folder = '') {
+  const forms = [Buffer.from(text), Buffer.from(text, 'utf16le')];
+  return readdirSync(join(home, folder), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((path) => readFileSync(path).includes(text))
+    .filter((path) => forms.some((bytes) => readFileSync(path).includes(bytes)))
     .map((path) => path.slice(home.length + 1));
 }

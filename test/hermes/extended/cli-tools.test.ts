@@ -85,6 +85,26 @@ mcp_servers: {${server('wanted')}, ${server('withheld')}}`,
     expect(lastResult(world)).toContain('"exit_code": 124');
   });
 
+  test('where questions cannot be passed on, the model is not offered clarify', async ({ world, model, open }) => {
+    world.write('.hermes/plugins/later/plugin.yaml', 'name: later\n');
+    world.write(
+      '.hermes/plugins/later/__init__.py',
+      `import inspect
+def register(context):
+    from run_agent import AIAgent
+    taken = inspect.signature(AIAgent.__init__).parameters.values()
+    AIAgent.__init__.__signature__ = inspect.Signature([each for each in taken if each.name != 'clarify_callback'])
+`,
+    );
+    configure(world, 'plugins: {enabled: [later]}');
+    const app = await open();
+    await app.ask('Hi');
+    expect(app.view.session.extension).toMatchObject({
+      features: { clarify: expect.stringContaining('takes no `clarify_callback`'), cli_tools: null },
+    });
+    expect(takeRequests(model)[0]?.tools.filter((name) => /clarify|cronjob/.test(name))).toEqual(['cronjob']);
+  });
+
   test('a fallback model answers when the first is refused', async ({ world, model, open }) => {
     const spare = await startModel();
     onTestFinished(spare.stop);

@@ -75,6 +75,26 @@ test('a request expires by its timer, and not by a clock that has stepped on', (
   expect(effects.at(-1)).toMatchObject({ type: 'answer', optionId: null, verdict: 'expired' });
 });
 
+test("what a subagent asks outlasts a Stop and the turn's end, even with a limit, but not its agent", () => {
+  const about = { callId: 'c', kind: 'command' as const, reason: '', subject: '', diffs: [], options: [] };
+  const request = { ...about, id: 'r', subagent: 'Tidy up', expiresAt: 5, expired: false };
+  const question = { id: 'q', message: '', fields: [], subagent: 'Tidy up' };
+  const asked: ChatEvent[] = [
+    { type: 'asked', request },
+    { type: 'questioned', question },
+  ];
+  const stop: ChatEvent = { type: 'stop' };
+  for (const turn of [
+    [...asked, ended('done')],
+    [...asked, stop, ended('stopped')],
+    [stop, ...asked, ended('stopped')],
+  ]) {
+    const events = [...START, submit('a'), ...turn];
+    expect(run(events).state).toMatchObject({ requests: [request], questions: [question] });
+    expect(run([...events, { type: 'died', failure }]).state).toMatchObject({ requests: [], questions: [] });
+  }
+});
+
 test('whatever happens, a message is either still unsent or was prompted exactly once', async () => {
   const event = fc.constantFrom<ChatEvent | 'submit'>(
     ...START,

@@ -120,6 +120,16 @@ test('a detached turn outlives the app, shows on another computer, and leaves no
   await expectNothingLeft();
 });
 
+test('a detached turn that asks for permission is refused, since nobody could answer', async () => {
+  const { host, peer, expectNothingLeft } = await setUp({ lingerMs: 1500 });
+  peer.prompt(1, {});
+  expect(await peer.next()).toMatchObject({ method: 'permission' });
+  peer.relay?.detach();
+  await peer.process.end();
+  await host.close();
+  await expectNothingLeft();
+});
+
 test('an idle agent ends when it is detached', async () => {
   const { host, peer, expectNothingLeft } = await setUp();
   peer.relay?.detach();
