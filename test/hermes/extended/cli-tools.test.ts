@@ -105,7 +105,11 @@ def register(context):
     expect(takeRequests(model)[0]?.tools.filter((name) => /clarify|cronjob/.test(name))).toEqual(['cronjob']);
   });
 
-  test('a fallback model answers when the first is refused', async ({ world, model, open }) => {
+  test('a fallback model answers when the first is refused, and the chat stays on its own', async ({
+    world,
+    model,
+    open,
+  }) => {
     const spare = await startModel();
     onTestFinished(spare.stop);
     spare.scripts.status = () => [{ text: 'The spare answers.' }];
@@ -118,6 +122,10 @@ def register(context):
     expect(app.lines).toEqual(['#status404 → The spare answers.']);
     expect([model, spare].map(({ requests }) => requests.at(-1)?.model)).toEqual(['scripted', 'scripted-large']);
     expect([model.keys.has('spare-key'), [...spare.keys]]).toEqual([false, ['spare-key']]);
+
+    const again = await app.relaunch();
+    await again.ask('Back');
+    expect([world.model.prompts().at(-1), model.requests.at(-1)?.model]).toEqual(['Back', 'scripted']);
   });
 
   test('the next key of the pool is tried when one is refused', async ({ world, model, open }) => {

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from copy import copy
 from typing import Any
 
 from ..cli_options import CliOptions
@@ -9,6 +10,17 @@ from ..client import Json
 from ..feature import Feature
 from ..probe import find, find_optional
 from . import clarify
+
+
+class BeforeFallback:
+    """An agent that has fallen back, with the provider and the address that it was built with."""
+
+    def __init__(self, agent: Any) -> None:
+        self._agent = agent
+        vars(self).update({name: agent._primary_runtime[name] for name in ("provider", "base_url", "api_mode")})
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._agent, name)
 
 
 def install(feature: Feature) -> None:
@@ -47,6 +59,14 @@ def install(feature: Feature) -> None:
             runtime.get(key) == options.get(key) for key in ("base_url", "api_key")
         ):
             options["credential_pool"] = runtime["credential_pool"]
+
+    @feature.wrap("acp_adapter.session:SessionManager._persist", "state")
+    def persist(original: Any, manager: Any, state: Any, *args: Any, **options: Any) -> Any:
+        """Hermes would store the fallback's address with the chat's own model, and load the chat so for good."""
+        if getattr(state.agent, "_fallback_activated", False):
+            state = copy(state)
+            feature.guarded(lambda: setattr(state, "agent", BeforeFallback(state.agent)))()
+        return original(manager, state, *args, **options)
 
     apply_terminal_settings()
     # Only with this does Hermes offer `cronjob`. A command prefix may have dropped it.
