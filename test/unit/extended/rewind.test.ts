@@ -62,16 +62,13 @@ describeExtended((test) => {
     ]);
   });
 
-  test('a stopped prompt that a load joined to the edited one stays in the transcript', async ({ world, open }) => {
+  test('a failed prompt that a load joined to the edited one stays in the transcript', async ({ world, open }) => {
     const first = await open();
-    first.send('Wait #silent');
-    await expect.poll(() => world.model.calls(), { timeout: 120_000 }).toHaveLength(1);
-    first.chat.command({ type: 'stop' });
-    await first.ask('Two');
+    await first.ask('One #status401', 'Two');
     const app = await first.relaunch();
     await app.edit(1, 'Deux');
     expect(world.model.lastSeen().join()).not.toContain('Two');
-    const lines = ['Wait #silent → (stopped)', ...echoed('Deux')];
+    const lines = ['One #status401 → (failed)', ...echoed('Deux')];
     expect([app.lines, (await app.relaunch()).lines]).toEqual([lines, lines]);
   });
 
