@@ -13,13 +13,14 @@ COMMANDS = [
 ]
 
 # How the rows begin that Hermes writes in the user's name, where it does not mark them.
-NOTES = ("[System", "[CONTEXT ", "[Your active task list", "You've reached the maximum", "You just executed tool")
+NOTES = ("[CONTEXT ", "[Your active task list", "You've reached the maximum", "You just executed tool")
 
 
 def is_prompt(message: Json) -> bool:
-    content = message["content"]
-    is_note = message.get("display_kind") or (isinstance(content, str) and content.startswith(NOTES))
-    return message["role"] == "user" and not is_note
+    text = message["content"].strip() if isinstance(message["content"], str) else ""
+    # The user's own words may follow a note in brackets.
+    is_note = text.startswith(NOTES) or (text.startswith("[System") and text.endswith("]"))
+    return message["role"] == "user" and not message.get("display_kind") and not is_note
 
 
 def outline(messages: list[Json]) -> list[tuple[str, str]]:
@@ -64,14 +65,16 @@ def install(feature: Feature) -> None:
         kept, rest = state.history[: len(stored)], state.history[len(stored) :]
         # Only the agent's own messages still have their images.
         is_same = outline(kept) == outline(stored)
-        state.history = kept if is_same else stored
+        # Hermes joins a prompt that got no reply to the next one, which is the one that goes now.
+        is_joined = bool(stored) and stored[-1]["role"] == "user"
+        state.history = (kept[:-1] + stored[-1:] if is_joined else kept) if is_same else stored
         state.interrupted_prompt_text = ""
         agent._last_flushed_db_idx = len(stored)
         for reset in filter(None, resets):
             reset(state.session_id)
         if memory := getattr(agent, "_memory_manager", None):
             feature.guarded(memory.on_session_switch)(agent.session_id, reset=False, rewound=True)
-        return rest[0] if is_same and rest else None
+        return rest[0] if is_same and rest and not is_joined else None
 
     @feature.serve("rewind")
     def rewind(params: Json) -> Json:
