@@ -13,6 +13,7 @@ import type { Answers, Message, PermissionRequest } from '#shared/chat';
 import { type Failure, isFailure, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { AgentChoices } from './agent-choices';
+import { takeAgentFor } from './agent-for-session';
 import { AgentMemory } from './agent-memory';
 import { AgentWork, type WorkOwner } from './agent-work';
 import type { Restoration } from './chat-session';
@@ -121,7 +122,7 @@ export class ChatAgent {
       this.#folder = await checkFolder(this.context.hermes.host, folder ?? '~', signal);
       signal.throwIfAborted();
       this.owner.onFolder(this.#folder);
-      const { agent, initialized } = await this.context.pool.take(this.#folder, signal);
+      const { agent, initialized } = await takeAgentFor(this.context, sessionId, this.#folder, signal);
       this.#agent = agent;
       if (!signal.aborted) this.#listenTo(agent);
       const [needsCopy] = await Promise.all([this.owner.needsCopy(), initialized, after]);

@@ -7,6 +7,7 @@ import type { ForkPoint } from '#shared/chat';
 import { whyMissing } from '#shared/extension';
 import { FailureError } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
+import { takeAgentFor } from './agent-for-session';
 import { carryOver, excerptOf } from './carry-over';
 import type { Chat } from './chat';
 import type { Workspace } from './workspace';
@@ -48,7 +49,7 @@ async function forkBefore(
   turn: Turn | undefined,
   signal: AbortSignal,
 ): Promise<Chat> {
-  const { hermes, pool } = workspace.context;
+  const { hermes } = workspace.context;
   const { timeline, details } = chat;
   const { sessionId, folder } = details.entry;
   const cut = turn && timeline.cutBefore(turn.id);
@@ -60,12 +61,12 @@ async function forkBefore(
     fork.notify({ type: 'remark', text: `This fork gets the earlier turns as text, without their tool calls. ${why}` });
     return fork;
   };
-  if (cut && !cut.isInContext) return asText('Hermes no longer has them word for word.');
+  if (cut && (!cut.isInContext || kept.at(-1)?.isForgotten)) return asText('Hermes no longer has them word for word.');
 
   const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
   const restoreEndpoint = await prepareEndpoint(hermes, sessionId, signal);
   // The copy is made by a process of its own, so that it too has one writer.
-  const { agent, initialized } = await pool.take(cwd, new AbortController().signal);
+  const { agent, initialized } = await takeAgentFor(workspace.context, sessionId, cwd, new AbortController().signal);
   try {
     await initialized;
     const whyNoCopy = whyMissing(agent.extension.status, 'copies');

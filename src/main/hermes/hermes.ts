@@ -54,6 +54,10 @@ export class Hermes {
     this.host.spareDaemons(GATEWAY_DAEMON);
   }
 
+  get usesExtension(): boolean {
+    return this.options.usesExtension?.() ?? true;
+  }
+
   async install(): Promise<Install> {
     return (await this.#find()).install;
   }
@@ -69,7 +73,7 @@ export class Hermes {
 
   /** As far as is known before an agent says: what the last one said, or else whether the extension could start. */
   async whyMissing(feature: Feature, signal: AbortSignal): Promise<string | null> {
-    if (this.options.usesExtension?.() === false) return SWITCHED_OFF;
+    if (!this.usesExtension) return SWITCHED_OFF;
     if (this.#extension) return whyMissing(this.#extension, feature);
     const launch = await this.#extendedLaunch(await readLayout(this.host, await this.install(), signal), signal);
     return 'whyNot' in launch ? launch.whyNot : null;
@@ -80,8 +84,11 @@ export class Hermes {
     this.#found = this.#extension = null;
   }
 
-  /** With the extension where it can, and otherwise as plain `hermes acp`. The signal ends the process, at any time. */
-  async startAgent(folder: string, signal: AbortSignal): Promise<StartingAgent> {
+  /**
+   * With the extension where it can, and otherwise as plain `hermes acp`. The signal ends the process, at any time.
+   * `only` is a feature to start with even though the extension is switched off.
+   */
+  async startAgent(folder: string, signal: AbortSignal, only?: Feature): Promise<StartingAgent> {
     const { appVersion, log } = this.options;
     const install = await this.install();
     const layout = await readLayout(this.host, install, signal);
@@ -92,24 +99,25 @@ export class Hermes {
       if (launch?.preamble) process.stdin.write(launch.preamble);
       return process;
     };
-    const launch = await this.#extendedLaunch(layout, signal);
+    const launch = await this.#extendedLaunch(layout, signal, only);
     const isPlain = 'whyNot' in launch;
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([spawn(isPlain ? undefined : launch), import('./acp/agent')]);
     const agent = new Agent(process, log);
     if (signal.aborted) void agent.end();
     else signal.addEventListener('abort', () => void agent.end());
-    const initialized = agent.initialize(appVersion, isPlain ? launch : { startPlain: spawn }).then(() => {
+    const start = isPlain ? launch : { startPlain: spawn, whyNot: only ? SWITCHED_OFF : null };
+    const initialized = agent.initialize(appVersion, start).then(() => {
       this.version = agent.greeting.version;
-      if (!isPlain) this.#extension = agent.extension.status;
+      if (!isPlain && !only) this.#extension = agent.extension.status;
     });
     return { agent, initialized };
   }
 
-  async #extendedLaunch(layout: Layout, signal: AbortSignal): Promise<Launch | { whyNot: string }> {
+  async #extendedLaunch(layout: Layout, signal: AbortSignal, only?: Feature): Promise<Launch | { whyNot: string }> {
     if (layout.hasGateway) return { whyNot: 'This Hermes runs its chats in a gateway, which offers its own features.' };
-    if (this.options.usesExtension?.() === false) return { whyNot: SWITCHED_OFF };
-    return (await import('./extension/launch')).extendedLaunch(this, layout, signal);
+    if (!this.usesExtension && !only) return { whyNot: SWITCHED_OFF };
+    return (await import('./extension/launch')).extendedLaunch(this, layout, signal, only);
   }
 
   #find(): Promise<{ install: Install; history: History }> {

@@ -28,8 +28,12 @@ const CLIENT_CAPABILITIES = { elicitation: { form: {} }, _meta: { hermes: { mask
 /** For an agent that ignores methods it does not know, where Hermes refuses them. */
 const PING_LIMIT_MS = 3000;
 
-/** Why a process is plain Hermes, or how to start that in place of an extended one that fails. */
-export type Start = { whyNot: string } | { startPlain(): Promise<HostProcess> };
+export interface Start {
+  /** Why the process was started without the extension, or without most of it. */
+  whyNot: string | null;
+  /** Starts plain Hermes in the place of an extended one that fails. */
+  startPlain?(): Promise<HostProcess>;
+}
 
 /** One Hermes process and its one session, in our own terms. */
 export class Agent {
@@ -78,9 +82,9 @@ export class Agent {
       const answer = await this.#ask('initialize', params);
       this.greeting = greetingSchema.parse(answer);
       this.turns.reader = new TurnReader(this.greeting.quirks, this.log);
-      this.extension.greet(answer, start && 'whyNot' in start ? start.whyNot : null);
+      this.extension.greet(answer, start?.whyNot ?? null);
     } catch (error) {
-      if (this.#hasEnded || !start || 'whyNot' in start) throw error;
+      if (this.#hasEnded || !start?.startPlain) throw error;
       const lastWords = this.peer.output.findLast((line) => /^[\w.]*(Error|Missing): /.test(line)) ?? '';
       const whyNot = `The extension did not start. ${toFailure(error).cause} ${lastWords}`.trim();
       this.log('app', whyNot);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ExtensionStatus, type Feature, hasFeature, whyMissing } from '#shared/extension';
+import { type ExtensionStatus, type Feature, FEATURE_NAMES, hasFeature, whyMissing } from '#shared/extension';
 import { FailureError } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 
@@ -53,11 +53,12 @@ export class ExtensionLink {
     }, until);
   }
 
-  /** Takes the answer to `initialize`. `whyPlain` is why this process was started without the extension, if it was. */
-  greet(answer: unknown, whyPlain: string | null): void {
+  /** Takes the answer to `initialize`. `whyNot` is why this process was not given the features that it lacks. */
+  greet(answer: unknown, whyNot: string | null): void {
     const features = greeting.safeParse(answer).data?._meta.petasos.features;
-    if (features) this.#set({ type: 'on', features });
-    else this.#set(whyPlain === null ? this.status : { type: 'off', reason: whyPlain });
+    const withheld = Object.fromEntries(whyNot === null ? [] : FEATURE_NAMES.map((name) => [name, whyNot]));
+    if (features) this.#set({ type: 'on', features: { ...withheld, ...features } });
+    else this.#set(whyNot === null ? this.status : { type: 'off', reason: whyNot });
   }
 
   hear(event: ExtensionEvent): void {
