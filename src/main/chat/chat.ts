@@ -141,7 +141,17 @@ export class Chat {
     const { turns, open } = this.gateway.transcript;
     const blocker = this.context.slots.blocker(this, this.#claim);
     const hasSession = sessionId !== null;
-    const facts = { state, blocker, session, hasSession, canContinue, isDeleted, lastTurn: turns.at(-1) };
+    const { hasBackgroundWork } = this;
+    const facts = {
+      state,
+      blocker,
+      session,
+      hasSession,
+      canContinue,
+      isDeleted,
+      hasBackgroundWork,
+      lastTurn: turns.at(-1),
+    };
     const can = abilitiesOf(facts);
     if (!isDeepStrictEqual(can, this.#can)) this.#can = can;
     const { agent, outbox, requests, questions, turn } = state;

@@ -14,6 +14,7 @@ export interface ChatFacts {
   /** False for a chat that Hermes can neither load nor copy, or that was deleted in Hermes. */
   canContinue: boolean;
   isDeleted: boolean;
+  hasBackgroundWork: boolean;
   lastTurn: Turn | undefined;
 }
 
@@ -29,11 +30,13 @@ export function activityOf({ state, blocker }: Pick<ChatFacts, 'state' | 'blocke
 }
 
 export function abilitiesOf(facts: ChatFacts): Abilities {
-  const { state, session, hasSession, canContinue, isDeleted, lastTurn } = facts;
+  const { state, session, hasSession, canContinue, isDeleted, hasBackgroundWork, lastTurn } = facts;
   const activity = activityOf(facts);
   const hasTurn = state.turn !== null || state.gateway === 'busy';
   const isAtRest = activity === 'idle' || activity === 'failed';
   const takesTurn = canContinue && (isAtRest || activity === 'handed-over');
+  // A gateway's work outlasts its viewer.
+  const wouldEndWork = hasBackgroundWork && !session.isViewer;
   // A compress or a reset that worked is confirmed anew each time.
   const isRepeatable = !!lastTurn?.prompt && (!erasureIn(lastTurn.prompt.text) || lastTurn.outcome.type === 'failed');
   return {
@@ -46,7 +49,7 @@ export function abilitiesOf(facts: ChatFacts): Abilities {
     compress: isAtRest && lastTurn !== undefined && canContinue && compressCommand(session) !== undefined,
     fork: canContinue && hasSession && !hasTurn,
     chooseModel: !hasTurn,
-    continueInTerminal: !hasTurn && activity !== 'working-on-server' && !isDeleted,
+    continueInTerminal: !hasTurn && activity !== 'working-on-server' && !isDeleted && !wouldEndWork,
     // Until an agent has said, images are taken.
     attachImages: session.takesImages || session.version === null,
   };

@@ -82,8 +82,10 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   dictate: ({ id }) => toggleDictation(id),
   compact: askToCompact,
   compress: askToCompress,
-  'continue-in-terminal': ({ can, isDeleted, sessionId }, chat) => {
+  'continue-in-terminal': ({ can, isDeleted, sessionId, work }, chat) => {
     if (isDeleted) toast('This chat was deleted in Hermes.');
+    else if (!can.continueInTerminal && work.isRunning && !can.stop)
+      toast('Wait for the work in the background, or end it, before you continue in the terminal.');
     else if (!can.continueInTerminal) toast('Wait for the reply, or stop it, before you continue in the terminal.');
     else launch(sessionId === null ? 'chat' : 'resume', chat);
   },

@@ -11,6 +11,7 @@ export function TerminalOffer({ command, onDone }: { command: string; onDone: ()
   const chat = useChatStore();
   const canContinue = useChat(({ can }) => can.continueInTerminal);
   const isWorking = useChat(({ can }) => can.stop);
+  const hasWork = useChat(({ work }) => work.isRunning);
   const open = (): void => {
     runCommand('continue-in-terminal', chat);
     typeInTerminal(command);
@@ -21,6 +22,7 @@ export function TerminalOffer({ command, onDone }: { command: string; onDone: ()
       <p role="status">
         <code>/{parseSlash(command)?.name}</code> works only in Hermes's terminal, so it was not sent.
         {isWorking && ' You can go there once this reply has ended.'}
+        {!isWorking && !canContinue && hasWork && ' You can go there once the work in the background has ended.'}
       </p>
       <button type="button" className="button" disabled={!canContinue} onClick={open}>
         Continue in Terminal

@@ -98,6 +98,10 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
 
 function refuseIfWorking({ view, details }: Chat): void {
   if (view.can.continueInTerminal) return;
+  if (view.work.isRunning && !view.can.stop) {
+    const cause = 'This chat has work in the background, which would end if it moved to the terminal.';
+    throw new FailureError({ kind: 'refused', cause, remedy: 'Wait for that work, or end it.' });
+  }
   if (view.isDeleted) throw new FailureError(details.whyNotContinue());
   throw new FailureError({
     kind: 'refused',
