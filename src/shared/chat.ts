@@ -29,7 +29,7 @@ export interface Message extends Prompt {
   ours?: boolean;
   /** The turn that it takes the place of. That turn and all later ones are rewound before it is sent. */
   replaces?: string;
-  /** How many turns that was when the user sent it. No more than these are ever removed. */
+  /** How many turns that was when the user sent it. With any other count, none is removed. */
   removes?: number;
 }
 

@@ -24,12 +24,22 @@ export function withOwnTitles(chats: StoredChat[], index: ChatIndex): StoredChat
   });
 }
 
-/** A chat and its copy are listed as one, until the original goes on by itself: the copy lacks what is said there. */
-export function asListed(chats: StoredChat[], index: ChatIndex): StoredChat[] {
-  const shown = chats.filter(
-    ({ sessionId, activeAt }) => activeAt > (index.lastCopyOf(sessionId)?.origin?.activeAt ?? -1),
+/** A chat and its copy are listed as one, until the original goes on by itself or the copy is deleted. */
+export async function asListed(
+  chats: StoredChat[],
+  { hermes, index }: Pick<ChatContext, 'hermes' | 'index'>,
+  signal: AbortSignal,
+): Promise<StoredChat[]> {
+  const copyIds = chats.map(({ sessionId, activeAt }) => {
+    const copy = index.lastCopyOf(sessionId);
+    return copy?.origin && activeAt <= copy.origin.activeAt ? copy.sessionId : null;
+  });
+  const wanted = copyIds.filter((id) => id !== null);
+  const copies = wanted.length > 0 ? await (await hermes.history()).chats(wanted, signal) : [];
+  return withOwnTitles(
+    chats.filter((_, place) => !copies.some(({ sessionId }) => sessionId === copyIds[place])),
+    index,
   );
-  return withOwnTitles(shown, index);
 }
 
 /** What a chat is called, where it lives and where it came from: our own entry, brought up to date from Hermes's database. */

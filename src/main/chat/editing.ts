@@ -1,8 +1,10 @@
 // The rules for a message that takes the place of an earlier turn.
+import { workIdIn } from '#main/hermes/rewind';
 import type { ChatView, Editing, Message, SessionFacts } from '#shared/chat';
 import { whyMissing } from '#shared/extension';
 import { FailureError } from '#shared/failure';
-import { toolCalls, type Turn } from '#shared/transcript/model';
+import { type Prompt, toolCalls, type Turn } from '#shared/transcript/model';
+import { isReport } from '#shared/work';
 import type { Cut } from './timeline/cut';
 
 const TURN_IS_GONE = 'The turn that you were editing is no longer here.';
@@ -38,6 +40,15 @@ export function asEdit(message: Message, cut: Cut | null, { can, agent, session 
 export function askedAgain(id: string, turn: Turn): Message {
   const keepsWork = (turn.outcome.type === 'failed' || turn.outcome.type === 'cut') && toolCalls(turn).length > 0;
   return { text: '', ...turn.prompt, id, ...(!keepsWork && { replaces: turn.id }) };
+}
+
+/** The reports among a cut's later turns whose work began before it. The model still waits for those. */
+export function reportsToRepeat({ turns }: Cut): Prompt[] {
+  const outputs = turns.flatMap(toolCalls).map(({ output = '' }) => output);
+  return turns.slice(1).flatMap(({ prompt }) => {
+    const id = prompt && isReport(prompt) && workIdIn(prompt.sentAs ?? '');
+    return id && !outputs.some((output) => output.includes(id)) ? prompt : [];
+  });
 }
 
 /** Such a message still makes sense as one more turn, where the last cannot be taken back. */

@@ -47,7 +47,7 @@ export async function listChats(
     const stored = await (await hermes.history()).list(query, signal);
     const list = {
       ...stored,
-      chats: asListed(stored.chats, index),
+      chats: await asListed(stored.chats, { hermes, index }, signal),
     };
     if (query.cursor === undefined && query.folder === undefined) cache?.set(name, list.chats);
     return list;

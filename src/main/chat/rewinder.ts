@@ -1,16 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import type { Agent } from '#main/hermes/acp/agent';
 import { rewindTo } from '#main/hermes/rewind';
 import type { Message, Notice } from '#shared/chat';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { replyText } from '#shared/transcript/model';
 import type { ChatReader } from './chat-reader';
-import { repeatsLastPrompt, whyNoRewind } from './editing';
+import { repeatsLastPrompt, reportsToRepeat, whyNoRewind } from './editing';
+import type { Report } from './machine-terms';
 import type { Cut } from './timeline/cut';
 import type { Timeline } from './timeline/timeline';
 
 interface Parts {
   timeline: Timeline;
   reader: Pick<ChatReader, 'refresh'>;
+  report: (report: Report) => void;
   notify: (notice: Notice) => void;
 }
 
@@ -20,16 +23,18 @@ export class Rewinder {
 
   /** If this throws, the message must not be sent. */
   async makeRoomFor(message: Message, turnId: string, agent: Agent): Promise<void> {
-    const { timeline, reader, notify } = this.parts;
+    const { timeline, reader, report, notify } = this.parts;
     const cut = timeline.cutBefore(turnId);
     try {
       const whyNot = whyNoRewind(cut, agent.facts) ?? timeline.status.failure?.cause;
       if (!cut || whyNot) throw refusal(whyNot ?? '');
-      if (cut.turns.length > (message.removes ?? 1)) throw refusal('The chat has gone on since you sent this.');
+      if (cut.turns.length !== message.removes) throw refusal('The chat has changed since you sent this.');
       if (agent.isViewer) await this.#undoUntilGone(cut, agent);
       else await rewindTo(agent, cut.row);
       await reader.refresh();
       timeline.remove(cut);
+      for (const prompt of agent.isViewer ? [] : reportsToRepeat(cut))
+        report({ type: 'submitted', message: { ...prompt, id: randomUUID() } });
     } catch (error) {
       const { cause, details } = toFailure(error);
       if (isFailure(error, 'agent-died') || !repeatsLastPrompt(message, cut)) throw refusal(cause, details);

@@ -5,6 +5,7 @@ import type { Message, Notice } from '#shared/chat';
 import { toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { TurnEnd } from '#shared/transcript/reducer';
+import { isReport } from '#shared/work';
 import type { ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatReader } from './chat-reader';
@@ -139,6 +140,8 @@ export class TurnRunner {
     const unsent = this.preparing ?? message;
     this.preparing = null;
     timeline.anchor(isFresh);
+    // Hermes counts a report as delivered, so it must still go out.
+    if (isStopping() && isReport(unsent)) return { type: 'turn-withdrawn', message: unsent, until: 'resumed' };
     if (isStopping()) return { type: 'turn-ended', end: { outcome: { type: 'stopped' } }, needsRestart: false };
     const until = waitsUntil();
     if (until) return { type: 'turn-withdrawn', message: unsent, until };

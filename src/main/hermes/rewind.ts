@@ -4,6 +4,11 @@ import type { Agent } from './acp/agent';
 
 const copied = z.object({ sessionId: z.string(), isPartial: z.boolean() });
 
+/** Hermes's id of the subagents or the process that a report is about. The call that started them gave it too. */
+export function workIdIn(report: string): string | undefined {
+  return /^[^\n]*?\b((?:deleg|proc)_\w+)/.exec(report)?.[1];
+}
+
 /** With no row, the agent forgets only what it has and the rows lack. */
 export async function rewindTo(agent: Agent, row: number | null): Promise<void> {
   await agent.extension.call('rewind', 'rewind', { row }, z.unknown());

@@ -16,7 +16,10 @@ export function EmptyChat(): ReactNode {
     <div className="empty-chat">
       <h2>What shall we work on?</h2>
       {isDemo && (
-        <p className="quiet">This is a scripted stand-in for Hermes. Try #markdown, #tools, #risky, #edit, #suite, #ask, #delegate or #background, or / for its skills.</p>
+        <p className="quiet">
+          This is a scripted stand-in for Hermes. Try #markdown, #tools, #risky, #edit, #suite, #ask, #delegate or
+          #background, or / for its skills.
+        </p>
       )}
       <FolderMenu
         trigger={

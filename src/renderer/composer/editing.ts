@@ -1,4 +1,5 @@
 import type { Prompt } from '#shared/transcript/model';
+import { isReport } from '#shared/work';
 import { callChat } from '../chat/calls';
 import type { ChatStore } from '../chat/chat-store';
 import { addToDraft, draftOf, editDraft } from '../chat/drafts';
@@ -23,7 +24,7 @@ export function startEditing(chat: ChatStore, turnId: string, prompt: Prompt): v
 
 export function editLastPrompt(chat: ChatStore): void {
   const { turns, can } = chat.getState();
-  const last = turns.findLast(({ prompt }) => prompt && prompt.text !== '');
+  const last = turns.findLast(({ prompt }) => prompt && !isReport(prompt));
   if (!last?.prompt) toast('This chat has no prompt to edit.');
   else if (!can.edit) toast('A prompt cannot be edited just now.');
   else startEditing(chat, last.id, last.prompt);

@@ -1,6 +1,7 @@
 import { File, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Attachment, Prompt } from '#shared/transcript/model';
+import { isReport } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { CarriedFrom } from '../composer/Attachments';
 import { copyToComposer, startEditing } from '../composer/editing';
@@ -22,12 +23,14 @@ export const PromptBubble = memo(function PromptBubble({
           ))}
         </div>
       )}
-      {prompt.text !== '' && (
+      {!isReport(prompt) && (
         <div className="prompt-line">
           <EditButton turnId={turnId} prompt={prompt} />
-          <div className="prompt-bubble" data-item={key}>
-            {prompt.text}
-          </div>
+          {prompt.text !== '' && (
+            <div className="prompt-bubble" data-item={key}>
+              {prompt.text}
+            </div>
+          )}
         </div>
       )}
       {prompt.sentAs !== undefined && (

@@ -109,6 +109,22 @@ for role, text in [('user', 'New'), ('assistant', 'Newer')]: db.append_message('
     expect((await app.relaunch()).lines).toEqual(['Old → Older (forgotten)', 'New → Newer', 'Go → You said: Go']);
   });
 
+  test('an edit finds its turn in the copy of a compacted chat that repeats one prompt', async ({ world, open }) => {
+    await withDatabase(
+      world,
+      `def turn(id, reply): db.append_message(id, 'user', 'continue'); db.append_message(id, 'assistant', reply)
+db.create_session('there', 'cli'); turn('there', 'A')
+db.end_session('there', 'compression')
+db.create_session('next', 'cli', parent_session_id='there'); turn('next', 'B'); turn('next', 'C')`,
+    );
+    const app = await open({ chatId: 'there' });
+    await app.edit(1, 'Stop');
+    expect(app.lines).toEqual(['continue → A (forgotten)', 'Stop → You said: Stop']);
+
+    await withDatabase(world, `db.delete_session('${app.view.sessionId}')`);
+    expect((await listed(app)).map(({ sessionId }) => sessionId)).toEqual(['there']);
+  });
+
   test('after a rewind the model can read again a file that it had read', async ({ world, open }) => {
     const app = await open();
     await app.ask('Look #tools');

@@ -62,6 +62,29 @@ describeExtended((test) => {
     ]);
   });
 
+  test('a prompt that Hermes joined in memory to a failed one leaves the model too', async ({ world, open }) => {
+    const app = await open();
+    await app.ask('One #status401', 'Two\n\n#markdown');
+    await app.edit(1, 'Deux #tools');
+    expect(promptsSeen(world)).toEqual(['One #status401\n\nDeux #tools']);
+    await app.ask('/retry');
+    expect(promptsSeen(world)).toEqual(['One #status401\n\nDeux #tools']);
+  });
+
+  test("a subagent's result outlasts a rewind, unless the turn that started it goes too", async ({ world, open }) => {
+    const app = await open();
+    const reports = () => promptsSeen(world).filter((text) => text.startsWith('[ASYNC DELEGATION')).length;
+    await app.ask('Go #delegate6', 'Two');
+    await expect.poll(() => app.view.turns, { timeout: 120_000 }).toHaveLength(3);
+    await app.edit(
+      app.view.turns.findIndex(({ prompt }) => prompt?.text === 'Two'),
+      'Deux',
+    );
+    expect([app.view.turns.length, reports()]).toEqual([3, 1]);
+    await app.edit(0, 'Stay');
+    expect([app.lines, reports()]).toEqual([echoed('Stay'), 0]);
+  });
+
   test('a failed prompt that a load joined to the edited one stays in the transcript', async ({ world, open }) => {
     const first = await open();
     await first.ask('One #status401', 'Two');
@@ -94,7 +117,7 @@ describeExtended((test) => {
     await app.atRest();
     expect([app.lines, world.model.prompts()]).toEqual([echoed('One', 'Two'), ['One', 'Two']]);
     expect(app.view.outbox).toMatchObject([{ state: 'returned', message: { text: 'Un' } }]);
-    expect(app.view.notice).toMatchObject({ failure: { cause: 'The chat has gone on since you sent this.' } });
+    expect(app.view.notice).toMatchObject({ failure: { cause: 'The chat has changed since you sent this.' } });
 
     app.chat.takeBack(['edit'], { text: 'Un', attachments: [] });
     expect((await app.relaunch()).view.editing).toEqual({ turnId: id, removes: 2, whyNot: null });
@@ -117,6 +140,9 @@ describeExtended((test) => {
     await app.ask('One', 'Two', '/reset', 'Three');
     const turnId = app.view.turns[1]!.id;
     expect(() => app.chat.send({ id: 'edit', text: 'Deux', replaces: turnId })).toThrow('word for word');
+
+    const afterTwo = await forkChat(app.workspace, app.chat, signal, { turnId, side: 'after' });
+    expect(afterTwo.draft.attachments).toMatchObject([{ text: expect.stringMatching(/You said: Two$/) }]);
 
     app.chat.saveDraft({ text: 'Deux' });
     const fork = await forkChat(app.workspace, app.chat, signal, { turnId, side: 'before' });

@@ -18,10 +18,9 @@ export interface Cut {
   joined: Entry[];
 }
 
-/** `turns` is `entries` as they are shown. A load can make a record of a stored turn, so its key names it too. */
+/** `turns` is `entries` as they are shown. */
 export function cutBefore(turnId: string, entries: Entry[], turns: Turn[], stored: StoredTurn[]): Cut | null {
-  const own = turns.findLastIndex(({ id }) => id === turnId);
-  const place = own >= 0 ? own : entries.slice(0, turns.length).findLastIndex(({ link }) => link?.key === turnId);
+  const place = turns.findLastIndex(({ id }) => id === turnId);
   if (place < 0) return null;
   const [cut, rest] = [turns.slice(place), entries.slice(place, turns.length)];
   const key = rest.find(({ link }) => link)?.link?.key;

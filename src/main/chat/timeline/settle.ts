@@ -27,17 +27,22 @@ export function giveUpOn(records: Records, isDue: (record: TurnRecord) => boolea
   return due.length > 0;
 }
 
-/** Stores all that these turns show, so that they no longer need their rows. */
-export function copyRows(records: Records, entries: Entry[], isAtRisk: (turn: Turn) => boolean): void {
+/** Stores all that these turns show, so that they no longer need their rows. Gives the new id of each copy, by its old. */
+export function copyRows(records: Records, entries: Entry[], isAtRisk: (turn: Turn) => boolean): Map<string, string> {
+  const newIds = new Map<string, string>();
   const copies: Parameters<Records['insert']>[0] = [];
   let before: TurnRecord | undefined;
   for (const { turn, record, link } of entries.toReversed()) {
     before = record ?? before;
     if (!link || !isAtRisk(turn) || isLoading(turn)) continue;
-    if (!record) copies.push({ turn: { ...turn, id: randomUUID() }, state: { type: 'settled', link }, before });
-    else if (record.state.type === 'settled') records.fold(record, turn, record.state);
+    if (record?.state.type === 'settled') records.fold(record, turn, record.state);
+    if (record) continue;
+    const id = randomUUID();
+    newIds.set(turn.id, id);
+    copies.push({ turn: { ...turn, id }, state: { type: 'settled', link }, before });
   }
   if (copies.length > 0) records.insert(copies.reverse());
+  return newIds;
 }
 
 function isLoading(turn: Turn): boolean {

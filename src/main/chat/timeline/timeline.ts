@@ -41,6 +41,8 @@ export class Timeline {
   #fallback: { turns: Turn[]; cachedAt: number | null } | null = null;
   /** The turns that the present agent ran. It remembers them even if it could not store them. */
   readonly #inAgentMemory = new Set<string>();
+  /** An edit may name a stored turn that has become a record since. */
+  readonly #copiedAs = new Map<string, string>();
   #retry: Retry | null = null;
   #resetAt = 0;
   readonly #lostRows = new LostRows();
@@ -150,7 +152,7 @@ export class Timeline {
   /** Copies turns that have been read into our records, before Hermes erases or rewrites their rows. */
   copyRows(isAtRisk: (turn: Turn) => boolean): void {
     if (!this.#rows.isCurrent) return;
-    copyRows(this.#records, this.#entries, isAtRisk);
+    for (const [old, id] of copyRows(this.#records, this.#entries, isAtRisk)) this.#copiedAs.set(old, id);
     this.#merge();
   }
 
@@ -208,7 +210,8 @@ export class Timeline {
 
   /** Null if no such turn is shown. */
   cutBefore(turnId: string): Cut | null {
-    return cutBefore(turnId, this.#entries, this.turns, this.#rows.held);
+    const cutAt = (id = ''): Cut | null => cutBefore(id, this.#entries, this.turns, this.#rows.held);
+    return cutAt(turnId) ?? cutAt(this.#copiedAs.get(turnId));
   }
 
   /** How many stored prompts there are from this row on. */

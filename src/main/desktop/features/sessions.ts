@@ -15,7 +15,6 @@ import { readScarfProjects } from '#main/hermes/scarf';
 import type { Store } from '#main/store/store';
 import { folderName } from '#shared/folder-name';
 import { sessionCalls, type SessionPushes } from '#shared/ipc/sessions';
-import type { StoredChat } from '#shared/sessions';
 import { toMarkdown } from '#shared/transcript/to-markdown';
 import type { PageChannel } from '../page-channel';
 import type { WatchedChats } from '../watched-chats';
@@ -68,7 +67,7 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => {
       const pinned = await pins.chats(await hermes.history(), signal);
-      return asListed(pinned, index);
+      return asListed(pinned, workspace.context, signal);
     },
     'sessions.pin': ({ sessionId, pinned }) => {
       pins.set(sessionId, pinned);
@@ -89,10 +88,10 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.search': async (query) => {
       const hits = await (await hermes.history()).search(query, latestOnly());
       const found = new Set<string | null | undefined>(hits.map(({ chat }) => chat.sessionId));
-      const isCopyFound = ({ sessionId }: StoredChat): boolean => found.has(index.lastCopyOf(sessionId)?.sessionId);
-      return hits.flatMap((hit) =>
-        (isCopyFound(hit.chat) ? asListed : withOwnTitles)([hit.chat], index).map((chat) => ({ ...hit, chat })),
-      );
+      // An original shows only with a match that its copy lacks.
+      return hits
+        .filter(({ chat }) => !found.has(index.lastCopyOf(chat.sessionId)?.sessionId))
+        .flatMap((hit) => withOwnTitles([hit.chat], index).map((chat) => ({ ...hit, chat })));
     },
     'sessions.reach': ({ chatId, row }) => loadBackTo(chatId, row),
     'sessions.loadMatches': async ({ chatId, text }) => {
