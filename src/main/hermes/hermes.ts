@@ -30,6 +30,7 @@ export interface StartingAgent {
 /**
  * Without this, Hermes takes a subagent for an unattended script and runs its risky commands unasked. With it, they
  * are denied unless config.yaml allows them, as in Hermes's CLI. The chat's own commands are asked for either way.
+ * Only with it does Hermes offer `cronjob`.
  *
  * A gateway's viewer does not get it. Early ones hand it on to the daemon, which would then take every bot and cron
  * job for one that a person watches.

@@ -85,6 +85,21 @@ mcp_servers: {${server('wanted')}, ${server('withheld')}}`,
     expect(lastResult(world)).toContain('"exit_code": 124');
   });
 
+  test("a default does not replace a setting in .env, and the desktop's tool, which would not ask, is withheld", async ({
+    world,
+    model,
+    open,
+  }) => {
+    world.program('bin/cua-driver', 'exit 0');
+    world.write('.hermes/.env', `${world.read('.hermes/.env')}TERMINAL_ENV=local\nTERMINAL_TIMEOUT=1\n`);
+    configure(world, 'terminal: {lifetime_seconds: 300}');
+    await askCli(world, 'Hi');
+    expect(takeRequests(model)[0]?.tools).toContain('computer_use');
+    await (await open()).ask('#wait30');
+    expect(takeRequests(model)[0]?.tools).not.toContain('computer_use');
+    expect(lastResult(world)).toContain('"exit_code": 124');
+  });
+
   test('where questions cannot be passed on, the model is not offered clarify', async ({ world, model, open }) => {
     world.write('.hermes/plugins/later/plugin.yaml', 'name: later\n');
     world.write(

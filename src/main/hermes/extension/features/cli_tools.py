@@ -1,6 +1,5 @@
 """Builds a chat's agent with the tools and limits that the user's config gives the CLI, in place of ACP's fixed set."""
 
-import os
 import threading
 from copy import copy
 from typing import Any
@@ -51,6 +50,8 @@ def install(feature: Feature) -> None:
 
     def add_cli_options(options: Json, folder: str) -> None:
         options.update(cli_options.read(folder))
+        # Only the CLI can ask before each click and key press. Anywhere else Hermes allows them all.
+        options["disabled_toolsets"].append("computer_use")
         if not clarify.is_on():
             options["disabled_toolsets"].append("clarify")
         runtime = vars(resolved).get("runtime", {})
@@ -69,13 +70,13 @@ def install(feature: Feature) -> None:
         return original(manager, state, *args, **options)
 
     apply_terminal_settings()
-    # Only with this does Hermes offer `cronjob`. A command prefix may have dropped it.
-    os.environ["HERMES_INTERACTIVE"] = "1"
 
 
 def apply_terminal_settings() -> None:
     """Under ACP, 0.18 passes over `terminal` in config.yaml, and so runs here what the CLI runs in a container."""
-    apply = find_optional("hermes_cli.config:apply_terminal_config_to_env", "env")
-    if apply and find("hermes_cli.config:read_raw_config")().get("terminal"):
-        # The chat has a folder of its own.
-        os.environ.update({name: value for name, value in apply(env={}).items() if name != "TERMINAL_CWD"})
+    apply = find_optional("hermes_cli.config:apply_terminal_config_to_env", "config", "override")
+    written = find("hermes_cli.config:read_raw_config")().get("terminal")
+    if apply and isinstance(written, dict):
+        # A default must not replace what `.env` says, such as its container. The chat has a folder of its own.
+        loaded = find("hermes_cli.config:load_config")()["terminal"]
+        apply(config={"terminal": {key: loaded.get(key) for key in written if key != "cwd"}}, override=True)
