@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isReport } from '#shared/work';
 import { callChat } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
-import { draftOf, takeBack } from '../chat/drafts';
+import { takeBack } from '../chat/drafts';
 import { IconButton } from '../ui/IconButton';
 import { attempt } from '../ui/toast-store';
 import { focusComposer } from './focus';
@@ -71,9 +71,7 @@ export function Queue(): ReactNode {
             <IconButton
               label="Remove"
               icon={X}
-              onClick={() =>
-                attempt(callChat('chat.takeBack', { chatId, messageIds: [message.id], draft: draftOf(chatId) }))
-              }
+              onClick={() => attempt(callChat('chat.removeQueued', { chatId, messageId: message.id }))}
             />
           </li>
         ))}

@@ -56,6 +56,7 @@ export const chatCalls = {
   'chat.confirmCompress': call(inChat).returns<Confirmation>(),
   /** Removes unsent messages and saves the draft that now holds them, in one step. */
   'chat.takeBack': call(inChat.extend({ messageIds: z.array(id), draft: draftSchema })),
+  'chat.removeQueued': call(inChat.extend({ messageId: id })),
   'chat.moveQueued': call(inChat.extend({ messageId: id, by: z.literal([-1, 1]) })),
   /** With `messageId`, that queued message becomes the guidance. */
   'chat.steer': call(inChat.extend({ text: z.string().trim().min(1), messageId: id.optional() })),

@@ -76,6 +76,7 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
     'chat.edit': ({ chatId, turnId }) => workspace.open(chatId).saveDraft({ replaces: turnId ?? '' }),
     'chat.confirmCompress': ({ chatId }) => confirmationOf('compress', workspace.open(chatId).view.session),
     'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
+    'chat.removeQueued': ({ chatId, messageId }) => tell(chatId, { type: 'taken-back', messageIds: [messageId] }),
     'chat.moveQueued': ({ chatId, ...move }) => tell(chatId, { type: 'moved', ...move }),
     'chat.steer': ({ chatId, text, messageId }) => {
       const chat = workspace.open(chatId);
