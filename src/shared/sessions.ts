@@ -1,3 +1,5 @@
+import type { Cost } from './cost';
+
 /** What Hermes's database says about one chat. A compression chain counts as one. Times are epoch milliseconds. */
 export interface StoredChat {
   /** Names the chat for good: the first session of its chain. */
@@ -27,7 +29,7 @@ export interface ChatFigures {
   reasoningTokens?: number;
   apiCalls?: number;
   toolCalls?: number;
-  costUsd?: number;
+  cost?: Cost;
 }
 
 export interface ChatListQuery {

@@ -123,7 +123,7 @@ test('earlier prompts can be recalled, copied back, quoted and asked again', asy
   }
   await app.transcript.getByText('You said: One').selectText();
   await app.page.keyboard.press('Control+Shift+Period');
-  await app.button('Edit in composer').first().click();
+  await app.button('Edit and resend').first().click();
   await expect(app.composer).toHaveValue('> You said: One\n\nOne');
   await app.button('Ask again').click();
   await expect.poll(() => world.prompts()).toEqual(['One', 'Two', 'Two']);

@@ -6,7 +6,6 @@ import { EXTENSION_SCRIPTS } from '../../src/main/demo/extension/index.ts';
 import { PRICES } from '../../src/main/demo/extension/steps.ts';
 import { isBackgroundReport, isSystemNote, withoutStoppedPrompts } from '../../src/main/demo/notes.ts';
 import {
-  delegate,
   pieces,
   PROVIDER_ERRORS,
   scriptFor,
@@ -23,22 +22,6 @@ interface Request extends Record<string, unknown> {
   messages: { role: string; content: string | { text?: string }[] | null }[];
 }
 
-/** For tools that the demo's stand-in does not act out. */
-const REAL_ONLY: Record<string, (seconds?: number) => ScriptedReply[]> = {
-  delegaterisky: () => [delegate({ goal: 'Clear the build folder #risky' }), { text: 'A subagent has it.' }],
-  background: (seconds = 3) => [
-    {
-      calls: [
-        {
-          name: 'terminal',
-          args: { command: `sleep ${seconds}; echo finished`, background: true, notify_on_complete: true },
-        },
-      ],
-    },
-    { text: 'It runs in the background.' },
-  ],
-};
-
 function conversationOf({ messages }: Request): SeenMessage[] {
   return messages.slice(1).map(({ role, content }) => ({
     role,
@@ -53,7 +36,7 @@ function replyTo(request: Request, own: Scripts): ScriptedReply {
   const asked = messages.findLastIndex(({ role, content }) => role === 'user' && !isSystemNote(content));
   const content = messages[asked]!.content.trim();
   const prompt = isBackgroundReport(content) ? content : withoutStoppedPrompts(content).split('\n\n').at(-1)!;
-  const script = scriptFor(prompt, { ...REAL_ONLY, ...EXTENSION_SCRIPTS, ...own });
+  const script = scriptFor(prompt, { ...EXTENSION_SCRIPTS, ...own });
   return script[messages.slice(asked).filter(({ role }) => role === 'assistant').length] ?? script.at(-1)!;
 }
 

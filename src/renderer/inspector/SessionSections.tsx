@@ -3,7 +3,7 @@ import type { McpStatus } from '#shared/chat';
 import { describeCost, sumCosts } from '#shared/cost';
 import { folderName } from '#shared/folder-name';
 import type { SessionPushes } from '#shared/ipc/sessions';
-import type { Figures } from '#shared/ipc/diagnosis';
+import type { ChatFigures } from '#shared/sessions';
 import { subscriber } from '../bridge';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { enableMcp } from '../diagnosis/ChatDiagnosis';
@@ -33,7 +33,7 @@ export function ContextMeter(): ReactNode {
 export function SessionFigures(): ReactNode {
   const sessionId = useChat((chat) => chat.sessionId);
   const folder = useChat((chat) => chat.folder);
-  const { modelId, version, options } = useChat((chat) => chat.session);
+  const { models, modelId, version, options } = useChat((chat) => chat.session);
   const lastTurn = useChat(({ turns }) => turns.at(-1)?.id);
   const effort = useConfig(({ config }) => config?.reasoningEffort);
   const branch = useBranch();
@@ -45,8 +45,9 @@ export function SessionFigures(): ReactNode {
   // A subagent goes on spending after its turn has ended.
   const onStored = useEffectEvent(retry);
   useEffect(() => subscriber<SessionPushes>()('sessions.changed', () => onStored()), []);
-  const figures: Figures = value?.sessionId === sessionId ? value.figures : {};
+  const figures: ChatFigures = value?.sessionId === sessionId ? value.figures : {};
   const [, provider = figures.provider, model = modelId ?? figures.model] = /^([^:]+):(.+)/.exec(modelId ?? '') ?? [];
+  const listed = models.find(({ id }) => id === modelId);
   // Our own records know of calls that Hermes did not count, as one that was stopped.
   const cost = describeCost(sumCosts([figures.cost, { usd: 0, statuses: hasUnknownCost ? ['unknown'] : [] }]));
   const chosen = options.map(
@@ -60,8 +61,8 @@ export function SessionFigures(): ReactNode {
       <Facts
         name="Session"
         facts={{
-          Model: model,
-          Provider: provider,
+          Model: listed?.group ? listed.name : model,
+          Provider: listed?.group ?? provider,
           ...Object.fromEntries(chosen),
           'Configured effort': configuredEffort,
           Hermes: version,

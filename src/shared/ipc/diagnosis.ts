@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Cost } from '../cost';
 import type { ConfigFacts, McpDiagnosis, ModelChoice } from '../diagnosis';
 import type { LogLine } from '../log';
 import type { ChatFigures } from '../sessions';
@@ -8,10 +7,8 @@ import { id } from './chat';
 
 const name = z.string().trim().min(1).max(300);
 
-export type Figures = ChatFigures & { cost?: Cost };
-
 export const diagnosisCalls = {
-  'diagnosis.figures': call(id).returns<Figures>(),
+  'diagnosis.figures': call(id).returns<ChatFigures>(),
   'diagnosis.config': call(z.void()).returns<ConfigFacts>(),
   'diagnosis.mcp': call(name).returns<McpDiagnosis>(),
   'diagnosis.enableMcp': call(z.object({ name, enabled: z.boolean() })),
