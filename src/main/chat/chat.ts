@@ -1,17 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import type { ChatEntry } from '#main/store/chat-index';
 import { TurnRecords } from '#main/store/turn-records';
-import {
-  type Answers,
-  type ChatView,
-  type Draft,
-  type Editing,
-  type Message,
-  NO_ABILITIES,
-  type Notice,
-  type OtherWriter,
-} from '#shared/chat';
+import type { Answers, ChatView, Draft, Message, Notice, OtherWriter } from '#shared/chat';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Turn } from '#shared/transcript/model';
@@ -21,15 +11,15 @@ import { ChatDetails } from './chat-details';
 import { ChatReader } from './chat-reader';
 import { ChatSaver } from './chat-saver';
 import { ChatSession, type Chosen } from './chat-session';
+import { ViewBuilder } from './chat-view';
 import { ChatWork } from './chat-work';
 import type { ChatContext } from './context';
 import { moveToCopy } from './continuing';
-import { asEdit, editingOf } from './editing';
+import { asEdit } from './editing';
 import { Frames } from './frames';
 import { GatewayFollower } from './gateway-follower';
 import { initialState, isHeldByGateway, needsSlot, step } from './machine';
 import type { ChatState, Command, Effect, Report } from './machine-terms';
-import { abilitiesOf, activityOf } from './projection';
 import { Timeline } from './timeline/timeline';
 import { TurnRunner } from './turn-runner';
 import type { Claim } from './turn-slots';
@@ -56,13 +46,12 @@ export class Chat {
   readonly #seat: AgentSeat;
   readonly #saver: ChatSaver;
   readonly #runner: TurnRunner;
+  readonly #views: ViewBuilder;
   readonly #frames = new Frames(() => this.#publish());
   readonly #life = new AbortController();
   #state: ChatState;
   #endOtherWriter: (() => Promise<void>) | null = null;
   #notice: Notice | null = null;
-  #can = NO_ABILITIES;
-  #editing: Editing | null = null;
   #saveRetry: NodeJS.Timeout | undefined;
 
   constructor(
@@ -99,6 +88,7 @@ export class Chat {
           this.#dispatch({ type: 'submitted', message });
         }),
     });
+    this.#views = new ViewBuilder({ details, timeline, gateway, session, saver: this.#saver, work: this.work });
     const afterRefresh = (): void => {
       void this.work.refresh();
       this.#retireIfStale();
@@ -135,53 +125,13 @@ export class Chat {
   }
 
   get view(): ChatView {
-    const [state, session] = [this.#state, this.#session.facts];
-    const { entry, source, canContinue, isDeleted, copy } = this.details;
-    const { id, sessionId, title, folder } = entry;
-    const { turns, open } = this.gateway.transcript;
     const blocker = this.context.slots.blocker(this, this.#claim);
-    const hasSession = sessionId !== null;
     const { hasBackgroundWork } = this;
-    const facts = {
-      state,
-      blocker,
-      session,
-      hasSession,
-      canContinue,
-      isDeleted,
-      hasBackgroundWork,
-      lastTurn: turns.at(-1),
-    };
-    const can = abilitiesOf(facts);
-    if (!isDeepStrictEqual(can, this.#can)) this.#can = can;
-    const { agent, outbox, requests, questions, turn } = state;
-    const doing = { activity: activityOf(facts), can: this.#can, agent, stoppingSince: turn?.stoppingSince ?? null };
-    const about = { id, sessionId, title, folder, source, isDeleted, copy, session };
-    return {
-      ...about,
-      ...doing,
-      editing: this.editing,
-      outbox,
-      requests,
-      questions,
-      history: this.timeline.status,
-      work: this.work.view,
-      notice: this.#notice,
-      turns,
-      open,
-    };
+    return this.#views.build({ state: this.#state, blocker, hasBackgroundWork, notice: this.#notice });
   }
 
   get draft(): Draft {
     return this.#saver.draft;
-  }
-
-  get editing(): Editing | null {
-    const { editedTurn } = this.#saver;
-    const agent = this.#state.agent.type === 'ready' ? this.#session.facts : null;
-    const editing = editedTurn ? editingOf(editedTurn, this.timeline.cutBefore(editedTurn), agent) : null;
-    if (!isDeepStrictEqual(editing, this.#editing)) this.#editing = editing;
-    return this.#editing;
   }
 
   /** Whether a subagent or a command that its agent started is still running. */

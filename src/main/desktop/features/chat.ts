@@ -70,7 +70,7 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
     'chat.submit': ({ chatId, messageId, draft }) => {
       const chat = workspace.open(chatId);
-      const replaces = chat.editing?.turnId;
+      const replaces = chat.view.editing?.turnId;
       return new SlashRouter(workspace.context, chat, signal).submit(messageId, { ...draft, replaces });
     },
     'chat.edit': ({ chatId, turnId }) => workspace.open(chatId).saveDraft({ replaces: turnId ?? '' }),
