@@ -40,8 +40,11 @@ export class ModelLog {
       .map(({ content }) => content);
   }
 
-  /** The conversation of the last call, as one `role: content` entry a message. */
+  /** The conversation of the last call for a turn, as one `role: content` entry a message. */
   lastSeen() {
-    return (this.calls().at(-1)?.messages ?? []).map(({ role, content }) => `${role}: ${content}`);
+    const last = this.calls().findLast(
+      ({ messages }) => !messages.some(({ content }) => content.includes(MEMORY_REVIEW)),
+    );
+    return (last?.messages ?? []).map(({ role, content }) => `${role}: ${content}`);
   }
 }

@@ -56,6 +56,11 @@ const STEPS: Record<string, (walk: Walk) => Promise<unknown>> = {
     // A gateway goes on with the turn.
     await walk.begin(walk.isGateway ? 'Count #slow80' : 'Count #slow4000');
     const { agent } = walk.app.view;
+    if (walk.app.view.session.extension?.type === 'on') {
+      // A spare that is killed as it starts becomes plain Hermes, which cannot rewind.
+      walk.app.workspace.context.pool.discardSpare();
+      await expect.poll(() => walk.world.agents()).toHaveLength(1);
+    }
     // The spare agent is among these, and is of this walk's own world too.
     for (const { pid } of walk.world.agents()) process.kill(pid, 'SIGKILL');
     await expect.poll(() => walk.app.view.agent).not.toBe(agent);
@@ -166,9 +171,8 @@ class Walk {
   #expectModelHasOnly(turns: Turn[]) {
     const shown = turns.flatMap(({ prompt }) => prompt?.text.split('\n\n') ?? []);
     const seen = this.world.model
-      .calls()
-      .at(-1)!
-      .messages.flatMap(({ role, content }) => (role === 'user' ? content.split('\n\n') : []));
+      .lastSeen()
+      .flatMap((line) => (line.startsWith('user: ') ? line.slice('user: '.length).split('\n\n') : []));
     const count = (texts: string[], text: string) => texts.filter((other) => other === text).length;
     const tooOften = seen.filter(
       (text) => /^(continue|edited|\w+ #\w+)$/.test(text) && count(seen, text) > count(shown, text),
