@@ -71,6 +71,22 @@ describeExtended((test) => {
     expect(promptsSeen(world)).toEqual(['One #status401\n\nDeux #tools']);
   });
 
+  test('after a turn that died with its agent, Ask again leaves each row and each turn once', async ({
+    world,
+    open,
+  }) => {
+    const app = await open();
+    await app.ask('Go');
+    app.send('Count #slow4000');
+    await app.untilSaid('w1');
+    await app.restartAgent();
+    await app.ask('Go', 'Go');
+    await app.askAgain();
+    const stored = world.rows(app.view.sessionId!).flatMap(({ role, content }) => (role === 'user' ? content : []));
+    const prompts = ['Go', 'Count #slow4000', 'Go', 'Go'];
+    expect([stored, app.view.turns.map(({ prompt }) => prompt?.text)]).toEqual([prompts, prompts]);
+  });
+
   test("a subagent's result outlasts a rewind, unless the turn that started it goes too", async ({ world, open }) => {
     const app = await open();
     const reports = () => promptsSeen(world).filter((text) => text.startsWith('[ASYNC DELEGATION')).length;
