@@ -64,6 +64,8 @@ test('chat, tools, a permission, Stop, an image and the terminal work, and histo
 test('so they do over SSH', async ({ packaged, world, serve, hermesIn, start }) => {
   const { world: there, flags, again } = await serve();
   hermesIn(there);
+  // The server's own launcher has a variable in it, which makes it a wrapper.
+  there.write('.local/bin/hermes', there.read('bin/hermes'));
   const app = await start(command(packaged), { ...flags, args: [...flags.args!, '--cwd', '~/project'] });
   await work(app, there, world.write('shot.png', noisePng(2000, 500)));
   await goOn(await start(command(packaged), again));
