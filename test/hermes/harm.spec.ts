@@ -78,9 +78,10 @@ for (const overSsh of [false, true]) {
 
       const app = await launch({ again: true });
       await app.ask('Still at work');
-      await switchModel(app, 'scripted-large');
+      // A name that a list has would be chosen with the endpoint that it is listed under.
+      await switchModel(app, 'unlisted');
       await app.ask('Larger');
-      expect([work.requests.length, work.requests.at(-1)!.model]).toEqual([3, 'scripted-large']);
+      expect([work.requests.length, work.requests.at(-1)!.model]).toEqual([3, 'unlisted']);
 
       await app.palette('Fork');
       await expect(app.page.getByText('This is the fork')).toBeVisible();
