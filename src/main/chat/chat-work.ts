@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { StateDatabase } from '#main/hermes/history/database';
-import { readSubagents } from '#main/hermes/history/subagents';
 import type { Message } from '#shared/chat';
 import { FailureError, messageOf } from '#shared/failure';
 import { toolCalls } from '#shared/transcript/model';
@@ -25,7 +23,6 @@ interface Parts {
 /** A chat's subagents and background processes: what its agent says of them now, and what Hermes has stored. */
 export class ChatWork implements WorkOwner {
   #stored: Subagent[] = [];
-  #database: StateDatabase | undefined;
   #sources: unknown[] = [];
   #view = NO_WORK;
 
@@ -72,10 +69,9 @@ export class ChatWork implements WorkOwner {
     const mayHaveAny = timeline.shown.some((turn) => toolCalls(turn).length > 0);
     if (sessionId === null || !mayHaveAny) return;
     try {
-      const { database: path } = await context.hermes.install();
-      if (this.#database?.path !== path) this.#database = new StateDatabase(context.hermes.host, path);
+      const history = await context.hermes.history();
       // A chat that goes on in a copy shows the calls of its original.
-      const stored = await readSubagents(this.#database, [sessionId, ...(origin ? [origin.sessionId] : [])], signal);
+      const stored = await history.subagents([sessionId, ...(origin ? [origin.sessionId] : [])], signal);
       if (isDeepStrictEqual(stored, this.#stored)) return;
       this.#stored = stored;
       redraw();

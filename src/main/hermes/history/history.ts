@@ -1,6 +1,7 @@
 import type { Cost } from '#shared/cost';
 import type { ChatFigures, ChatList, ChatListQuery, SearchHit, StoredChat } from '#shared/sessions';
 import type { ResultRef } from '#shared/transcript/model';
+import type { Subagent } from '#shared/work';
 import type { Host } from '../../host/host';
 import type { ToolResult } from '../tool-result';
 import { type Admission, hasLedger, readAdmissions } from './admissions';
@@ -15,6 +16,7 @@ import { readLastReset } from './resets';
 import { readRewound } from './rewound';
 import { searchChats } from './search';
 import { StoredPages } from './stored-pages';
+import { readSubagents } from './subagents';
 import { readStoredResult } from './tool-details';
 
 /** How many chats' layouts are remembered, to spare a compacted chat its second round trip. */
@@ -53,6 +55,10 @@ export class History {
 
   cost(sessionId: string, signal: AbortSignal): Promise<Cost> {
     return readChatCost(this.database, sessionId, signal);
+  }
+
+  subagents(sessionIds: string[], signal: AbortSignal): Promise<Subagent[]> {
+    return readSubagents(this.database, sessionIds, signal);
   }
 
   /** Those that still exist, in the order asked. */
