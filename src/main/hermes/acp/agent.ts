@@ -79,10 +79,9 @@ export class Agent {
     const clientInfo = { name: 'petasos', version: appVersion };
     const params = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: CLIENT_CAPABILITIES, clientInfo };
     try {
-      const answer = await this.#ask('initialize', params);
-      this.greeting = greetingSchema.parse(answer);
+      this.greeting = greetingSchema.parse(await this.#ask('initialize', params));
       this.turns.reader = new TurnReader(this.greeting.quirks, this.log);
-      this.extension.greet(answer, start?.whyNot ?? null);
+      this.extension.greet(this.greeting, start?.whyNot ?? null);
     } catch (error) {
       if (this.#hasEnded || !start?.startPlain) throw error;
       const lastWords = this.peer.output.findLast((line) => /^[\w.]*(Error|Missing): /.test(line)) ?? '';

@@ -2,16 +2,13 @@ import { z } from 'zod';
 import { type ExtensionStatus, type Feature, FEATURE_NAMES, hasFeature, whyMissing } from '#shared/extension';
 import { FailureError } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
+import type { Greeting } from './greeting';
 
 export const EXTENSION_EVENT = '_petasos/event';
 
 export const extensionEventSchema = z.looseObject({ type: z.string() });
 
 export type ExtensionEvent = z.infer<typeof extensionEventSchema>;
-
-const greeting = z.object({
-  _meta: z.object({ petasos: z.object({ features: z.record(z.string(), z.string().nullable()) }) }),
-});
 
 const switchedOff = z.object({ type: z.literal('off'), feature: z.string(), reason: z.string() });
 
@@ -54,8 +51,7 @@ export class ExtensionLink {
   }
 
   /** Takes the answer to `initialize`. `whyNot` is why this process was not given the features that it lacks. */
-  greet(answer: unknown, whyNot: string | null): void {
-    const features = greeting.safeParse(answer).data?._meta.petasos.features;
+  greet({ features }: Greeting, whyNot: string | null): void {
     const withheld = Object.fromEntries(whyNot === null ? [] : FEATURE_NAMES.map((name) => [name, whyNot]));
     if (features) this.#set({ type: 'on', features: { ...withheld, ...features } });
     else this.#set(whyNot === null ? this.status : { type: 'off', reason: whyNot });

@@ -17,13 +17,15 @@ export const greetingSchema = z
       .catch(null),
     authMethods: z.array(z.object({ id: z.string(), type: z.string().optional() })).catch([]),
     _meta: z
-      .object({ petasos: z.object({ features: z.record(z.string(), z.unknown()) }) })
+      .object({ petasos: z.object({ features: z.record(z.string(), z.string().nullable()) }) })
       .nullish()
       .catch(null),
   })
   .transform(({ agentInfo, agentCapabilities, authMethods, _meta }) => ({
     version: agentInfo?.version ?? null,
     quirks: mended(quirksOf(agentInfo?.version ?? null), (feature) => _meta?.petasos.features[feature] === null),
+    /** Set where our extension runs: why each of its features is off, or null for one that is on. */
+    features: _meta?.petasos.features,
     canLoad: agentCapabilities?.loadSession === true,
     canResume: Boolean(agentCapabilities?.sessionCapabilities?.resume),
     canFork: Boolean(agentCapabilities?.sessionCapabilities?.fork),
