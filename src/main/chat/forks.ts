@@ -64,7 +64,6 @@ async function forkBefore(
   if (cut && (!cut.isInContext || kept.at(-1)?.isForgotten)) return asText('Hermes no longer has them word for word.');
 
   const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
-  const restoreEndpoint = await prepareEndpoint(hermes, sessionId, signal);
   // The copy is made by a process of its own, so that it too has one writer.
   const { agent, initialized } = await takeAgentFor(workspace.context, sessionId, cwd, new AbortController().signal);
   try {
@@ -73,6 +72,7 @@ async function forkBefore(
     if (whyNoCopy === null)
       return workspace.open((await copySession(agent, { from: sessionId, cwd, beforeRow: cut?.row })).sessionId);
     if (cut?.row || details.original) return asText(whyNoCopy);
+    const restoreEndpoint = await prepareEndpoint(hermes, sessionId, signal);
     const fork = workspace.open(
       await agent.fork(await sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal), cwd),
     );
