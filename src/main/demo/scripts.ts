@@ -1,5 +1,6 @@
 // Node runs the files of this folder as they are in tests, hence the file extensions in their imports.
 
+import { JOB } from './job.ts';
 import { isBackgroundReport } from './notes.ts';
 
 export interface ScriptedCall {
@@ -143,6 +144,7 @@ const SCRIPTS: Scripts = {
     delegate({ tasks: ['Survey the north', 'Survey the south'].map((job) => ({ goal: `${job} #wait${seconds}` })) }),
     { text: 'Two subagents have it.' },
   ],
+  work: () => JOB,
   full: () => [{ text: 'There is room again.', compacts: true }],
   status: (httpStatus = 500) => [{ httpStatus }],
 };
