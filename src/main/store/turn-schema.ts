@@ -37,6 +37,8 @@ const toolCall = z.object({
   output: z.string().optional(),
   liveOutput: z.string().optional(),
   diffs: diffs.optional(),
+  startedAt: z.number().optional(),
+  durationMs: z.number().optional(),
 });
 
 const words = z.object({ type: z.enum(['text', 'reasoning', 'guidance', 'summary', 'note']), text: z.string() });

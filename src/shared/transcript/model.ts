@@ -52,6 +52,9 @@ export interface ToolCall {
   diffs?: FileDiff[];
   /** Set where the database holds a result, which can be fetched when `output` is absent or cut. */
   result?: ResultRef;
+  /** When it began to run: after its approval, if it needed one. */
+  startedAt?: number;
+  durationMs?: number;
   /** When Hermes last reported on a live call. */
   heardAt?: number;
 }

@@ -44,12 +44,18 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
     case 'noted':
       return { ...turn, note: event.text };
     case 'tool-started':
-      return { ...turn, parts: [...turn.parts, { ...event.call, heardAt: now }] };
+      return { ...turn, parts: [...turn.parts, { ...event.call, startedAt: now, heardAt: now }] };
     case 'tool-changed':
       return changeCall(turn, event.id, now, (call) => {
         const status = nextStatus(call, event.change.status);
         const isReplaced = call.liveOutput !== undefined && event.change.output !== undefined && status !== 'stopped';
-        return { ...event.change, status, ...(isReplaced && { liveOutput: undefined }) };
+        const isEnding = call.status === 'running' && !isOpen(status);
+        return {
+          ...(isEnding && { durationMs: now - (call.startedAt ?? now) }),
+          ...event.change,
+          status,
+          ...(isReplaced && { liveOutput: undefined }),
+        };
       });
     case 'tool-printed':
       return changeCall(turn, event.id, now, (call) => (call.output === undefined ? { liveOutput: event.tail } : {}));
@@ -63,7 +69,8 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
       return changeCall(turn, event.id, now, (call) => {
         if (call.status !== 'waiting') return {};
         if (event.verdict === 'withdrawn') return { status: 'running' };
-        return event.verdict === 'allowed' ? { status: 'running', wasAllowed: true } : { status: event.verdict };
+        if (event.verdict === 'allowed') return { status: 'running', wasAllowed: true, startedAt: now };
+        return { status: event.verdict };
       });
     case 'spent':
       return { ...turn, cost: sumCosts([turn.cost, event.cost]) };
