@@ -1,44 +1,142 @@
 import './output.css';
-import { type ReactNode, useState } from 'react';
+import { Fragment, memo, type ReactNode, useMemo, useState } from 'react';
 import type { FileDiff } from '#shared/transcript/model';
-import { diffLines } from './diff-lines';
+import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
+import type { Span } from '../markdown/highlight-worker';
+import { endingNote, firstPages, hasMixedEndings, LINE_CHARS, runsOf, sideOf } from './diff-display';
+import { type DiffLine, type Hunk, parseDiff, type ParsedDiff } from './diff-lines';
+import { changedWords, type Stretch } from './diff-words';
 import { VisibleText } from './VisibleText';
 
-const SHOWN_AT_FIRST = 500;
-
-export function DiffView({ diff }: { diff: FileDiff }): ReactNode {
-  const [whole, setWhole] = useState(false);
-  const lines = diffLines(diff);
-  const shown = whole ? lines : lines.slice(0, SHOWN_AT_FIRST);
+export const DiffView = memo(function DiffView({ diff }: { diff: FileDiff }): ReactNode {
+  const [pages, setPages] = useState(1);
+  const parsed = parseDiff(diff);
+  const { shown, left } = useMemo(() => firstPages(parsed.hunks, pages), [parsed, pages]);
+  const words = useMemo(() => new Map(shown.flatMap(({ lines }) => [...changedWords(lines)])), [shown]);
+  const isMixed = useMemo(() => hasMixedEndings(parsed), [parsed]);
+  const oldColours = useColours(parsed, '+', diff.path);
+  const newColours = useColours(parsed, '-', diff.path);
+  const highest = shown
+    .flatMap(({ lines }) => lines)
+    .reduce((most, { oldNumber = 0, newNumber = 0 }) => Math.max(most, oldNumber, newNumber), 0);
+  const digits = highest === 0 ? 0 : Math.max(2, String(highest).length);
   return (
     <figure className="diff" dir="ltr">
       <figcaption>
-        <VisibleText text={diff.path} />
+        <span className="diff-path">
+          <VisibleText text={diff.path} />
+        </span>{' '}
+        <DiffStat diffs={[diff]} />
       </figcaption>
+      {shown.length === 0 && <p className="diff-gap">No lines change</p>}
       <pre>
-        {shown.map(({ mark, text }, index) => (
-          <span key={index} className="diff-line" data-mark={mark}>
-            <span>{mark === '@' ? ' ' : mark}</span>
-            <span>
-              <VisibleText text={text.replace(/\r$/, '')} />
-            </span>
-          </span>
+        {shown.map((hunk, index) => (
+          <Fragment key={index}>
+            <Gap hunk={hunk} isFirst={index === 0} />
+            {hunk.lines.map((line, row) => (
+              <Line
+                key={row}
+                path={diff.path}
+                line={line}
+                digits={digits}
+                spans={(line.mark === '-' ? oldColours : newColours).get(line)}
+                changed={words.get(line)}
+                note={endingNote(line, isMixed)}
+              />
+            ))}
+          </Fragment>
         ))}
       </pre>
-      {shown.length < lines.length && (
-        <button type="button" className="link-button" onClick={() => setWhole(true)}>
-          Show {lines.length - shown.length} more lines
+      {left > 0 && (
+        <button type="button" className="link-button" onClick={() => setPages(pages * 4)}>
+          Show more ({counted(left, 'line')} left)
         </button>
       )}
     </figure>
   );
+});
+
+function useColours(parsed: ParsedDiff, without: '+' | '-', path: string): Map<DiffLine, Span[] | undefined> {
+  const side = useMemo(
+    () => (without === '+' && parsed.removed === 0 ? [] : sideOf(parsed, without)),
+    [parsed, without],
+  );
+  const code = useMemo(() => side.map(({ text }) => text).join('\n'), [side]);
+  const spans = useHighlightedLines(code, languageOf(path));
+  return useMemo(() => new Map(side.map((line, index) => [line, spans[index]])), [side, spans]);
 }
 
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function Gap({ hunk: { skipped, heading }, isFirst }: { hunk: Hunk; isFirst: boolean }): ReactNode {
+  if (isFirst && skipped === 0 && heading === '') return null;
+  const words = [skipped > 0 ? counted(skipped, 'unchanged line') : '', heading].filter((text) => text !== '');
+  return (
+    <span className="diff-gap">
+      <VisibleText text={words.join(' · ') || '⋯'} />
+    </span>
+  );
+}
+
+interface LineProps {
+  path: string;
+  line: DiffLine;
+  /** The width of a column of numbers, or 0 where the diff has none. */
+  digits: number;
+  spans: Span[] | undefined;
+  changed: Stretch[] | undefined;
+  note: string;
+}
+
+const Line = memo(function Line({ line, digits, spans = [], changed = [], note }: LineProps): ReactNode {
+  const [isWhole, setIsWhole] = useState(false);
+  const text = isWhole ? line.text : line.text.slice(0, LINE_CHARS);
+  const Changed = line.mark === '+' ? 'ins' : 'del';
+  return (
+    <span className="diff-row">
+      {digits > 0 && (
+        <span className="diff-numbers" style={{ gridAutoColumns: `${digits}ch` }}>
+          <span>{line.oldNumber}</span>
+          <span>{line.newNumber}</span>
+        </span>
+      )}
+      <span className="diff-line" data-mark={line.mark}>
+        <span className="diff-mark">{line.mark}</span>
+        <span>
+          {runsOf(text, spans, changed).map((run, index) => {
+            const Run = run.isChanged ? Changed : Fragment;
+            return (
+              <Run key={index}>
+                {run.spans.map(([piece, color], at) => (
+                  <span key={at} style={color === null ? undefined : { color }}>
+                    <VisibleText text={piece} />
+                  </span>
+                ))}
+              </Run>
+            );
+          })}
+          {text.length < line.text.length && (
+            <button type="button" className="link-button diff-note" onClick={() => setIsWhole(true)}>
+              Show {counted(line.text.length - text.length, 'more character')}
+            </button>
+          )}
+          {note !== '' && <span className="diff-note">{note}</span>}
+          {/* An empty line is copied only if it has this. */}
+          {text === '' && <br />}
+        </span>
+      </span>
+    </span>
+  );
+});
+
 export function DiffStat({ diffs }: { diffs: FileDiff[] }): ReactNode {
-  const count = (wanted: string): number => diffs.flatMap(diffLines).filter(({ mark }) => mark === wanted).length;
+  const total = (side: 'added' | 'removed'): string =>
+    diffs.reduce((sum, diff) => sum + parseDiff(diff)[side], 0).toLocaleString('en');
   return (
     <span className="diff-stat figure">
-      +{count('+')} −{count('-')}
+      <span className="diff-added">+{total('added')}</span> <span className="diff-removed">−{total('removed')}</span>
     </span>
   );
 }
