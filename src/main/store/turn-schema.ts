@@ -33,6 +33,7 @@ const toolCall = z.object({
   isAskedOfAll: z.boolean().optional(),
   name: z.string().optional(),
   exitCode: z.number().optional(),
+  outcome: z.string().optional(),
   args: z.string().optional(),
   output: z.string().optional(),
   liveOutput: z.string().optional(),

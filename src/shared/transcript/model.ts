@@ -39,6 +39,8 @@ export interface ToolCall {
   /** The tool's own name. The wire leaves it out; the database has it. */
   name?: string;
   exitCode?: number;
+  /** A few words on what came of it, such as "3 matches", or why it failed. Commands and edits have one only for an error. */
+  outcome?: string;
   /** The arguments, as indented JSON. */
   args?: string;
   output?: string;
