@@ -29,7 +29,7 @@ export interface Entry {
   stored?: Tables;
 }
 
-const RECORDED_HOME = '/home/demo';
+export const RECORDED_HOME = '/home/demo';
 
 /** `home` takes the place of the recorded home folder in every path. */
 export function readRecording(name: string, home = RECORDED_HOME): Entry[] {
