@@ -1,6 +1,6 @@
 // The script `#work`: a job with the length and mix of real ones. It makes its own small project in the chat's folder.
 
-import type { ScriptedCall, ScriptedReply } from './scripts.ts';
+import type { ScriptedCall, ScriptedReply } from './scripted-reply.ts';
 
 const call = (name: string, args: ScriptedCall['args']): ScriptedCall => ({ name, args });
 const run = (command: string, more = {}): ScriptedCall => call('terminal', { command, ...more });
@@ -27,9 +27,12 @@ export const JOB_FILES: Record<string, string> = {
   'guide.md': '# Prices\n\nEach price is rounded down to a cent.\n',
 };
 
-const UNPACK = Object.entries(JOB_FILES)
+export const UNPACK = Object.entries(JOB_FILES)
   .map(([path, text]) => `cat > ${path} <<'END'\n${text}END`)
   .join('\n');
+
+/** What the job's one script prints. */
+export const SCRIPT_OUTPUT = '3 3 4\n4 4 5\n999 1198 1199\n';
 
 const TEST =
   'from prices import with_tax\n\n\ndef test_rounds_to_the_nearest_cent():\n    assert with_tax(999) == 1199\n';

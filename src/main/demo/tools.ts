@@ -3,6 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Permission, PermissionOption } from './editor.ts';
 import type { Habits } from './habits.ts';
+import { SCRIPT_OUTPUT } from './job.ts';
+import { Project } from './project.ts';
 import type { ScriptedCall } from './scripts.ts';
 import type { StoredMessage } from './state-db.ts';
 
@@ -21,7 +23,8 @@ export interface ToolSession {
   signal: AbortSignal;
 }
 
-const NOTES = 'alpha\nbeta\ngamma\n';
+/** Each turn starts from the same files, so that a script can be run again. */
+const projects = new WeakMap<ToolSession, Project>();
 
 const tasks = z.array(z.object({ goal: z.string() }));
 
@@ -34,7 +37,9 @@ export const textContent = (text: string): object[] => [{ type: 'content', conte
 /** What a later release puts on a card: the tool's own name, then a preview of its arguments. */
 function laterCard({ name, args }: ScriptedCall): object {
   const count = [args.todos ?? args.tasks].flat().length;
-  const preview = [args.command, args.pattern, args.path].find((value) => typeof value === 'string');
+  const preview = [args.command, args.pattern, args.path, args.code, args.action].find(
+    (value) => typeof value === 'string',
+  );
   return {
     title: `${name}: ${preview?.slice(0, 80) ?? `${count} tasks`}`,
     locations: args.path ? [{ path: args.path }] : [],
@@ -48,6 +53,7 @@ const KINDS = new Map([
   ['patch', 'edit'],
   ['write_file', 'edit'],
   ['terminal', 'execute'],
+  ['execute_code', 'execute'],
   ['delegate_task', 'execute'],
 ]);
 
@@ -86,20 +92,42 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
   const close = (status: string, text: string): void =>
     session.update({ sessionUpdate: 'tool_call_update', toolCallId, status, content: textContent(text) });
   const path = String(args.path);
+  const project = projects.get(session) ?? new Project();
+  projects.set(session, project);
 
-  // Up to 0.20, reads, searches, edits and stopped commands get no closing update.
+  // Up to 0.20, reads, searches, edits, memory and stopped commands get no closing update.
   switch (name) {
-    case 'read_file':
+    case 'read_file': {
+      const result = project.read(path);
       start('read', `read: ${path}`);
-      if (isLater) close('completed', `Read ${path}\n\n\`\`\`\n${NOTES}\n\`\`\``);
-      return { content: NOTES };
-    case 'search_files':
-      start('search', `search: ${String(args.pattern)}`);
-      if (isLater) close('completed', 'Search results\nFound 1 match; showing 1.\n\n- notes.txt:2\n  beta');
-      return { total_count: 1 };
+      if (isLater && result.error) close('failed', `Read failed: ${result.error}`);
+      else if (isLater)
+        close('completed', `Read ${path} — ${result.total_lines} total lines\n\n\`\`\`\n${result.content}\n\`\`\``);
+      return result;
+    }
+    case 'search_files': {
+      const pattern = String(args.pattern);
+      const listed = project
+        .matches(pattern)
+        .map((match) => `- ${match.path}:${match.line}\n  ${match.content.trim()}`);
+      const found = `Found ${listed.length} ${listed.length === 1 ? 'match' : 'matches'}; showing ${listed.length}.`;
+      start('search', `search: ${pattern}`);
+      if (isLater) close('completed', ['Search results', found, '', ...listed].join('\n'));
+      return project.search(pattern);
+    }
+    case 'execute_code': {
+      const code = String(args.code).trim();
+      start('execute', `python: ${code.split('\n', 1).join('')}`, textContent(`\`\`\`python\n${code}\n\`\`\``));
+      close('completed', `Exit code: 0\n\nOutput:\n${SCRIPT_OUTPUT}`);
+      return { status: 'success', output: SCRIPT_OUTPUT, exit_code: 0 };
+    }
+    case 'memory':
+      start('other', 'memory add: memory', textContent(`Memory add (memory)\nPreview: ${String(args.content)}`));
+      if (isLater) close('completed', '✅ Memory add saved (memory)\nEntry added.');
+      return { success: true, target: 'memory', entry_count: 1, message: 'Entry added.' };
     case 'todo':
     case 'todo_list':
-      start('other', 'todo (2 items)');
+      start('other', `todo (${[args.todos].flat().length} items)`);
       close('completed', isLater ? 'todo_list result\n- **todos:** 2 items' : '**Todo list**');
       session.update({
         sessionUpdate: 'plan',
@@ -129,9 +157,12 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
     case 'patch':
     case 'write_file': {
       start('edit', name === 'patch' ? `patch (replace): ${path}` : `write: ${path}`);
-      const texts =
-        name === 'patch' ? { oldText: NOTES, newText: NOTES.replace('beta', 'BETA') } : { newText: args.content };
-      const content = [{ type: 'diff', path, ...texts }];
+      const oldText = project.text(path);
+      const newText =
+        name === 'patch'
+          ? (oldText ?? '').replace(String(args.old_string), String(args.new_string))
+          : String(args.content);
+      const content = [{ type: 'diff', path, oldText, newText }];
       const asked = {
         kind: 'edit',
         title: `Approve edit: ${path}`,
@@ -147,12 +178,13 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
       const error = 'Edit approval denied by ACP client; file was not modified.';
       if (isLater && allowed) close('completed', `✅ ${name} completed for \`${path}\``);
       else if (isLater) close('failed', `${name} failed for ${path}: ${error}`);
-      return allowed ? { success: true } : { error };
+      if (!allowed) return { error };
+      return name === 'patch' ? project.patch(path, newText) : project.write(path, newText);
     }
     default: {
       const command = String(args.command);
       start('execute', `terminal: ${command.slice(0, 80)}`, textContent(`$ ${command}`));
-      const result = await runCommand(command, session);
+      const result: CommandResult = project.run(command) ?? (await runCommand(command, session));
       const { error, output, exit_code: code } = result;
       const worded = `terminal result\n${output && `- **output:** ${cutForWire(output)}\n`}- **exit_code:** ${code}`;
       if (isLater || !session.signal.aborted)
@@ -162,10 +194,13 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
   }
 }
 
-async function runCommand(
-  command: string,
-  session: ToolSession,
-): Promise<{ output: string; exit_code: number; error?: string }> {
+interface CommandResult {
+  output: string;
+  exit_code: number;
+  error?: string;
+}
+
+async function runCommand(command: string, session: ToolSession): Promise<CommandResult> {
   if (command.startsWith('rm ')) {
     const description = 'recursive delete';
     const asked = { kind: 'execute', title: `${description}: ${command}`, rawInput: { command, description } };
