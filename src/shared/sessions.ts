@@ -24,7 +24,9 @@ export interface StoredChat {
 export interface ChatFigures {
   model?: string;
   provider?: string;
+  /** Without those that were read from a cache or written to one. */
   inputTokens?: number;
+  cachedTokens?: number;
   outputTokens?: number;
   reasoningTokens?: number;
   apiCalls?: number;
