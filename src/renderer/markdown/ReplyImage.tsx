@@ -27,9 +27,13 @@ export function ReplyFile({ path, label }: { path: string; label?: ReactNode }):
   const [trouble, setTrouble] = useState<string | null>(null);
   const isLink = label !== undefined;
   useEffect(() => {
-    if (!isLink) callFiles('files.preview', path).then(setPreview, (error: unknown) => setTrouble(messageOf(error)));
+    if (!isLink)
+      callFiles('files.preview', { folder: null, path }).then(setPreview, (error: unknown) =>
+        setTrouble(messageOf(error)),
+      );
   }, [path, isLink]);
-  const save = (): void => attempt(callFiles('files.save', path).then((saved) => saved && toast(`Saved to ${saved}`)));
+  const save = (): void =>
+    attempt(callFiles('files.save', { folder: null, path }).then((saved) => saved && toast(`Saved to ${saved}`)));
 
   if (trouble) return <span className="file-trouble">{trouble}</span>;
   return (

@@ -1,12 +1,14 @@
 import { writeFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import { app, type BrowserWindow, dialog } from 'electron';
+import { join } from 'node:path';
+import { app, type BrowserWindow, dialog, shell } from 'electron';
+import { fileVersions, isImage, viewFile } from '#main/host/file-view';
 import { gitBranch } from '#main/host/git';
 import type { Host } from '#main/host/host';
-import { checkFolder, expandHome, pathsOf } from '#main/host/paths';
+import { checkFolder, pathsOf, resolveIn } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import { folderName } from '#shared/folder-name';
-import { fileCalls } from '#shared/ipc/files';
+import { fileCalls, type FilePlace } from '#shared/ipc/files';
+import { openInEditor } from '../editor';
 import type { PageChannel } from '../page-channel';
 import { fetchImage } from '../remote-image';
 
@@ -14,42 +16,53 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   host: Host;
+  isLocal: boolean;
   signal: AbortSignal;
 }
 
-const IMAGE_TYPES: Record<string, string> = {
-  '.png': 'png',
-  '.jpg': 'jpeg',
-  '.jpeg': 'jpeg',
-  '.gif': 'gif',
-  '.webp': 'webp',
-  '.avif': 'avif',
-  '.svg': 'svg+xml',
-};
+const MAX_SAVE_BYTES = 100 * 1024 * 1024;
 
-const MEGABYTE = 1024 * 1024;
-const MAX_PREVIEW_BYTES = 20 * MEGABYTE;
-const MAX_SAVE_BYTES = 100 * MEGABYTE;
-
-export function serveFiles({ page, window, host, signal }: Parts): void {
-  const find = async (asked: string): Promise<{ path: string; size: number }> => {
-    const path = expandHome(await host.facts(signal), asked);
+export function serveFiles({ page, window, host, isLocal, signal }: Parts): void {
+  const locate = async ({ folder, path }: FilePlace): Promise<string> => {
+    const resolved = resolveIn(await host.facts(signal), folder, path);
+    if (resolved !== null) return resolved;
+    throw new FailureError({
+      kind: 'refused',
+      cause: `${path} is on another computer, so it was not opened.`,
+      remedy: 'If you trust that computer, open the file from your file manager.',
+    });
+  };
+  const find = async (place: FilePlace): Promise<{ path: string; size: number }> => {
+    const path = await locate(place);
     const [info] = await host.stat([path], signal);
     if (info?.type === 'file') return { path, size: info.size };
     const cause = info ? `${path} is not a file.` : `${path} does not exist.`;
     throw new FailureError({ kind: 'not-found', cause, remedy: 'Ask Hermes where it put the file.' });
   };
+  const requireLocal = (): void => {
+    if (isLocal) return;
+    throw new FailureError({ kind: 'refused', cause: 'This file is on a server.', remedy: 'Download it first.' });
+  };
 
   page.serve(fileCalls, {
     'files.loadWebImage': (url) => fetchImage(url, signal),
-    'files.preview': async (asked) => {
-      const { path, size } = await find(asked);
-      const type = IMAGE_TYPES[extname(path).toLowerCase()];
-      if (!type || size > MAX_PREVIEW_BYTES) return null;
-      return `data:image/${type};base64,${Buffer.from(await host.readFile(path, MAX_PREVIEW_BYTES, signal)).toString('base64')}`;
+    'files.versions': ({ folder, paths }) => fileVersions(host, folder, paths, signal),
+    'files.read': async ({ unless, ...place }) => viewFile(host, await locate(place), unless, signal),
+    'files.preview': async (place) => {
+      const { path } = await find(place);
+      const content = isImage(path) ? (await viewFile(host, path, undefined, signal))?.content : undefined;
+      return content?.type === 'image' ? content.url : null;
     },
-    'files.save': async (asked) => {
-      const { path, size } = await find(asked);
+    'files.openInEditor': async ({ line, ...place }) => {
+      requireLocal();
+      await openInEditor(host, (await find(place)).path, line, signal);
+    },
+    'files.showInFolder': async (place) => {
+      requireLocal();
+      shell.showItemInFolder(await locate(place));
+    },
+    'files.save': async (place) => {
+      const { path, size } = await find(place);
       if (size > MAX_SAVE_BYTES) {
         throw new FailureError({
           kind: 'limit',

@@ -41,7 +41,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
   serveWork({ page, workspace });
-  serveFiles({ page, window, host: hermes.host, signal });
+  serveFiles({ page, window, host: hermes.host, isLocal: !remote, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
   serveTerminals({ page, window, workspace, signal });
   serveDiagnosis({ page, workspace, recent, signal });

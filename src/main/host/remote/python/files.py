@@ -16,7 +16,7 @@ def kind(mode: int) -> str:
 def describe(path: str) -> Header | None:
     try:
         info = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):  # ValueError is for a character that no path can hold.
         return None
     return {
         "type": kind(info.st_mode),

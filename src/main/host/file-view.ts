@@ -1,0 +1,87 @@
+import { extname } from 'node:path';
+import { isFailure } from '#shared/failure';
+import type { FileContent, FileView } from '#shared/ipc/files';
+import type { FileInfo, Host } from './host';
+import { pathsOf, resolveIn } from './paths';
+
+const IMAGE_TYPES = new Map([
+  ['.png', 'png'],
+  ['.jpg', 'jpeg'],
+  ['.jpeg', 'jpeg'],
+  ['.gif', 'gif'],
+  ['.webp', 'webp'],
+  ['.avif', 'avif'],
+  ['.bmp', 'bmp'],
+  ['.ico', 'x-icon'],
+  ['.svg', 'svg+xml'],
+]);
+
+const MEGABYTE = 1024 * 1024;
+const MAX_TEXT_BYTES = 8 * MEGABYTE;
+const MAX_IMAGE_BYTES = 20 * MEGABYTE;
+
+function imageType(path: string): string | undefined {
+  return IMAGE_TYPES.get(extname(path).toLowerCase());
+}
+
+export function isImage(path: string): boolean {
+  return imageType(path) !== undefined;
+}
+
+function versionOf({ type, size, modifiedMs }: FileInfo): string {
+  return `${type} ${size} ${modifiedMs}`;
+}
+
+/** Null for each path that names no ordinary file. */
+export async function fileVersions(
+  host: Host,
+  folder: string | null,
+  paths: string[],
+  signal: AbortSignal,
+): Promise<(string | null)[]> {
+  const facts = await host.facts(signal);
+  const resolved = paths.map((path) => resolveIn(facts, folder, path));
+  const asked = resolved.filter((path) => path !== null);
+  const infos = await host.stat(asked, signal);
+  const versions = new Map<string | null, string>();
+  for (const [index, path] of asked.entries()) {
+    const info = infos[index];
+    if (info?.type === 'file') versions.set(path, versionOf(info));
+  }
+  return resolved.map((path) => versions.get(path) ?? null);
+}
+
+/** What there is to show of an absolute path, or null if its version is still `unless`. */
+export async function viewFile(
+  host: Host,
+  path: string,
+  unless: string | undefined,
+  signal: AbortSignal,
+): Promise<FileView | null> {
+  const [info = null] = await host.stat([path], signal);
+  const version = info ? versionOf(info) : 'missing';
+  if (version === unless) return null;
+  const folder = pathsOf(await host.facts(signal)).dirname(path);
+  const content = info ? await contentOf(host, path, info, signal) : await confirmMissing(host, path, signal);
+  return { path, folder, size: info?.size ?? 0, version, content };
+}
+
+async function contentOf(host: Host, path: string, info: FileInfo, signal: AbortSignal): Promise<FileContent> {
+  if (info.type !== 'file') return { type: info.type === 'folder' ? 'folder' : 'special' };
+  const image = imageType(path);
+  const limit = image ? MAX_IMAGE_BYTES : MAX_TEXT_BYTES;
+  if (info.size > limit) return { type: 'too-large', limit };
+  const bytes = await host.readFile(path, limit, signal);
+  if (image) return { type: 'image', url: `data:image/${image};base64,${Buffer.from(bytes).toString('base64')}` };
+  return bytes.includes(0) ? { type: 'binary' } : { type: 'text', text: new TextDecoder().decode(bytes) };
+}
+
+/** `stat` finds nothing in a folder that may not be entered, either. A read fails with the true cause. */
+async function confirmMissing(host: Host, path: string, signal: AbortSignal): Promise<FileContent> {
+  try {
+    await host.readFile(path, 0, signal);
+  } catch (error) {
+    if (!isFailure(error, 'not-found')) throw error;
+  }
+  return { type: 'missing' };
+}
