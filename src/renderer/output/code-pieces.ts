@@ -1,0 +1,37 @@
+/** A run of whole lines. */
+export interface Piece {
+  /** The index of its first line. */
+  start: number;
+  lines: string[];
+}
+
+/** Drawn at once, when it comes near the view. */
+const PIECE_LINES = 100;
+
+/** Highlighted at once, since a line's colours depend on the lines above it. */
+const SECTION_LINES = { least: 1000, most: 2000 };
+
+/** The line break that ends a text starts no further line. */
+export function linesOf(text: string): string[] {
+  return text.replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
+/** A section ends before a line with no indent that follows an empty one, which is seldom in a comment or a string. */
+export function sectionsOf(lines: string[]): Piece[] {
+  const sections: Piece[] = [];
+  for (let start = 0; start < lines.length;) {
+    const limit = Math.min(start + SECTION_LINES.most, lines.length);
+    let end = Math.min(start + SECTION_LINES.least, limit);
+    while (end < limit && !(lines[end - 1] === '' && /^\S/.test(lines[end] ?? ''))) end++;
+    sections.push({ start, lines: lines.slice(start, end) });
+    start = end;
+  }
+  return sections;
+}
+
+export function piecesOf({ start, lines }: Piece): Piece[] {
+  return Array.from({ length: Math.ceil(lines.length / PIECE_LINES) }, (_piece, index) => ({
+    start: start + index * PIECE_LINES,
+    lines: lines.slice(index * PIECE_LINES, (index + 1) * PIECE_LINES),
+  }));
+}
