@@ -1,6 +1,6 @@
 import { createStore, useStore } from 'zustand';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
-import { setPane } from '../shell/pane-store';
+import { showSideTab } from '../shell/side-tab';
 
 const selectionOf = perChat(() => createStore<{ keys: string[] }>(() => ({ keys: [] })));
 
@@ -15,5 +15,5 @@ export function select(chat: ChatStore, keys: string[]): void {
 
 export function inspect(chat: ChatStore, keys: string[]): void {
   select(chat, keys);
-  setPane('inspector', true);
+  showSideTab(chat, 'inspector');
 }

@@ -2,6 +2,12 @@ import { type ReactNode, useState } from 'react';
 import { Group, Panel, type PanelSize, Separator } from 'react-resizable-panels';
 import { setPane, type SidePane, useIsShown, useNarrow, usePanes } from './pane-store';
 
+/** Below this the three panes do not fit side by side. */
+const narrowQuery = matchMedia('(width < 900px)');
+
+useNarrow.setState({ narrow: narrowQuery.matches });
+narrowQuery.addEventListener('change', ({ matches }) => useNarrow.setState({ narrow: matches, covering: null }));
+
 interface Props {
   sessions: ReactNode;
   inspector: ReactNode;

@@ -8,9 +8,6 @@ interface Panes {
   open: Record<SidePane, boolean>;
 }
 
-/** Below this the three panes do not fit side by side. */
-const narrowQuery = matchMedia('(width < 900px)');
-
 /** The layout of a wide window, kept from one launch to the next. */
 export const usePanes = create<Panes>()(
   persist((): Panes => ({ widths: { sessions: 264, inspector: 288 }, open: { sessions: true, inspector: true } }), {
@@ -20,11 +17,9 @@ export const usePanes = create<Panes>()(
 
 /** A narrow window is one column, and a side pane can cover it for a while. */
 export const useNarrow = create<{ narrow: boolean; covering: SidePane | null }>(() => ({
-  narrow: narrowQuery.matches,
+  narrow: false,
   covering: null,
 }));
-
-narrowQuery.addEventListener('change', ({ matches }) => useNarrow.setState({ narrow: matches, covering: null }));
 
 export function useIsShown(pane: SidePane): boolean {
   const open = usePanes((panes) => panes.open[pane]);
