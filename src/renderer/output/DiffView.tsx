@@ -1,6 +1,7 @@
 import './output.css';
 import { Fragment, memo, type ReactNode, useMemo, useState } from 'react';
 import type { FileDiff } from '#shared/transcript/model';
+import { PathLink, useFileLink } from '../files/PathLink';
 import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
 import type { Span } from '../markdown/highlight-worker';
 import { endingNote, firstPages, hasMixedEndings, LINE_CHARS, runsOf, sideOf } from './diff-display';
@@ -19,12 +20,19 @@ export const DiffView = memo(function DiffView({ diff }: { diff: FileDiff }): Re
   const highest = shown
     .flatMap(({ lines }) => lines)
     .reduce((most, { oldNumber = 0, newNumber = 0 }) => Math.max(most, oldNumber, newNumber), 0);
+  const firstChange = shown[0]?.lines.find(({ mark }) => mark !== ' ');
   const digits = highest === 0 ? 0 : Math.max(2, String(highest).length);
   return (
     <figure className="diff" dir="ltr">
       <figcaption>
         <span className="diff-path">
-          <VisibleText text={diff.path} />
+          {isOfSeveralFiles(diff) ? (
+            <VisibleText text={diff.path} />
+          ) : (
+            <PathLink path={diff.path} line={firstChange?.newNumber ?? firstChange?.oldNumber}>
+              <VisibleText text={diff.path} />
+            </PathLink>
+          )}
         </span>{' '}
         <DiffStat diffs={[diff]} />
       </figcaption>
@@ -55,6 +63,11 @@ export const DiffView = memo(function DiffView({ diff }: { diff: FileDiff }): Re
     </figure>
   );
 });
+
+/** Such a patch has a list of paths in place of one. */
+function isOfSeveralFiles(diff: FileDiff): boolean {
+  return 'patch' in diff && diff.path.includes(', ');
+}
 
 function useColours(parsed: ParsedDiff, without: '+' | '-', path: string): Map<DiffLine, Span[] | undefined> {
   const side = useMemo(
@@ -90,7 +103,7 @@ interface LineProps {
   note: string;
 }
 
-const Line = memo(function Line({ line, digits, spans = [], changed = [], note }: LineProps): ReactNode {
+const Line = memo(function Line({ path, line, digits, spans = [], changed = [], note }: LineProps): ReactNode {
   const [isWhole, setIsWhole] = useState(false);
   const text = isWhole ? line.text : line.text.slice(0, LINE_CHARS);
   const Changed = line.mark === '+' ? 'ins' : 'del';
@@ -98,8 +111,8 @@ const Line = memo(function Line({ line, digits, spans = [], changed = [], note }
     <span className="diff-row">
       {digits > 0 && (
         <span className="diff-numbers" style={{ gridAutoColumns: `${digits}ch` }}>
-          <span>{line.oldNumber}</span>
-          <span>{line.newNumber}</span>
+          <LineNumber path={path} shown={line.oldNumber} opens={line.newNumber} />
+          <LineNumber path={path} shown={line.newNumber} />
         </span>
       )}
       <span className="diff-line" data-mark={line.mark}>
@@ -130,6 +143,18 @@ const Line = memo(function Line({ line, digits, spans = [], changed = [], note }
     </span>
   );
 });
+
+/** It is no tab stop, as there can be thousands. By keyboard, the path opens the file at its first change. */
+function LineNumber({ path, shown, opens = shown }: { path: string; shown?: number; opens?: number }): ReactNode {
+  const link = useFileLink({ path, line: opens });
+  return shown === undefined ? (
+    <span />
+  ) : (
+    <span {...link} tabIndex={-1}>
+      {shown}
+    </span>
+  );
+}
 
 export function DiffStat({ diffs }: { diffs: FileDiff[] }): ReactNode {
   const total = (side: 'added' | 'removed'): string =>
