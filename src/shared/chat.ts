@@ -1,7 +1,7 @@
 import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
 import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
-import type { Work } from './work';
+import type { Subagent, Work } from './work';
 
 export type StartPhase = 'spawning' | 'authenticating' | 'session' | 'history';
 
@@ -93,6 +93,8 @@ export interface PermissionRequest {
   options: PermissionOption[];
   /** The goal of the subagent that asks, if one does. */
   subagent?: string;
+  /** That subagent's id, where the agent gives it. */
+  subagentId?: string;
   /** Null where it is not known how long Hermes waits. */
   expiresAt: number | null;
   expired: boolean;
@@ -118,6 +120,18 @@ export interface Question {
   fields: QuestionField[];
   /** The goal of the subagent that asks, if one does. */
   subagent?: string;
+}
+
+/** Whether a request or a question of that subagent waits. Where it gives no id, its goal has to tell. */
+export function waitsForUser({ id, goal, state }: Subagent, chat: Pick<ChatView, 'requests' | 'questions'>): boolean {
+  const asked: Pick<PermissionRequest, 'subagent' | 'subagentId'>[] = [
+    ...chat.requests.filter(({ expired }) => !expired),
+    ...chat.questions,
+  ];
+  return (
+    state === 'running' &&
+    asked.some(({ subagent, subagentId }) => (subagentId ? subagentId === id : subagent === goal))
+  );
 }
 
 /** By field: the ids of the choices, or what was typed. A field that does not take many has at most one. */

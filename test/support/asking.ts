@@ -19,9 +19,9 @@ export async function nextQuestion(app: Headless) {
 }
 
 /** Answers the next permission request, and gives it. */
-export async function choose(app: Headless, optionId: string) {
+export async function choose(app: Headless, optionId: string, reason?: string) {
   const request = await nextRequest(app);
-  app.chat.command({ type: 'answered', requestId: request.id, optionId });
+  app.chat.command({ type: 'answered', requestId: request.id, optionId, reason });
   return request;
 }
 

@@ -14,10 +14,12 @@ export function reactToAsking(state: ChatState, event: Asking, now: number): Ste
     case 'answered': {
       const request = requests.find(({ id, expired }) => id === event.requestId && !expired);
       const option = request?.options.find(({ id }) => id === event.optionId);
-      if (!request || !option) return [state];
+      const { reason } = event;
+      if (!request || !option) return [reason ? withReturned(state, `${event.requestId}-reason`, reason) : state];
+      const verdict = option.allows ? 'allowed' : 'denied';
       return [
         { ...state, requests: requests.filter((other) => other !== request) },
-        { type: 'answer', request, optionId: option.id, verdict: option.allows ? 'allowed' : 'denied' },
+        { type: 'answer', request, optionId: option.id, verdict, ...(!option.allows && reason && { reason }) },
       ];
     }
     case 'dismissed':
@@ -45,6 +47,11 @@ export function reactToAsking(state: ChatState, event: Asking, now: number): Ste
       return [{ ...state, requests: requests.filter(isOther), questions: state.questions.filter(isOther) }];
     }
   }
+}
+
+/** The reason for a denial that came too late goes back to the composer. */
+function withReturned(state: ChatState, id: string, text: string): ChatState {
+  return { ...state, outbox: [...state.outbox, { message: { id, text }, state: 'returned' }] };
 }
 
 /** For a turn that the user stops. */

@@ -83,6 +83,11 @@ export class ChatAgent {
     return this.#agent?.requests.ofTurn ?? [];
   }
 
+  /** Whether a request that names no subagent may still be one's. */
+  get mayHideSubagents(): boolean {
+    return this.#agent?.mayHideSubagents ?? false;
+  }
+
   get relay(): HostProcess['relay'] {
     return this.#agent?.peer.process.relay;
   }
@@ -166,6 +171,16 @@ export class ChatAgent {
   /** False if no turn is running, in which case nothing is sent. */
   steer(text: string): boolean {
     return this.#agent?.turns.steer(text) ?? false;
+  }
+
+  /** Resolves when Hermes has answered all the guidance that was sent in this turn. */
+  async steersTaken(): Promise<void> {
+    await this.#agent?.turns.steersTaken();
+  }
+
+  /** False if the subagent has ended, or cannot be reached. */
+  async steerSubagent(id: string, text: string): Promise<boolean> {
+    return this.#agent?.steerSubagent(id, text) ?? false;
   }
 
   cancel(): void {

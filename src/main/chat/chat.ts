@@ -15,6 +15,7 @@ import { ViewBuilder } from './chat-view';
 import { ChatWork } from './chat-work';
 import type { ChatContext } from './context';
 import { moveToCopy } from './continuing';
+import { giveReason } from './denial';
 import { asEdit } from './editing';
 import { Frames } from './frames';
 import { GatewayFollower } from './gateway-follower';
@@ -305,11 +306,8 @@ export class Chat {
       }
       case 'drop-turn':
         return this.timeline.dropOpen();
-      case 'answer': {
-        const { request, optionId, verdict } = effect;
-        this.#agent?.answer(request, optionId);
-        return this.#seat.apply({ type: 'tool-answered', id: request.callId, verdict });
-      }
+      case 'answer':
+        return this.#answer(effect);
       case 'cancel-question':
         return this.#agent?.reply(effect.id, 'cancel');
       case 'cannot-stop':
@@ -317,6 +315,18 @@ export class Chat {
       case 'wake':
         return void setTimeout(() => this.#dispatch(effect.input), effect.afterMs).unref();
     }
+  }
+
+  #answer({ request, optionId, verdict, reason }: Extract<Effect, { type: 'answer' }>): void {
+    const agent = this.#agent;
+    const respond = (): void => agent?.answer(request, optionId);
+    if (reason === undefined) respond();
+    else {
+      const queue = (text: string): void => void this.#attempt(() => this.send({ id: randomUUID(), text }));
+      const parts = { canSteer: this.view.can.steer, guidance: this.#runner.guidance, timeline: this.timeline };
+      void giveReason(request, reason, { ...parts, agent, queue }).finally(respond);
+    }
+    this.#seat.apply({ type: 'tool-answered', id: request.callId, verdict });
   }
 
   async #resync(): Promise<void> {

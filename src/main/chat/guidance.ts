@@ -12,17 +12,18 @@ export class Guidance {
 
   constructor(private readonly timeline: Timeline) {}
 
-  /** To be called as it is sent. */
-  add(text: string): void {
+  /** To be called as it is sent. `isCallHeld` is whether a call is known to wait until Hermes has it. */
+  add(text: string, isCallHeld = false): void {
     const running = (): string[] =>
       (this.timeline.open ? toolCalls(this.timeline.open) : []).flatMap(({ status, kind }) =>
         isOpen(status) ? [kind] : [],
       );
     this.timeline.apply({ type: 'guidance', text }, Date.now());
     // The wire closes commands. Whether another call is over, only the database tells.
-    const isCaught = running().includes('execute')
-      ? Promise.resolve(true)
-      : this.timeline.refresh().then(() => running().length > 0);
+    const isCaught =
+      isCallHeld || running().includes('execute')
+        ? Promise.resolve(true)
+        : this.timeline.refresh().then(() => running().length > 0);
     this.#caught.push(isCaught);
   }
 

@@ -29,7 +29,7 @@ export type Command =
   | { type: 'moved'; messageId: string; by: 1 | -1 }
   | { type: 'resumed' }
   | { type: 'stop' }
-  | { type: 'answered'; requestId: string; optionId: string }
+  | { type: 'answered'; requestId: string; optionId: string; reason?: string }
   | { type: 'dismissed' }
   | { type: 'start-cancelled' }
   | { type: 'restart' }
@@ -77,7 +77,7 @@ export type Effect =
   | { type: 'cancel' }
   | { type: 'end-turn'; end: TurnEnd }
   | { type: 'drop-turn' }
-  | { type: 'answer'; request: PermissionRequest; optionId: string | null; verdict: Verdict }
+  | { type: 'answer'; request: PermissionRequest; optionId: string | null; verdict: Verdict; reason?: string }
   | { type: 'cancel-question'; id: string }
   /** The user asked to stop a turn that our agent cannot reach. */
   | { type: 'cannot-stop' }

@@ -66,7 +66,8 @@ export const chatCalls = {
   'chat.edit': call(inChat.extend({ turnId: z.string().nullable() })),
   'chat.resumeQueue': call(inChat),
   'chat.stop': call(inChat),
-  'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string() })),
+  /** `reason` goes to the model with a denial. */
+  'chat.answer': call(inChat.extend({ requestId: id, optionId: z.string(), reason: z.string().min(1).optional() })),
   /** Null skips the question. */
   'chat.reply': call(inChat.extend({ questionId: id, answers: z.record(z.string(), z.array(z.string())).nullable() })),
   'chat.discardLostTurn': call(inChat),

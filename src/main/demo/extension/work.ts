@@ -14,20 +14,23 @@ const allowed = z.object({ outcome: z.object({ optionId: z.string().startsWith('
 /** Stops what runs in the background, by its id. */
 type Stops = Map<string, AbortController>;
 
+/** What each running subagent is to be told with its next result, by its id. */
+type Guidance = Map<string, string[]>;
+
 const inBackground = (command: string, reportsExit: boolean): ScriptedReply[] => [
   { calls: [{ name: 'terminal', args: { command, background: true, notify_on_complete: reportsExit } }] },
   { text: 'It runs in the background.' },
 ];
 
 /** A request is taken back when its subagent is ended. The extension cancels it, and the stand-in closes its card. */
-function askAs(goal: string, { peer, session }: Stage, stop: AbortSignal): ToolSession['ask'] {
+function askAs(id: string, goal: string, { peer, session }: Stage, stop: AbortSignal): ToolSession['ask'] {
   return async (toolCall, options) => {
     const toolCallId = `perm-check-${randomUUID()}`;
     const answer = peer.request('session/request_permission', {
       sessionId: session.conversation.id,
       toolCall: { toolCallId, ...toolCall },
       options: options.map(([optionId, kind, name]) => ({ optionId, kind, name })),
-      _meta: { petasos: { subagent: goal } },
+      _meta: { petasos: { subagent: goal, subagentId: id } },
     });
     const ended = new Promise((resolve) => stop.addEventListener('abort', resolve));
     const outcome = await Promise.race([answer, ended]);
@@ -36,22 +39,26 @@ function askAs(goal: string, { peer, session }: Stage, stop: AbortSignal): ToolS
   };
 }
 
-async function followSubagent(stage: Stage, stops: Stops, task: Task): Promise<string> {
+async function followSubagent(stage: Stage, stops: Stops, guidance: Guidance, task: Task): Promise<string> {
   const { goal } = task;
   const [id, stop] = [randomUUID(), new AbortController()];
   const signal = AbortSignal.any([task.signal, stop.signal]);
   const tell = (state: string, news = {}): void => stage.tell('subagent', { id, goal, state, ...news });
   stops.set(id, stop);
+  const steers: string[] = [];
+  guidance.set(id, steers);
   tell('running');
   const result = await runSubagent({ ...task, signal }, stage.db, {
     id,
     asksForEdits: task.parent.asksForEdits,
-    ask: askAs(goal, stage, signal),
+    ask: askAs(id, goal, stage, signal),
+    steers,
     actOutOwn: ({ name, args }) => {
       tell('running', { step: { tool: name, preview: args.command ?? args.pattern ?? args.path ?? '' } });
       return null;
     },
   });
+  guidance.delete(id);
   tell(signal.aborted ? 'stopped' : 'done', { result });
   return result;
 }
@@ -103,7 +110,13 @@ export const work: Act = {
   },
   install(stage) {
     const stops: Stops = new Map();
+    const guidance: Guidance = new Map();
     actOutProcesses(stage, stops);
+    stage.intercept('_petasos/steer_subagent', async (params) => {
+      const { id, text } = named.extend({ text: z.string() }).parse(params);
+      guidance.get(id)?.push(text);
+      return { isTaken: guidance.has(id) };
+    });
     stage.intercept('_petasos/report_taken', async () => ({}));
     for (const kind of ['subagent', 'process']) {
       stage.intercept(`_petasos/end_${kind}`, async (params) => {
@@ -113,7 +126,7 @@ export const work: Act = {
     }
     stage.eachSession((session) => {
       session.sendsGoals = true;
-      session.runSubagent = (task) => followSubagent(stage, stops, task);
+      session.runSubagent = (task) => followSubagent(stage, stops, guidance, task);
       session.onDelegationDone = (id, results) =>
         stage.tell('report', { id, text: [`[ASYNC DELEGATION BATCH COMPLETE — ${id}]`, ...results].join('\n\n') });
     });

@@ -95,7 +95,7 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
     },
     'chat.resumeQueue': ({ chatId }) => tell(chatId, { type: 'resumed' }),
     'chat.stop': ({ chatId }) => tell(chatId, { type: 'stop' }),
-    'chat.answer': ({ chatId, requestId, optionId }) => tell(chatId, { type: 'answered', requestId, optionId }),
+    'chat.answer': ({ chatId, ...answer }) => tell(chatId, { type: 'answered', ...answer }),
     'chat.reply': ({ chatId, questionId, answers }) => workspace.open(chatId).reply(questionId, answers),
     'chat.discardLostTurn': ({ chatId }) => workspace.open(chatId).gateway.discardLost(),
     'chat.dismiss': ({ chatId }) => tell(chatId, { type: 'dismissed' }),

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PROTOCOL_VERSION, type SessionNotification } from '@agentclientprotocol/sdk/unstable';
+import { z } from 'zod';
 import type { HostProcess } from '#main/host/host';
 import type { SessionFacts } from '#shared/chat';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
@@ -27,6 +28,8 @@ const CLIENT_CAPABILITIES = { elicitation: { form: {} }, _meta: { hermes: { mask
 
 /** For an agent that ignores methods it does not know, where Hermes refuses them. */
 const PING_LIMIT_MS = 3000;
+
+const steerAnswer = z.object({ isTaken: z.boolean() }).transform(({ isTaken }) => isTaken);
 
 export interface Start {
   /** Why the process was started without the extension, or without most of it. */
@@ -72,6 +75,11 @@ export class Agent {
 
   get isViewer(): boolean {
     return this.facts.isViewer === true;
+  }
+
+  /** Unless subagents name themselves, it may be one of them that asks. */
+  get mayHideSubagents(): boolean {
+    return this.turns.hasBackgroundWork && !this.isViewer && !this.extension.has('subagent_requests');
   }
 
   /** Nothing else has been sent by then, so a start that is made again loses nothing. */
@@ -186,6 +194,16 @@ export class Agent {
       .turns(new TurnReader(quirksOf(null), this.log), Date.now())
       .map(replyText)
       .join('');
+  }
+
+  /** Gives whether the subagent took the guidance. */
+  steerSubagent(id: string, text: string): Promise<boolean> {
+    return this.extension
+      .call('subagent_requests', 'steer_subagent', { id, text }, steerAnswer)
+      .catch((error: unknown) => {
+        this.log('app', `Could not guide a subagent: ${toFailure(error).cause}`);
+        return false;
+      });
   }
 
   /** Sends a command of Hermes that is no turn of the chat. */

@@ -112,6 +112,10 @@ export class Prompter {
     return true;
   }
 
+  async steersTaken(): Promise<void> {
+    await Promise.all(this.#steers ?? []);
+  }
+
   cancel(): void {
     this.reader.heard.cancelled = true;
     this.agent.peer.notify('session/cancel', { sessionId: this.agent.sessionId });

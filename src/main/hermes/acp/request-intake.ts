@@ -10,16 +10,21 @@ import type { Listeners } from '#shared/listeners';
 import { isModelConfirmation } from '../gateway';
 import type { AgentEvent } from './agent-event';
 import type { AgentProcess, Incoming } from './agent-process';
-import type { ExtensionLink } from './extension-link';
 import type { Greeting } from './greeting';
 import { NO_TIES, type OpenRequests, type Ties } from './open-requests';
 import type { Prompter } from './prompter';
 import { elicitationForm, maskedForm, type MaskedPrompt, type Reply } from './questions';
 import { ToolCards } from './tool-cards';
 
-/** What our extension adds to a request: the goal of the subagent that asks, and the limit in the user's config. */
+/** What our extension adds to a request: the goal and id of the subagent that asks, and the limit in the user's config. */
 const addedSchema = z
-  .object({ petasos: z.object({ subagent: z.string().optional(), limitMs: z.number().optional() }) })
+  .object({
+    petasos: z.object({
+      subagent: z.string().optional(),
+      subagentId: z.string().optional(),
+      limitMs: z.number().optional(),
+    }),
+  })
   .transform(({ petasos }) => petasos)
   .catch({});
 
@@ -27,7 +32,7 @@ interface Asker {
   events: Listeners<AgentEvent>;
   requests: OpenRequests;
   greeting: Greeting;
-  extension: ExtensionLink;
+  mayHideSubagents: boolean;
   isViewer: boolean;
   turns: Prompter;
   peer: AgentProcess;
@@ -52,13 +57,13 @@ export class RequestIntake implements Incoming {
   async onPermission(wire: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
     if (this.#held) await this.#held.promise;
     const { events, requests, greeting, isViewer } = this.agent;
-    const { subagent, limitMs } = addedSchema.parse(wire._meta);
+    const { subagent, subagentId, limitMs } = addedSchema.parse(wire._meta);
     const limit = limitMs ?? (isViewer ? null : greeting.quirks.permissionMs);
     const expiresAt = limit === null ? null : Date.now() - (this.agent.peer.process.relay?.delayMs() ?? 0) + limit;
     if (subagent !== undefined) {
       // Its call is in the subagent's own transcript, so no card of this chat may be taken for it.
       const [asked] = new ToolCards().ask(randomUUID(), wire, expiresAt);
-      return requests.permission({ ...asked, subagent }, { ...NO_TIES, ownId: asked.callId }, signal);
+      return requests.permission({ ...asked, subagent, subagentId }, { ...NO_TIES, ownId: asked.callId }, signal);
     }
     const [request, changes] = this.agent.turns.reader.cards.ask(randomUUID(), wire, expiresAt);
     if (isModelConfirmation(wire.toolCall.toolCallId)) return requests.permission(request, NO_TIES, signal);
@@ -95,9 +100,9 @@ export class RequestIntake implements Incoming {
   }
 
   #tiesTo(kind: PermissionRequest['kind']): Ties {
-    const { turns, extension, isViewer } = this.agent;
-    // Unless subagents name themselves, it may be one of them that asks, and it outlasts the turn and its calls.
-    if (turns.hasBackgroundWork && !isViewer && !extension.has('subagent_requests')) return NO_TIES;
+    const { turns, mayHideSubagents } = this.agent;
+    // A subagent's request outlasts the turn and its calls.
+    if (mayHideSubagents) return NO_TIES;
     const open = turns.reader.cards.open(kind);
     return { cards: open.map(({ id }) => id), endsWithTurn: true };
   }

@@ -14,6 +14,7 @@ CHECK_EVERY_S = 0.1
 
 @dataclass(frozen=True)
 class Subagent:
+    id: str
     goal: str
     ended: threading.Event = field(default_factory=threading.Event)
 

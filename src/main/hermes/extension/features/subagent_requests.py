@@ -26,6 +26,8 @@ def install(feature: Feature) -> None:
     set_requester = find("acp_adapter.edit_approval:set_edit_approval_requester")
     deny = find("tools.delegate_tool:_subagent_auto_deny")
     asking = Asking()
+    # Each running subagent, by the id of its session.
+    children: dict[str, Any] = {}
 
     @feature.before_turn
     def note_how_to_ask(_agent: Any, _session_id: str) -> None:
@@ -41,7 +43,9 @@ def install(feature: Feature) -> None:
     @feature.wrap("tools.delegate_tool:_run_single_child", "goal", "child")
     def run_child(original: Any, *args: Any, **options: Any) -> Any:
         given = inspect.signature(original).bind(*args, **options).arguments
-        child, subagent = given["child"], Subagent(given["goal"])
+        child = given["child"]
+        subagent = Subagent(getattr(child, "session_id", ""), given["goal"])
+        children[subagent.id] = child
         converse = child.run_conversation
 
         def on_its_thread(*args: Any, **options: Any) -> Any:
@@ -53,12 +57,20 @@ def install(feature: Feature) -> None:
             return original(*args, **options)
         finally:
             subagent.ended.set()
+            children.pop(subagent.id, None)
+
+    @feature.serve("steer_subagent")
+    def steer(params: Json) -> Json:
+        """Hermes adds the text to the result of the call that the subagent waits in."""
+        child = children.get(params["id"])
+        return {"isTaken": child is not None and bool(child.steer(params["text"]))}
 
     @feature.edit_outgoing("session/request_permission")
     def name_subagent(params: Json) -> None:
         """A request is sent in a copy of the context of the thread that made it."""
         if subagent := asking_subagent.get():
-            params.setdefault("_meta", {}).setdefault("petasos", {})["subagent"] = subagent.goal
+            meta = params.setdefault("_meta", {}).setdefault("petasos", {})
+            meta.update(subagent=subagent.goal, subagentId=subagent.id)
 
     # Without it, 0.18 and 0.19 take a subagent's thread for a script that nobody watches, and allow everything.
     os.environ["HERMES_INTERACTIVE"] = "1"
