@@ -22,6 +22,7 @@ const TABLE = {
   'toggle-inspector': { label: 'Show or hide inspector', menu: 'View', keys: 'CmdOrCtrl+I' },
   'toggle-mode': { label: 'Switch between Chat and Terminal', menu: 'View', keys: 'Ctrl+`' },
   waiting: { label: 'Waiting requests', menu: 'View', keys: 'CmdOrCtrl+Shift+A' },
+  'next-request': { label: 'Go to the next request', menu: 'View', keys: 'CmdOrCtrl+Shift+J' },
   stop: { label: 'Stop', menu: 'Chat', keys: 'CmdOrCtrl+.' },
   'edit-last': { label: 'Edit and resend the last prompt', menu: 'Chat', keys: 'CmdOrCtrl+E' },
   attach: { label: 'Attach images or files…', menu: 'Chat', keys: 'CmdOrCtrl+U' },

@@ -10,6 +10,7 @@ import { focusedChat, newChat } from '../chat/watched-chats';
 import { askToCompact, askToCompress } from '../composer/compaction';
 import { editLastPrompt } from '../composer/editing';
 import { composerIds, focusComposer } from '../composer/focus';
+import { goToNextRequest } from '../permissions/waiting';
 import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat-actions';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
 import { setPane, togglePane, uncoverChat } from '../shell/pane-store';
@@ -73,6 +74,7 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'toggle-inspector': () => togglePane('inspector'),
   'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
+  'next-request': goToNextRequest,
   stop: ({ id, can }) => can.stop && attempt(callChat('chat.stop', { chatId: id })),
   'edit-last': (_view, chat) => {
     toComposer(chat);

@@ -15,6 +15,10 @@ export function keysLabel(keys: string): string {
     : label;
 }
 
+export function shortcutOf(command: CommandId): string {
+  return keysLabel(COMMANDS.find(({ id }) => id === command)?.keys ?? '');
+}
+
 export function commandFor(event: KeyboardEvent): CommandId | undefined {
   if (event.altKey || !(event.ctrlKey || event.metaKey) || isComposing(event)) return undefined;
   // By the letter on Latin layouts, and by the key's place on others.

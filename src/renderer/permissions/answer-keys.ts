@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from 'react';
+import { Listeners } from '#shared/listeners';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { useDraft } from '../chat/drafts';
 import { useIsFocused } from '../chat/watched-chats';
@@ -11,6 +12,9 @@ const STILL_MS = 1000;
 
 /** The controls of a sheet in which a digit is part of the answer's text. */
 export const TEXT_ANSWER = 'textarea, input[type=password]';
+
+/** The user has asked to go to the focused chat's request, so its sheet takes the focus whatever is being typed. */
+export const answerWanted = new Listeners();
 
 let lastKeyAt = -Infinity;
 for (const type of ['keydown', 'input']) addEventListener(type, () => (lastKeyAt = performance.now()), true);
@@ -57,6 +61,7 @@ export function useAnswerKeys({ sheet, holdsKeys, onDigit, textField, firstFocus
   }, [active]);
 
   const takeFocus = useEffectEvent(() => (firstFocus?.() ?? sheet.current)?.focus());
+  useEffect(() => (active ? answerWanted.add(() => takeFocus()) : undefined), [active]);
   useEffect(() => {
     if (!active || !composerIsEmpty) return undefined;
     let timer: ReturnType<typeof setTimeout>;
@@ -69,7 +74,14 @@ export function useAnswerKeys({ sheet, holdsKeys, onDigit, textField, firstFocus
       else takeFocus();
     };
     tryToFocus();
-    return () => clearTimeout(timer);
+    // Once the user has been in the sheet, leaving it is their choice.
+    const element = sheet.current;
+    const stop = (): void => clearTimeout(timer);
+    element?.addEventListener('focusin', stop);
+    return () => {
+      stop();
+      element?.removeEventListener('focusin', stop);
+    };
   }, [chat, sheet, active, composerIsEmpty]);
 }
 

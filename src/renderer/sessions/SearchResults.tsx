@@ -5,7 +5,7 @@ import { FailureCard } from '../ui/FailureCard';
 import { attempt } from '../ui/toast-store';
 import { useAnswer } from '../ui/use-answer';
 import { openChat } from './navigation';
-import { callSessions } from './session-store';
+import { callSessions, useSessions } from './session-store';
 
 const TYPING_PAUSE_MS = 120;
 
@@ -16,6 +16,9 @@ export function SearchResults({ query }: { query: string }): ReactNode {
     isStale,
     retry,
   } = useAnswer(query, () => callSessions('sessions.search', query), TYPING_PAUSE_MS);
+  const marks = useSessions((sessions) => sessions.marks);
+  const needsUser = ({ chat }: SearchHit): boolean =>
+    marks.some(({ sessionId, state }) => sessionId === chat.sessionId && state === 'needs-you');
   const open = async ({ chat: { sessionId, chatId = sessionId }, row }: SearchHit): Promise<void> => {
     const chat = openChat(chatId);
     const turnId = row === null ? null : await callSessions('sessions.reach', { chatId, row });
@@ -39,6 +42,11 @@ export function SearchResults({ query }: { query: string }): ReactNode {
               <span className="session-title clipped" dir="auto">
                 {hit.chat.title}
               </span>
+              {needsUser(hit) && (
+                <span className="session-state" data-state="needs-you">
+                  Needs you
+                </span>
+              )}
               <small className="session-excerpt" dir="auto">
                 {hit.excerpt}
               </small>

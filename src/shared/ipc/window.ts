@@ -24,6 +24,8 @@ export interface WaitingRequest {
   server: ServerLabel;
   chatId: string;
   title: string;
+  /** What it asks, in one short line. */
+  summary: string;
 }
 
 export const windowCalls = {
@@ -45,6 +47,9 @@ export const windowCalls = {
 export interface WindowPushes {
   'window.settings': Settings;
   'window.command': CommandId;
+  'window.waitingChanged': WaitingRequest[];
+  /** The user has asked for the request in the chat that now has the focus. */
+  'window.atRequest': null;
   /** A reply in the focused chat is finished. Its text has no Markdown marks. */
   'window.replied': { turnId: string; text: string };
 }

@@ -7,6 +7,7 @@ import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
 import { replyText, type Turn } from '#shared/transcript/model';
 import type { OpenWindows } from '../open-windows';
 import type { PageChannel } from '../page-channel';
+import type { Scope } from '../scope';
 import type { WatchedChats } from '../watched-chats';
 
 interface Parts {
@@ -31,7 +32,10 @@ function waitingIn({ requests, questions }: ChatView): { id: string; text: strin
   return [
     ...requests
       .filter(({ expired }) => !expired)
-      .map(({ id, subject, diffs }) => ({ id, text: `Needs your permission: ${subject || diffs[0]?.path}` })),
+      .map(({ id, subject, diffs, reason }) => ({
+        id,
+        text: `Needs your permission: ${subject.trim() || (diffs[0]?.path ?? reason)}`,
+      })),
     ...questions.map(({ id, message }) => ({ id, text: `Needs your answer: ${message.trim()}` })),
   ];
 }
@@ -39,23 +43,43 @@ function waitingIn({ requests, questions }: ChatView): { id: string; text: strin
 export function waitingRequests({ scopes }: Pick<OpenWindows, 'scopes'>): WaitingRequest[] {
   return scopes.flatMap(({ workspace: { server, chats } }) =>
     chats.flatMap(({ view }) =>
-      waitingIn(view).map(() => ({ server, chatId: view.id, title: view.title ?? 'New chat' })),
+      waitingIn(view).map(({ text }) => ({
+        server,
+        chatId: view.id,
+        title: view.title ?? 'New chat',
+        summary: firstLine(text),
+      })),
     ),
   );
+}
+
+/** Brings the window up at that chat, with the focus on the answer. */
+export function revealRequest(scope: Scope | undefined, chatId: string): void {
+  if (!scope || scope.signal.aborted) return;
+  scope.reveal();
+  scope.chats.focus(scope.workspace.open(chatId));
+  scope.page.pusher<WindowPushes>()('window.atRequest', null);
+}
+
+function firstLine(text: string): string {
+  const letters = Array.from(text.trim().split('\n', 1).join(''));
+  return letters.length > BODY_CHARS ? `${letters.slice(0, BODY_CHARS - 1).join('')}…` : letters.join('');
 }
 
 /** Tells the user of what happens where they are not looking. */
 export function drawAttention({ page, window, workspace, chats, store, windows, reveal, signal }: Parts): void {
   const push = page.pusher<WindowPushes>();
   const isInFront = (): boolean => !window.isDestroyed() && window.isVisible() && window.isFocused();
-  const count = (): void => void app.setBadgeCount(waitingRequests(windows).length);
-  signal.addEventListener('abort', count);
+  const tellWaiting = (): void => {
+    const waiting = waitingRequests(windows);
+    app.setBadgeCount(waiting.length);
+    for (const scope of windows.scopes) scope.page.pusher<WindowPushes>()('window.waitingChanged', waiting);
+  };
+  signal.addEventListener('abort', tellWaiting);
 
-  const notify = ({ id, view }: Chat, text: string): void => {
-    const letters = Array.from(text.trim().split('\n', 1).join(''));
-    const body = letters.length > BODY_CHARS ? `${letters.slice(0, BODY_CHARS - 1).join('')}…` : letters.join('');
-    const notification = new Notification({ title: view.title ?? 'Hermes', body });
-    notification.on('click', () => reveal(id)).on('close', () => showing.delete(id));
+  const notify = ({ id, view }: Chat, text: string, onClick = (): void => reveal(id)): void => {
+    const notification = new Notification({ title: view.title ?? 'Hermes', body: firstLine(text) });
+    notification.on('click', onClick).on('close', () => showing.delete(id));
     showing.set(id, notification);
     notification.show();
   };
@@ -75,10 +99,17 @@ export function drawAttention({ page, window, workspace, chats, store, windows, 
     chat.changed.add((view) => {
       const before = known;
       known = view;
-      if (view.requests === before.requests && view.questions === before.questions) return;
+      if (view.requests === before.requests && view.questions === before.questions && view.title === before.title)
+        return;
       const asked = waitingIn(view).find(({ id }) => !waitingIn(before).some((old) => old.id === id));
-      count();
-      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront())) notify(chat, asked.text);
+      tellWaiting();
+      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront()))
+        notify(chat, asked.text, () =>
+          revealRequest(
+            windows.scopes.find((scope) => scope.page === page),
+            chat.id,
+          ),
+        );
     });
   });
 }

@@ -8,7 +8,7 @@ import type { PageChannel } from '../page-channel';
 import { ServerList } from '../server-list';
 import type { WatchedChats } from '../watched-chats';
 import { markDrawn } from '../window';
-import { waitingRequests } from './attention';
+import { revealRequest, waitingRequests } from './attention';
 
 interface Parts {
   page: PageChannel;
@@ -60,7 +60,7 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
     },
     'window.showsChat': (shows) => void (chats.areCovered = !shows),
     'window.waiting': () => waitingRequests(windows),
-    'window.goToRequest': ({ serverId, chatId }) => windows.scopeOf(serverId)?.reveal(chatId),
+    'window.goToRequest': ({ serverId, chatId }) => revealRequest(windows.scopeOf(serverId), chatId),
     'window.showLog': () => shell.showItemInFolder(logPath),
   });
 }

@@ -1,0 +1,50 @@
+import { flushSync } from 'react-dom';
+import { create } from 'zustand';
+import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
+import { subscriber } from '../bridge';
+import { focusedChat } from '../chat/watched-chats';
+import { focusComposer } from '../composer/focus';
+import { uncoverChat, useNarrow } from '../shell/pane-store';
+import { callWindow, windowNow } from '../shell/window-store';
+import { setMode, useTerminals } from '../terminal/terminal-store';
+import { closeDialog } from '../ui/dialog-store';
+import { attempt, toast } from '../ui/toast-store';
+import { answerWanted } from './answer-keys';
+import { outOfView } from './waiting-order';
+
+/** The requests and questions that wait, in every chat on every server. */
+export const useWaiting = create<{ waiting: WaitingRequest[] }>(() => ({ waiting: [] }));
+
+/** Gives the way to stop. */
+export function mirrorWaiting(): () => void {
+  const on = subscriber<WindowPushes>();
+  const take = (waiting: WaitingRequest[]): void => useWaiting.setState({ waiting });
+  const stops = [on('window.waitingChanged', take), on('window.atRequest', focusAnswer)];
+  attempt(callWindow('window.waiting', undefined).then(take));
+  return () => stops.forEach((stop) => stop());
+}
+
+export function goToRequest({ server, chatId }: WaitingRequest): void {
+  attempt(callWindow('window.goToRequest', { serverId: server.id, chatId }));
+}
+
+/** With none out of view, it goes to the one on screen. */
+export function goToNextRequest(): void {
+  const { waiting } = useWaiting.getState();
+  const isCovered = useTerminals.getState().mode !== 'chat' || useNarrow.getState().covering !== null;
+  const here = { serverId: windowNow().server.id, chatId: focusedChat().getState().id, isCovered };
+  const next = outOfView(waiting, here)[0] ?? waiting[0];
+  if (next) goToRequest(next);
+  else toast('No chat is waiting for you.');
+}
+
+function focusAnswer(): void {
+  flushSync(() => {
+    closeDialog();
+    setMode('chat');
+    uncoverChat();
+  });
+  // For a request that has ended in the meantime.
+  focusComposer(focusedChat());
+  answerWanted.emit();
+}
