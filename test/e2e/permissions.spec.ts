@@ -23,7 +23,7 @@ test('the sheet takes the focus, and then a digit answers it', async ({ world, a
   await expect(app.sheet.getByRole('timer')).toHaveText(release === '0.20.0' ? [/Expires in \d+ s/] : []);
   await expect(app.card('EXECUTE rm')).toContainText('Waiting for you');
   await expect(app.sheet).toBeFocused();
-  await app.page.keyboard.press('4');
+  await app.page.keyboard.press('2');
   await app.finished('build folder');
   await expect(app.card('EXECUTE rm')).toContainText('Denied');
   await expect(app.composer).toBeFocused();
@@ -33,10 +33,10 @@ test('the sheet takes the focus, and then a digit answers it', async ({ world, a
 test('a lasting choice takes a second press, and its own id goes back', async ({ world, app }) => {
   await app.send('Clean #risky');
   await expect(app.sheet).toBeFocused();
-  await app.page.keyboard.press('2');
+  await app.page.keyboard.press('3');
   await expect(app.sheet).toContainText('Press it again to confirm');
   expect(answers(world)).toEqual([]);
-  await app.page.keyboard.press('2');
+  await app.page.keyboard.press('3');
   await app.finished('build folder');
   expect(answers(world)).toEqual(['allow_session selected']);
 });

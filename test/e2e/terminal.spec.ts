@@ -142,7 +142,7 @@ test('keys in the terminal neither answer nor stop the chat behind it', async ({
   await app.page.keyboard.press('Control+1');
   await app.page.getByRole('tab', { name: 'Terminal' }).press('Escape');
   await tab(app, 'Chat');
-  await app.sheet.getByRole('button', { name: '4 Deny' }).click();
+  await app.sheet.getByRole('button', { name: '2 Deny' }).click();
   await expect(app.transcript).toContainText('Denied');
   expect(world.received('session/cancel')).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import './ChatPane.css';
 import { type ReactNode, useEffect } from 'react';
 import { runCommand } from '../commands/actions';
+import { shortcutOf } from '../commands/keyboard';
 import { attachFiles } from '../composer/attaching';
 import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
@@ -10,6 +11,7 @@ import { QuestionSheet } from '../questions/QuestionSheet';
 import { useChatIsShown } from '../terminal/terminal-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
+import { toast } from '../ui/toast-store';
 import { WorkTray } from '../work/WorkTray';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
@@ -74,5 +76,9 @@ export function ChatPane(): ReactNode {
 
 function stopOnEscape(chat: ChatStore, event: KeyboardEvent): void {
   const inPopup = event.target instanceof Element && isInPopup(event.target);
-  if (event.key === 'Escape' && !event.defaultPrevented && !isComposing(event) && !inPopup) runCommand('stop', chat);
+  // A key that is held has done its work at the first press, such as leaving a request.
+  if (event.key !== 'Escape' || event.repeat || event.defaultPrevented || isComposing(event) || inPopup) return;
+  const { requests, can } = chat.getState();
+  if (requests.every(({ expired }) => expired)) runCommand('stop', chat);
+  else if (can.stop) toast(`A request is waiting. To stop the turn, press ${shortcutOf('stop')}`);
 }

@@ -5,9 +5,11 @@ import { keysLabel } from './keyboard';
 
 /** Keys that belong to one control, and so are not in the command table. */
 const LOCAL_KEYS = [
-  { label: 'Stop', keys: 'Esc' },
+  { label: 'Stop, unless a permission request waits', keys: 'Esc' },
   { label: 'New line in a message', keys: 'Shift+Enter' },
   { label: 'Recall an earlier prompt', keys: 'Up' },
+  { label: 'Allow once', keys: 'CmdOrCtrl+1' },
+  { label: 'Deny', keys: 'CmdOrCtrl+2' },
   { label: 'Answer a permission request or a question', keys: 'CmdOrCtrl+1…9' },
   { label: 'Rename the chat in focus', keys: 'F2' },
   { label: 'Delete the chat in focus', keys: 'Delete' },

@@ -1,6 +1,6 @@
 import './PermissionSheet.css';
-import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { Maximize2, Minimize2, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import type { PermissionOption, PermissionRequest } from '#shared/chat';
 import { callChat } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
@@ -10,10 +10,13 @@ import { VisibleText } from '../output/VisibleText';
 import { formatElapsed, useNow } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { IconButton } from '../ui/IconButton';
+import { isComposing } from '../ui/keys';
 import { attempt } from '../ui/toast-store';
-import { useAnswerKeys, useFocusReturn } from './answer-keys';
+import { TEXT_ANSWER, useAnswerKeys, useFocusReturn } from './answer-keys';
 import { useHoldsKeys } from './key-holder';
+import { numberOptions } from './option-numbers';
 import { SheetFrame } from './SheetFrame';
+import { useVerdict } from './use-verdict';
 
 const ASKS: Record<PermissionRequest['kind'], string> = {
   command: 'asks to run a command',
@@ -31,7 +34,9 @@ export function PermissionSheet(): ReactNode {
 
 function Sheet({ request, behind }: { request: PermissionRequest; behind: number }): ReactNode {
   const chat = useChatStore();
-  const { kind, reason, subject, diffs, options, expiresAt, expired } = request;
+  const { kind, reason, subject, diffs, expiresAt, expired } = request;
+  const options = numberOptions(request.options);
+  const [allowOnce, deny] = [1, 2].map((wanted) => options.find(({ digit }) => digit === wanted));
   const chatId = useChat((view) => view.id);
   const acceptEdits = useChat(({ session }) =>
     session.modes.find(({ id }) => id === 'accept_edits' && id !== session.modeId),
@@ -39,18 +44,39 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
   const sheet = useRef<HTMLDivElement>(null);
   const describedBy = useId();
   const [confirming, setConfirming] = useState<PermissionOption | null>(null);
+  const [isExpanded, setIsExpanded] = useState(false);
+  const verdict = useVerdict(request);
+  // With no turn, it is Hermes itself that asks, as before a switch to a costly model.
+  const isFromModel = useChat(({ can }) => can.stop) || kind !== 'other' || request.subagent !== undefined;
 
   const choose = (option: PermissionOption | undefined): void => {
     if (!option) return;
     if (option.lasting && confirming?.id !== option.id) setConfirming(option);
-    else attempt(callChat('chat.answer', { chatId, requestId: request.id, optionId: option.id }));
+    else verdict.send(option);
   };
   const [holdsKeys, claimKeys] = useHoldsKeys('permission');
-  useAnswerKeys({ sheet, holdsKeys, onDigit: (digit) => choose(options[digit - 1]) });
+  useAnswerKeys({ sheet, holdsKeys, onDigit: (pressed) => choose(options.find(({ digit }) => digit === pressed)) });
   useFocusReturn(sheet);
   useLayoutEffect(() => {
     if (expired && sheet.current?.contains(document.activeElement)) focusComposer(chat);
   }, [chat, expired]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key, target, repeat, shiftKey, nativeEvent } = event;
+    if (isComposing(nativeEvent) || !(target instanceof Element)) return;
+    const isInReason = target.matches(TEXT_ANSWER);
+    if (key === 'Enter' && isInReason && !shiftKey) {
+      event.preventDefault();
+      if (!repeat && verdict.reason.trim() !== '') choose(deny);
+    } else if (key === 'Escape') {
+      // Each press is one step back, and none is an answer.
+      event.preventDefault();
+      if (repeat) return;
+      if (isInReason) sheet.current?.focus();
+      else if (isExpanded) setIsExpanded(false);
+      else focusComposer(chat);
+    }
+  };
 
   return (
     <SheetFrame
@@ -59,7 +85,9 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
       aria-label="Permission request"
       aria-describedby={describedBy}
       data-expired={expired}
+      data-expanded={isExpanded && !expired}
       holdsKeys={holdsKeys}
+      onKeyDown={onKeyDown}
       onFocus={claimKeys}
       asks={ASKS[kind]}
       subagent={request.subagent}
@@ -68,6 +96,14 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
         <>
           {expired && <span className="permission-time">Expired</span>}
           {!expired && expiresAt !== null && <TimeLeft key={expiresAt} until={expiresAt} />}
+          {!expired && (
+            <IconButton
+              label={isExpanded ? 'Collapse' : 'Expand to fill the pane'}
+              icon={isExpanded ? Minimize2 : Maximize2}
+              aria-expanded={isExpanded}
+              onClick={() => setIsExpanded(!isExpanded)}
+            />
+          )}
           {expired && (
             <IconButton label="Dismiss" icon={X} onClick={() => attempt(callChat('chat.dismiss', { chatId }))} />
           )}
@@ -93,17 +129,29 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
         ))}
       </div>
       <div className="actions">
-        {options.map((option, index) => (
+        {options.map((option) => (
           <button
             key={option.id}
             type="button"
-            className={`button ${(confirming ?? options[0])?.id === option.id && !expired ? 'primary' : ''}`}
+            className={`button ${(confirming ?? (verdict.reason.trim() === '' ? allowOnce : deny))?.id === option.id && !expired ? 'primary' : ''}`}
             disabled={expired}
             onClick={() => choose(option)}
           >
-            {index < 9 && <kbd>{index + 1}</kbd>} {option.label}
+            {option.digit && <kbd>{option.digit}</kbd>} {option.label}
           </button>
         ))}
+        {deny && isFromModel && (
+          <textarea
+            className="input permission-reason"
+            rows={1}
+            dir="auto"
+            aria-label="Reason for denying"
+            placeholder="Deny with a reason, then Enter"
+            disabled={expired}
+            value={verdict.reason}
+            onChange={({ target }) => verdict.setReason(target.value)}
+          />
+        )}
       </div>
       <p className="permission-hint" aria-live="polite">
         {expired && 'Hermes stopped waiting and went on without your answer.'}

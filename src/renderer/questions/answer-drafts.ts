@@ -8,7 +8,8 @@ import type { Entry } from './answers';
 /** An answer in the making. It outlasts its sheet, and so never holds a masked field's entry. */
 export interface AnswerDraft {
   chatId: string;
-  questionId: string;
+  /** The id of the question, or of the permission request that a reason is being typed for. */
+  askedId: string;
   entries: Entry[];
   /** Set from Send or Skip, unless that fails. */
   isSent: boolean;
@@ -16,10 +17,10 @@ export interface AnswerDraft {
 
 const useDrafts = create<{ drafts: AnswerDraft[] }>(() => ({ drafts: [] }));
 
-type DraftKey = Pick<AnswerDraft, 'chatId' | 'questionId'>;
+type DraftKey = Pick<AnswerDraft, 'chatId' | 'askedId'>;
 
 const isSame = (one: DraftKey, other: DraftKey): boolean =>
-  one.chatId === other.chatId && one.questionId === other.questionId;
+  one.chatId === other.chatId && one.askedId === other.askedId;
 
 export function useAnswerDraft(key: DraftKey): AnswerDraft {
   const saved = useDrafts(({ drafts }) => drafts.find((draft) => isSame(draft, key)));
@@ -30,15 +31,17 @@ export function saveAnswerDraft(draft: AnswerDraft): void {
   useDrafts.setState(({ drafts }) => ({ drafts: [...drafts.filter((other) => !isSame(other, draft)), draft] }));
 }
 
-/** Moves to the composer what was typed for a question of this chat that went away unanswered. */
+/** Moves to the composer what was typed for a question or a request of this chat that went away without it. */
 export function useUnsentAnswersInComposer(): void {
   const chatId = useChat(({ id }) => id);
   const questions = useChat((view) => view.questions);
+  const requests = useChat((view) => view.requests);
   // A chat that is being opened lists no questions until its real view has come.
   const isOpening = useChat(({ history }) => history.loading === 'latest');
   const all = useDrafts(({ drafts }) => drafts);
   useEffect(() => {
-    const gone = all.filter((draft) => draft.chatId === chatId && !questions.some(({ id }) => id === draft.questionId));
+    const waiting = [...questions, ...requests.filter(({ expired }) => !expired)];
+    const gone = all.filter((draft) => draft.chatId === chatId && !waiting.some(({ id }) => id === draft.askedId));
     if (isOpening || gone.length === 0) return;
     useDrafts.setState(({ drafts }) => ({ drafts: drafts.filter((draft) => !gone.includes(draft)) }));
     const typed = gone.flatMap(({ entries, isSent }) => (isSent ? [] : entries.map(({ text }) => text)));
@@ -46,5 +49,5 @@ export function useUnsentAnswersInComposer(): void {
     if (words === '') return;
     addToDraft(chatId, words);
     toast('Hermes no longer waits for that answer. Your words are in the composer.');
-  }, [all, chatId, questions, isOpening]);
+  }, [all, chatId, questions, requests, isOpening]);
 }

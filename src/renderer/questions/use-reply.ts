@@ -3,6 +3,7 @@ import type { Answers, Question } from '#shared/chat';
 import { type Failure, toFailure } from '#shared/failure';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
+import { dropSecondClick } from '../permissions/second-click';
 import { saveAnswerDraft, useAnswerDraft } from './answer-drafts';
 import { EMPTY_ENTRY, type Entry } from './answers';
 
@@ -19,7 +20,7 @@ interface Reply {
 /** The user's reply to one question. What is typed into a masked field lives only as long as the calling component. */
 export function useReply({ id: questionId, fields }: Question): Reply {
   const chatId = useChat(({ id }) => id);
-  const draft = useAnswerDraft({ chatId, questionId });
+  const draft = useAnswerDraft({ chatId, askedId: questionId });
   const [masked, setMasked] = useState<Entry[]>([]);
   const [failure, setFailure] = useState<Failure | null>(null);
 
@@ -32,7 +33,7 @@ export function useReply({ id: questionId, fields }: Question): Reply {
   };
   const send = (answers: Answers | null): void => {
     if (draft.isSent) return;
-    addEventListener('click', dropSecondClick, { capture: true, once: true });
+    dropSecondClick();
     setFailure(null);
     saveAnswerDraft({ ...draft, isSent: true });
     callChat('chat.reply', { chatId, questionId, answers }).catch((error: unknown) => {
@@ -42,11 +43,4 @@ export function useReply({ id: questionId, fields }: Question): Reply {
   };
   const entries = fields.map(({ isMasked }, index) => (isMasked ? masked : draft.entries)[index] ?? EMPTY_ENTRY);
   return { entries, isSent: draft.isSent, failure, edit, send };
-}
-
-/** The second half of a double click would land on the question or permission request that takes this one's place. */
-function dropSecondClick(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
 }
