@@ -1,5 +1,6 @@
 import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
+import type { PlanStep } from './plan';
 import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
 import type { Subagent, Work } from './work';
 
@@ -161,11 +162,6 @@ export interface AgentCommand {
   hint: string | null;
   /** Unset for a command that Hermes answers itself. A skill or a bundle runs a turn; `terminal` is the CLI's alone. */
   kind?: 'skill' | 'bundle' | 'terminal';
-}
-
-export interface PlanStep {
-  text: string;
-  status: 'pending' | 'in_progress' | 'completed';
 }
 
 /** What the agent has told us about itself and the session. It outlasts the agent. */

@@ -21,6 +21,7 @@ import { Frames } from './frames';
 import { GatewayFollower } from './gateway-follower';
 import { initialState, isHeldByGateway, needsSlot, step } from './machine';
 import type { ChatState, Command, Effect, Report } from './machine-terms';
+import { StoredPlan } from './stored-plan';
 import { Timeline } from './timeline/timeline';
 import { TurnRunner } from './turn-runner';
 import type { Claim } from './turn-slots';
@@ -90,7 +91,9 @@ export class Chat {
         }),
     });
     this.#views = new ViewBuilder({ details, timeline, gateway, session, saver: this.#saver, work: this.work });
+    const plan = new StoredPlan({ ...shared, onPlan: (steps) => session.learn({ plan: steps }) });
     const afterRefresh = (): void => {
+      void plan.refresh();
       void this.work.refresh();
       this.#retireIfStale();
       void gateway.check();
@@ -122,7 +125,7 @@ export class Chat {
       save,
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
-    void this.reader.load().then(() => Promise.all([gateway.check(), this.work.refresh()]));
+    void this.reader.load().then(() => Promise.all([gateway.check(), this.work.refresh(), plan.refresh()]));
   }
 
   get view(): ChatView {

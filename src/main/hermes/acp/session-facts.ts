@@ -1,6 +1,7 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 import type { SessionFacts } from '#shared/chat';
+import { planInUpdate } from '../plan';
 
 const described = { name: z.string(), description: z.string().nullish() };
 
@@ -55,7 +56,7 @@ export function factsInUpdate(update: SessionUpdate): Partial<SessionFacts> | nu
     case 'usage_update':
       return { context: { used: update.used, size: update.size } };
     case 'plan':
-      return { plan: update.entries.map(({ content, status }) => ({ text: content, status })) };
+      return { plan: planInUpdate(update.entries) };
     case 'current_mode_update':
       return { modeId: update.currentModeId };
     default:
