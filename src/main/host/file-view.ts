@@ -72,8 +72,10 @@ async function contentOf(host: Host, path: string, info: FileInfo, signal: Abort
   const limit = image ? MAX_IMAGE_BYTES : MAX_TEXT_BYTES;
   if (info.size > limit) return { type: 'too-large', limit };
   const bytes = await host.readFile(path, limit, signal);
-  if (image) return { type: 'image', url: `data:image/${image};base64,${Buffer.from(bytes).toString('base64')}` };
-  return bytes.includes(0) ? { type: 'binary' } : { type: 'text', text: new TextDecoder().decode(bytes) };
+  const text = bytes.includes(0) ? undefined : new TextDecoder().decode(bytes);
+  if (!image) return text === undefined ? { type: 'binary' } : { type: 'text', text };
+  const url = `data:image/${image};base64,${Buffer.from(bytes).toString('base64')}`;
+  return image === 'svg+xml' ? { type: 'image', url, text } : { type: 'image', url };
 }
 
 /** `stat` finds nothing in a folder that may not be entered, either. A read fails with the true cause. */

@@ -1,6 +1,7 @@
 import './PathLink.css';
 import { createContext, type HTMLAttributes, type ReactNode, type SyntheticEvent, use } from 'react';
-import { openFile, usePathOrigin } from './open-file';
+import { ChatContext } from '../chat/chat-store';
+import { FolderContext, openFile } from './open-file';
 import { type FileTarget, targetOfHref, targetOfText } from './targets';
 import { useFileVersion } from './use-file-version';
 
@@ -8,8 +9,8 @@ import { useFileVersion } from './use-file-version';
 export const InsideLink = createContext(false);
 
 /** What makes an element a link to a file. It has no `href`, so a drag over it selects its text. */
-export function useFileLink(target: FileTarget | null): HTMLAttributes<HTMLElement> {
-  const { chat, folder } = usePathOrigin();
+function useFileLink(target: FileTarget | null): HTMLAttributes<HTMLElement> {
+  const [chat, folder] = [use(ChatContext), use(FolderContext)];
   if (use(InsideLink) || !target) return {};
   const open = (event: SyntheticEvent): void => {
     // The row around a path may itself open and close on a click.
@@ -32,10 +33,17 @@ function endsDrag(link: HTMLElement): boolean {
   return selection?.isCollapsed === false && link.contains(selection.focusNode);
 }
 
+interface Props extends FileTarget {
+  className?: string;
+  tabIndex?: number;
+  children?: ReactNode;
+}
+
 /** Opens a file of the surrounding chat in the File tab. A relative path starts in the chat's folder. */
-export function PathLink({ children, ...target }: FileTarget & { children: ReactNode }): ReactNode {
+export function PathLink({ children, className = '', tabIndex, ...target }: Props): ReactNode {
+  const link = useFileLink(target);
   return (
-    <a {...useFileLink(target)}>
+    <a {...link} className={`${link.className ?? ''} ${className}`} tabIndex={tabIndex ?? link.tabIndex}>
       <InsideLink value>{children}</InsideLink>
     </a>
   );

@@ -26,7 +26,7 @@ function progressOf({ turns, open, work, agent }: ChatView): string {
 /** Which of the paths drawn in one chat name a file. They are asked about in batches, and again after each step. */
 export class FileVersions {
   readonly #entries = new Map<string, Entry>();
-  #timer: ReturnType<typeof setTimeout> | null = null;
+  #willAsk = false;
 
   constructor(
     chat: ChatStore,
@@ -58,8 +58,10 @@ export class FileVersions {
   }
 
   #askSoon(): void {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = null;
+    if (this.#willAsk) return;
+    this.#willAsk = true;
+    setTimeout(() => {
+      this.#willAsk = false;
       const wanted = this.#entries.values().filter(({ isStale, listeners }) => isStale && listeners.size > 0);
       for (const [folder, entries] of Map.groupBy(wanted, (entry) => entry.folder)) void this.#update(folder, entries);
     }, BATCH_MS);

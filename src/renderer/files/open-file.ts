@@ -36,7 +36,7 @@ export function usePathOrigin(): { chat: ChatStore; folder: string | null } {
 }
 
 /** Shows a file in the File tab. A relative path starts in the chat's folder, unless another is given. */
-export function openFile(from: ChatStore, target: FileTarget, folder?: string | null): void {
+export function openFile(from: ChatStore | null, target: FileTarget, folder?: string | null): void {
   const chat = ownerOf(from);
   const opened = openedIn(chat);
   const { activeElement } = document;

@@ -3,7 +3,6 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { ChatContext, useChatStore } from '../chat/chat-store';
 import { ChatPane } from '../chat/ChatPane';
 import { useWatchedChats } from '../chat/watched-chats';
-import { Inspector } from '../inspector/Inspector';
 import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
 import { useTerminals } from '../terminal/terminal-store';
@@ -14,6 +13,7 @@ import { toast } from '../ui/toast-store';
 import { Toasts } from '../ui/Toasts';
 import { Announcer } from './Announcer';
 import { Panes } from './Panes';
+import { SidePane } from './SidePane';
 import { Toolbar } from './Toolbar';
 import { useSetting, useWindow } from './window-store';
 
@@ -36,7 +36,7 @@ export function App(): ReactNode {
         }
         inspector={
           <Pane name="The inspector">
-            <Inspector />
+            <SidePane />
           </Pane>
         }
       >

@@ -6,6 +6,8 @@ export type SidePane = 'sessions' | 'inspector';
 interface Panes {
   widths: Record<SidePane, number>;
   open: Record<SidePane, boolean>;
+  /** The width that the user gave the pane beside the chat while it showed code. */
+  readingWidth?: number;
 }
 
 /** The layout of a wide window, kept from one launch to the next. */

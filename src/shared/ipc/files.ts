@@ -18,7 +18,8 @@ export interface FolderListing {
 
 export type FileContent =
   | { type: 'text'; text: string }
-  | { type: 'image'; url: string }
+  /** An SVG also has its text. */
+  | { type: 'image'; url: string; text?: string }
   | { type: 'too-large'; limit: number }
   /** `special` is a pipe, a socket or a device. */
   | { type: 'binary' | 'missing' | 'folder' | 'special' };

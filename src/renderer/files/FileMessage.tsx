@@ -1,0 +1,19 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+interface Props {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}
+
+/** Stands where a file's content would. */
+export function FileMessage({ icon: Icon, title, children }: Props): ReactNode {
+  return (
+    <div className="file-message" role="status">
+      <Icon size={26} strokeWidth={1.4} />
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { Download, FolderOpen, SquareArrowOutUpRight, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { folderName } from '#shared/folder-name';
+import type { FileView } from '#shared/ipc/files';
+import { callFiles } from '../chat/calls';
+import { useChat, useChatStore } from '../chat/chat-store';
+import { useSideTab } from '../shell/side-tab';
+import { useWindow } from '../shell/window-store';
+import { CopyButton } from '../ui/CopyButton';
+import { FailureCard } from '../ui/FailureCard';
+import { IconButton } from '../ui/IconButton';
+import { hasCommandKey } from '../ui/keys';
+import { attempt } from '../ui/toast-store';
+import { backToChat, useFileFocus } from './file-focus';
+import { shortPath } from './file-labels';
+import { FileBody, hasTwoViews, textOf } from './FileBody';
+import { closeFile, type OpenedFile } from './open-file';
+import { saveFile } from './save-file';
+import { useFile } from './use-file';
+
+export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNode {
+  const chat = useChatStore();
+  const chatFolder = useChat(({ folder }) => folder);
+  const { file, failure } = useFile(opened, useSideTab() === 'file');
+  const body = useRef<HTMLDivElement>(null);
+  useFileFocus(chat, opened, body);
+  const [chosen, setChosen] = useState<{ of: OpenedFile; source: boolean } | null>(null);
+  const showsSource = chosen?.of === opened ? chosen.source : opened.line !== undefined;
+  const path = file?.path ?? opened.path;
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Escape') {
+      // Elsewhere this key stops the turn.
+      event.preventDefault();
+      backToChat(chat, opened);
+    } else if (event.key.toLowerCase() === 'a' && hasCommandKey(event.nativeEvent) && !event.shiftKey && body.current) {
+      event.preventDefault();
+      getSelection()?.selectAllChildren(body.current.querySelector('.file-text') ?? body.current);
+    }
+  };
+
+  return (
+    <div className="file-tab" onKeyDown={onKeyDown}>
+      <div className="file-head">
+        <h2 className="clipped" title={path}>
+          <bdi dir="ltr">{shortPath(path, chatFolder)}</bdi>
+        </h2>
+        <span className="grow" />
+        {file && hasTwoViews(file) && (
+          <button
+            type="button"
+            className="text-button"
+            aria-pressed={showsSource}
+            onClick={() => setChosen({ of: opened, source: !showsSource })}
+          >
+            Source
+          </button>
+        )}
+        {file && <Actions file={file} line={opened.line} />}
+        <IconButton label="Close file" icon={X} onClick={() => closeFile(chat)} />
+      </div>
+      {failure && <FailureCard failure={failure} />}
+      <div ref={body} className="file-body" role="region" aria-label={folderName(path)} tabIndex={0}>
+        {file && <FileBody file={file} opened={opened} showsSource={showsSource} />}
+        {!file && !failure && <p className="file-message file-loading">Opening…</p>}
+      </div>
+    </div>
+  );
+}
+
+function Actions({ file, line }: { file: FileView; line: number | undefined }): ReactNode {
+  const isOnServer = useWindow(({ server }) => server.kind === 'remote');
+  const { type } = file.content;
+  const place = { folder: null, path: file.path };
+  const text = textOf(file);
+  const isOrdinary = type !== 'missing' && type !== 'folder' && type !== 'special';
+  return (
+    <>
+      {text && <CopyButton label="Copy file" text={() => text} />}
+      {isOnServer && isOrdinary && <IconButton label="Download" icon={Download} onClick={() => saveFile(place)} />}
+      {!isOnServer && isOrdinary && (
+        <IconButton
+          label="Open in editor"
+          icon={SquareArrowOutUpRight}
+          onClick={() => attempt(callFiles('files.openInEditor', { ...place, line }))}
+        />
+      )}
+      {!isOnServer && type !== 'missing' && (
+        <IconButton
+          label="Show in folder"
+          icon={FolderOpen}
+          onClick={() => attempt(callFiles('files.showInFolder', place))}
+        />
+      )}
+    </>
+  );
+}
