@@ -1,7 +1,7 @@
 import './output.css';
 import { Fragment, memo, type ReactNode, useMemo, useState } from 'react';
 import type { FileDiff } from '#shared/transcript/model';
-import { PathLink, useFileLink } from '../files/PathLink';
+import { PathLink } from '../files/PathLink';
 import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
 import type { Span } from '../markdown/highlight-worker';
 import { endingNote, firstPages, hasMixedEndings, LINE_CHARS, runsOf, sideOf } from './diff-display';
@@ -146,13 +146,12 @@ const Line = memo(function Line({ path, line, digits, spans = [], changed = [], 
 
 /** It is no tab stop, as there can be thousands. By keyboard, the path opens the file at its first change. */
 function LineNumber({ path, shown, opens = shown }: { path: string; shown?: number; opens?: number }): ReactNode {
-  const link = useFileLink({ path, line: opens });
   return shown === undefined ? (
     <span />
   ) : (
-    <span {...link} tabIndex={-1}>
+    <PathLink path={path} line={opens} tabIndex={-1}>
       {shown}
-    </span>
+    </PathLink>
   );
 }
 
