@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isFailure } from '#shared/failure';
 import type { SearchHit } from '#shared/sessions';
 import { readStoredPrompt } from '../stored-prompt';
 import { readChains } from './chats';
@@ -13,6 +14,9 @@ const MAX_HITS = 50;
 /** A statement cannot be interrupted, so each looks at no more than this many matches, or this many ids. */
 const MATCHES_A_STEP = 500;
 const IDS_A_STEP = 20_000;
+
+/** Where the word index has answered and only reading the rows could find more, this many steps of them are read. */
+const STEPS_BESIDE_WORD_INDEX = 5;
 
 /** The word index splits at spaces and punctuation, so it cannot find words within these scripts. */
 const UNSPACED =
@@ -31,18 +35,47 @@ const matchRow = z.object({
   kind: z.string().nullish(),
 });
 
-/** Chats whose title or messages hold every word of the query: titles first, then the newest messages. */
+/** Where one pass over the messages looks: at the matches of an index, or at the newest rows themselves. */
+type Source = { table: Sql; match: string } | { steps: number };
+
+/**
+ * Chats whose title or messages hold every word of the query. Titles come first, then the newest messages in which a
+ * word begins so, then those that have it inside a longer run, as `redis` is in `請檢查redis連線`.
+ */
 export async function searchChats(database: StateDatabase, query: string, signal: AbortSignal): Promise<SearchHit[]> {
   const terms = query
     .replaceAll('\0', ' ')
     .split(/\s+/)
     .filter((term) => term !== '');
-  if (terms.length === 0) return [];
+  const schema = terms.length > 0 && (await database.schema(signal));
+  if (!schema) return [];
   const hits = new Map<string, SearchHit>();
+  const search = (source: Source, withTitles: boolean): Promise<void> =>
+    collect(database, { terms, source, withTitles }, hits, signal);
+
+  const words = wordIndex(schema, terms);
+  const trigrams = trigramIndex(schema, terms);
+  const rows = { steps: words ? STEPS_BESIDE_WORD_INDEX : Infinity };
+  if (words) await search(words, true);
+  // The SQLite that reads the file on a server can be older than Hermes's, and lack the trigram tokenizer.
+  await search(trigrams ?? rows, !words).catch((error: unknown) =>
+    trigrams && isFailure(error, 'database') ? search(rows, !words) : Promise.reject(error),
+  );
+  return [...hits.values()].slice(0, MAX_HITS);
+}
+
+/** Adds to `hits` until there are enough. */
+async function collect(
+  database: StateDatabase,
+  { terms, source, withTitles }: { terms: string[]; source: Source; withTitles: boolean },
+  hits: Map<string, SearchHit>,
+  signal: AbortSignal,
+): Promise<void> {
+  const steps = 'steps' in source ? source.steps : Infinity;
   let below = Number.MAX_SAFE_INTEGER;
-  for (let first = true; hits.size < MAX_HITS; first = false) {
+  for (let done = 0; done < steps && hits.size < MAX_HITS; done++) {
     const [floor, messages = [], titles = []] = await database.read(
-      (schema) => [...step(schema, terms, below), ...(first ? [inTitles(terms)] : [])],
+      (schema) => [...step(schema, terms, source, below), ...(withTitles && done === 0 ? [inTitles(terms)] : [])],
       signal,
       'scan',
     );
@@ -66,7 +99,6 @@ export async function searchChats(database: StateDatabase, query: string, signal
     if (typeof next !== 'number') break;
     below = next;
   }
-  return [...hits.values()].slice(0, MAX_HITS);
 }
 
 /** Null where the match lies in text that no transcript shows. `whole` serves for a prompt that has no words. */
@@ -94,8 +126,8 @@ function inTitles(terms: string[]): Sql {
  * Two statements: where the next step starts, if there is one, and this step's newest match in each session. A prompt
  * with added text may turn out to be no match, so each of those comes besides.
  */
-function step(schema: Schema, terms: string[], below: number): Sql[] {
-  const index = indexFor(schema, terms);
+function step(schema: Schema, terms: string[], source: Source, below: number): Sql[] {
+  const index = 'table' in source ? source : null;
   const kind = kindOf(schema);
   const top = sql`min(${below}, (SELECT max(id) + 1 FROM messages))`;
   const candidates = index
@@ -114,19 +146,23 @@ function step(schema: Schema, terms: string[], below: number): Sql[] {
       FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words, ${kind} AS kind,
           CASE WHEN ${kind} = ${STEER} OR ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
         FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
-        WHERE m.role != 'tool' AND ${isShown(schema)} AND ${containsAll(TEXT, terms)}
+        WHERE m.role != 'tool' AND ${containsAll(TEXT, terms)} AND ${isShown(schema)}
           AND (kind IS NULL OR kind = ${STEER})
         GROUP BY m.session_id, storedPrompt)
       ORDER BY row DESC`,
   ];
 }
 
-function indexFor({ tables }: Schema, terms: string[]): { table: Sql; match: string } | null {
-  const quoted = (term: string): string => `"${term.replaceAll('"', '""')}"`;
+const quoted = (term: string): string => `"${term.replaceAll('"', '""')}"`;
+
+function wordIndex({ tables }: Schema, terms: string[]): Source | null {
   const words = terms.filter((term) => /^[^\p{L}\p{N}]*[\p{L}\p{N}]/u.test(term) && !UNSPACED.test(term));
-  if (words.length > 0 && tables.has('messages_fts')) {
-    return { table: new Sql('messages_fts'), match: words.map((word) => `${quoted(word)}*`).join(' ') };
-  }
+  if (words.length === 0 || !tables.has('messages_fts')) return null;
+  return { table: new Sql('messages_fts'), match: words.map((word) => `${quoted(word)}*`).join(' ') };
+}
+
+/** From Hermes 0.12. It finds any run of three characters or more. */
+function trigramIndex({ tables }: Schema, terms: string[]): Source | null {
   const runs = terms.filter((term) => Array.from(term).length >= 3);
   if (runs.length === 0 || !tables.has('messages_fts_trigram')) return null;
   return { table: new Sql('messages_fts_trigram'), match: runs.map(quoted).join(' ') };
