@@ -2,10 +2,13 @@ import type { AgentCommand } from './chat';
 import { cliOnlyCommands, MAY_BE_OFFERED } from './cli-commands';
 import type { CommandId } from './commands';
 
-/** A command that the user defined. `body` is a shell command, another command, or a prompt with placeholders. */
+/**
+ * A command that the user defined. `body` is a shell command, another command, a prompt with placeholders, or what is
+ * wrong with a broken one.
+ */
 export interface UserCommand {
   name: string;
-  type: 'exec' | 'alias' | 'template';
+  type: 'exec' | 'alias' | 'template' | 'broken';
   description: string;
   hint: string | null;
   body: string;
@@ -31,7 +34,7 @@ const OURS: [name: string, action: CommandId, description: string][] = [
   ['fork', 'fork', 'Fork this chat'],
   ['export', 'export', 'Export this chat as Markdown'],
   ['terminal', 'continue-in-terminal', 'Continue in Terminal'],
-  ['restart', 'restart-agent', 'Restart the agent'],
+  ['restart', 'restart-agent', 'Restart Hermes for this chat'],
 ];
 
 /**

@@ -169,3 +169,28 @@ test('an attachment alone keeps its chat in the list, and is not sent with a com
   await expect(app.page.getByText('/version takes no attachments.')).toBeVisible();
   expect(world.prompts()).toEqual([]);
 });
+
+test('a broken command is not sent, however it is reached, and goes once it is mended', async ({ world, launch }) => {
+  const file = 'project/.scarf/slash-commands/menu.md';
+  const text = '---\nname: carte\ndescription: Review: the menu\n---\nThe café has {{argument}}';
+  world.write(file, Buffer.from(text, 'latin1'));
+  world.write('.hermes/config.yaml', 'quick_commands:\n  m: {type: alias, target: /carte}\n  bad: {type: exec}\n');
+  const app = await launch();
+  await app.ready();
+  for (const [typed, told] of [
+    ['/menu soup', /\/menu was not sent.*menu\.md is not UTF-8 text\. Save it as UTF-8/],
+    ['/carte soup', /\/carte was not sent/],
+    ['/m soup', /\/carte was not sent/],
+    ['/queue /carte soup', /\/carte was not sent/],
+    ['/bad now', /\/bad was not sent.*needs type exec with a command/],
+  ] as const) {
+    await app.composer.fill(typed);
+    await app.composer.press('Enter');
+    await expect(app.page.getByText(told)).toBeVisible();
+    await expect(app.composer).toHaveValue(typed);
+    await app.button('Dismiss').click();
+  }
+  world.write(file, text);
+  await app.ask('/queue /carte soup', 'The café has soup');
+  expect(world.prompts()).toEqual(['<!-- scarf-slash:carte -->\nThe café has soup']);
+});

@@ -1,7 +1,7 @@
 import { compressCommand, type Erasure, erasesRows, erasureIn } from '#main/hermes/commands';
 import { runQuickCommand } from '#main/hermes/quick-command';
 import { fillTemplate } from '#main/hermes/scarf';
-import { readUserCommands } from '#main/hermes/user-commands';
+import { findUserCommands, type Problem } from '#main/hermes/user-commands';
 import type { Draft, SessionFacts } from '#shared/chat';
 import { SHORT_NAMES } from '#shared/cli-commands';
 import { FailureError, toFailure } from '#shared/failure';
@@ -36,12 +36,13 @@ export class SlashRouter {
       throw new FailureError({ kind: 'refused', cause, remedy: 'Remove them, or update Hermes.' });
     }
     if (!parseSlash(text)) return this.#route(id, { ...draft, text }, []);
-    const { commands } = await readUserCommands(
+    const { commands, problems } = await findUserCommands(
       this.context.hermes,
       await this.chat.details.fullFolder(this.signal),
       this.signal,
     );
-    return this.#route(id, { ...draft, text }, listCommands(this.chat.view.session.commands, commands));
+    const users = [...commands, ...problems.flatMap(asBroken)];
+    return this.#route(id, { ...draft, text }, listCommands(this.chat.view.session.commands, users));
   }
 
   /** `routes` shrinks as aliases are followed, so that a circle of them ends. */
@@ -55,6 +56,8 @@ export class SlashRouter {
     const { name, argument = '' } = parseSlash(text) ?? {};
     const route = routes.find((known) => known.name === name);
     const user = route?.user;
+    if (user?.type === 'broken')
+      throw invalid(`/${user.name} was not sent. ${user.body}`, 'Correct it and send again.');
     if (user?.type === 'alias') {
       const target = `/${user.body.replace(/^\//, '')} ${argument}`.trim();
       return this.#route(
@@ -71,7 +74,7 @@ export class SlashRouter {
       if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
       if (erasureIn(argument)) return this.#route(id, { ...draft, text: argument }, []);
       const inner = parseSlash(argument)?.name;
-      if (routes.some((known) => known.name === inner && known.kind))
+      if (routes.some((known) => known.name === inner && needsRouting(known)))
         return this.#route(id, { ...draft, text: argument }, routes);
       if (name === 'queue' || !chat.view.can.steer || attachments.length > 0 || replaces !== undefined)
         return send(argument);
@@ -108,6 +111,16 @@ export function confirmationOf(erasure: Erasure, session: SessionFacts, argument
   const command = erasure === 'compress' ? compressCommand(session) : undefined;
   const asked = { name: command?.name ?? erasure, argument, takesFocus: Boolean(command?.hint) };
   return { type: 'confirm', erasure, erasesRows: erasesRows(session), ...asked };
+}
+
+/** A broken command keeps its name, so that what the user typed does not go to the model in its place. */
+function asBroken({ names, problem }: Problem): UserCommand[] {
+  return names.map((name) => ({ name, type: 'broken', description: '', hint: null, body: problem }));
+}
+
+/** Whether it stands for other words, or cannot be sent at all, and so must not be queued as it was typed. */
+function needsRouting({ kind, user }: SlashCommand): boolean {
+  return kind !== undefined || user?.type === 'template' || user?.type === 'broken';
 }
 
 function invalid(cause: string, remedy: string): FailureError {

@@ -41,7 +41,7 @@ export async function readScarfProjects(
 
 /** The prompt for a project command, as Scarf would send it. */
 export function fillTemplate({ name, body }: UserCommand, argument: string): string {
-  const placeholder = /\{\{\s*argument\s*(?:\|\s*default:\s*(?:"([^"]*)"|'([^']*)')\s*)?\}\}/g;
+  const placeholder = /\{\{\s*argument\s*(?:\|\s*default:\s*(?:"((?:[^"\\]|\\.)*|[^"]*)"|'([^']*)')\s*)?\}\}/g;
   const filled = body.replace(
     placeholder,
     (_whole, double?: string, single?: string) => argument.trim() || (double ?? single ?? ''),
