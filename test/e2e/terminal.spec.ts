@@ -161,3 +161,24 @@ test('restarting a handed-over terminal does not cut a reply that has begun sinc
   await app.page.keyboard.press('Control+1');
   await app.finished('That is all');
 });
+
+test('a program can copy by OSC 52, and can neither read nor empty the clipboard', async ({ world, app }) => {
+  const encoded = (text: string) => Buffer.from(text).toString('base64');
+  // The second is wrapped for tmux, as Hermes does where the app was started from one.
+  const steps = [
+    `\\033]52;c;${encoded('café 日本語\nline two')}\\007`,
+    `\\033Ptmux;\\033\\033]52;c;${encoded('a secret')}\\007\\033\\\\`,
+  ].map((sequence) => `printf '${sequence}'; read l`);
+  const probe = `stty raw -echo; printf '\\033]52;c;?\\007\\033]52;c;!!\\007\\033]52;c;\\007\\033[5n'; exec cat > "$HOME/told"`;
+  world.installHermes('bin/hermes', `[ "$3" = chat ] && { ${steps.join('; ')}; ${probe}; }`);
+  world.write('told', '');
+  await tab(app, 'Terminal');
+  await expect.poll(() => app.clipboard()).toBe('café 日本語\nline two');
+  await expect(app.page.getByText('Copied from the terminal')).toBeVisible();
+  await app.page.keyboard.press('Enter');
+  await expect.poll(() => app.clipboard()).toBe('a secret');
+  await app.page.keyboard.press('Enter');
+  // The terminal's answer to the last sequence shows that it has been through the others.
+  await expect.poll(() => world.read('told')).toBe('\u001b]52;c;\u0007\u001b[0n');
+  expect(await app.clipboard()).toBe('a secret');
+});

@@ -9,6 +9,7 @@ import { caller, subscriber } from '../bridge';
 import { commandFor } from '../commands/keyboard';
 import { attempt } from '../ui/toast-store';
 import { paintBlocks } from './blocks';
+import { writeOnlyClipboard } from './clipboard';
 import { THEME } from './colors';
 import type { TerminalTab } from './terminal-store';
 import { forgetPrompt, typeAtPrompt } from './type-ahead';
@@ -40,7 +41,13 @@ export class Screen {
       scrollback: 10_000,
       linkHandler: { activate: openLink },
     }));
-    for (const addon of [this.#fit, this.#search, new Unicode11Addon(), new WebLinksAddon(openLink)])
+    for (const addon of [
+      this.#fit,
+      this.#search,
+      new Unicode11Addon(),
+      new WebLinksAddon(openLink),
+      writeOnlyClipboard(),
+    ])
       xterm.loadAddon(addon);
     xterm.unicode.activeVersion = '11';
     xterm.open(element);
