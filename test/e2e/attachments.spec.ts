@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Window } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
@@ -61,6 +61,11 @@ test('PNG, WebP, GIF, AVIF and TIFF each go as a JPEG, white where they were tra
   const { sent, seen } = await sendImages(app, world, names);
   expect(sent.map((data) => Buffer.from(data, 'base64').toString('hex', 0, 2))).toEqual(names.map(() => 'ffd8'));
   expect(seen).toEqual(names.map(() => ({ width: 64, height: 32, topRight: 'fff', bottomLeft: 'f00' })));
+});
+
+test('a BMP goes as a JPEG too', async ({ world, app }) => {
+  const { seen } = await sendImages(app, world, ['half.bmp']);
+  expect(seen).toEqual([{ width: 64, height: 32, topRight: 'fff', bottomLeft: 'f00' }]);
 });
 
 test('a photo is turned upright, and its metadata stays behind', async ({ world, app }) => {
@@ -135,4 +140,42 @@ test('@ completes paths, a file goes by its path, and a huge paste becomes a fil
   await app.finished('You said');
   const [words, first, second] = world.prompts()[0]!.split('\n\nAttached file: ');
   expect([words, first, readFileSync(second!, 'utf8').length]).toEqual(['See @src/main.ts', report, 50_000]);
+});
+
+/** A drop from the system's file manager, which alone can bring a folder. */
+async function dropPaths(app: Window, ...files: string[]) {
+  const { x, y } = (await app.composer.boundingBox())!;
+  const browser = await app.page.context().newCDPSession(app.page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x: x + 5, y: y + 5, data });
+}
+
+test('an empty or a damaged image is refused by name, and a folder goes by its path', async ({ world, app }) => {
+  const folder = join(world.home, 'shots.png');
+  mkdirSync(folder);
+  await dropPaths(
+    app,
+    world.write('empty.png', ''),
+    world.write('empty.bmp', ''),
+    world.write('cut.bmp', 'BM'),
+    folder,
+  );
+  for (const words of ['empty.png is empty.', 'empty.bmp is empty.', 'cut.bmp is damaged'])
+    await expect(app.page.getByText(words)).toBeVisible();
+  await expect(chips(app)).toHaveCount(1);
+  await app.ask('Look', 'You said');
+  expect(world.prompts()).toEqual([`Look\n\nAttached file: ${folder}`]);
+});
+
+test("a server's chat refuses a folder by name, and takes the files beside it", async ({ world, serve, launch }) => {
+  const server = await serve();
+  const app = await launch(server.flags);
+  await app.ready();
+  await dropPaths(app, world.project, world.write('empty.txt', ''), world.write(`${'𠮷'.repeat(40)}a.txt`, 'Words'));
+  await expect(app.page.getByText('project is a folder, which cannot be copied to a server')).toBeVisible();
+  await expect(chips(app)).toHaveCount(2);
+  await app.ask('Look', 'You said');
+  const [, ...paths] = server.world.prompts()[0]!.split('\n\nAttached file: ');
+  expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(['', 'Words']);
 });

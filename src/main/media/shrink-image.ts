@@ -13,6 +13,7 @@ const FORMATS = new Set(['png', 'jpeg', 'webp', 'gif', 'heif', 'tiff']);
 
 /** An upright JPEG without transparency or metadata, as a data URL. An error's message completes "The image ...". */
 export async function shrinkImage(bytes: Uint8Array, maxChars: number): Promise<string> {
+  if (bytes.length === 0) throw new Error('is empty');
   const { format, width, height } = await sharp(bytes, { limitInputPixels: false })
     .metadata()
     .catch(() => ({ format: '', width: 0, height: 0 }));

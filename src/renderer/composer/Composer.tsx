@@ -11,7 +11,7 @@ import { IconButton } from '../ui/IconButton';
 import { hasCommandKey, isComposing } from '../ui/keys';
 import { attempt, toast } from '../ui/toast-store';
 import { DictateButton } from '../voice/VoiceButtons';
-import { attachFiles, useArriving } from './attaching';
+import { attachFiles, attachTransfer, useArriving } from './attaching';
 import { DraftAttachments } from './Attachments';
 import { ChoiceMenus } from './ChoiceMenus';
 import { cancelEditing } from './editing';
@@ -69,13 +69,14 @@ export function Composer(): ReactNode {
     else editDraft(chatId, { text: recalled });
   };
   const onPaste = (event: ClipboardEvent): void => {
-    const text = event.clipboardData.getData('text/plain');
+    const { clipboardData } = event;
+    const text = clipboardData.getData('text/plain');
     // Office programs put a picture of the text beside it; a file manager puts the file's name.
-    const files = event.clipboardData.types.includes('text/html') && text !== '' ? [] : [...event.clipboardData.files];
-    if (text.length > MAX_PASTE_CHARS) files.push(new File([text], 'pasted-text.txt'));
-    if (files.length === 0) return;
-    event.preventDefault();
-    attachFiles(chat, files);
+    const hasFiles = clipboardData.files.length > 0 && !(clipboardData.types.includes('text/html') && text !== '');
+    const isLong = text.length > MAX_PASTE_CHARS;
+    if (hasFiles) attachTransfer(chat, clipboardData);
+    if (isLong) attachFiles(chat, [new File([text], 'pasted-text.txt')]);
+    if (hasFiles || isLong) event.preventDefault();
   };
 
   return (
