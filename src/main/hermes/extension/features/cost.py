@@ -2,6 +2,7 @@
 
 ACP's `usage_update.cost` carries the sum, which like Hermes's token count starts anew with the process. `_meta` adds
 what ACP has no word for: how sure the price is, and which turn began the work, since a subagent may outlast its turn.
+Hermes says how full the context is only between turns, so each report also has that for the call that was just made.
 """
 
 import threading
@@ -16,11 +17,13 @@ from ..feature import Feature
 from ..probe import find, find_optional
 
 DATABASE = "hermes_state:SessionDB"
+BUILD_REQUEST = "run_agent:AIAgent._build_api_kwargs"
 
 
 @dataclass
 class Turn:
     session_id: str
+    agent: Any
     id: str = field(default_factory=lambda: uuid4().hex)
 
 
@@ -45,8 +48,11 @@ class Meter:
             cost = {} if self._usd is None else {"cost": {"amount": self._usd, "currency": "USD"}}
             self._client.update(turn.session_id, {"sessionUpdate": "usage_update", **self._context, **cost, **about})
 
+    def note_used(self, tokens: int) -> None:
+        self._context = {**self._context, "used": tokens}
+
     def note_context(self, params: Json) -> None:
-        """ACP wants the size of the context in each such update, so ours repeat what Hermes said last."""
+        """ACP wants the size of the context in each such update, so ours have the newest figures."""
         update = params["update"]
         if update["sessionUpdate"] != "usage_update":
             return
@@ -56,13 +62,32 @@ class Meter:
             self._context = {"used": update["used"], "size": update["size"]}
 
 
+def follow_context(feature: Feature, meter: Meter) -> None:
+    """By the estimate that Hermes makes between turns, so that the figure does not jump when one ends."""
+    estimate = find_optional("agent.model_metadata:estimate_request_tokens_rough", "tools")
+    if not estimate or not find_optional(BUILD_REQUEST, "api_messages"):
+        return
+
+    @feature.guarded
+    def measure(agent: Any, messages: list[Json]) -> None:
+        turn = meter.turn.get()
+        if turn and turn.agent is agent:
+            meter.note_used(estimate(messages, tools=agent.tools or None))
+
+    @feature.wrap(BUILD_REQUEST)
+    def build_request(original: Any, agent: Any, api_messages: list[Json], *args: Any, **options: Any) -> Any:
+        measure(agent, api_messages)
+        return original(agent, api_messages, *args, **options)
+
+
 def install(feature: Feature) -> None:
     meter = Meter(feature)
     book = feature.guarded(meter.book)
     # Not every release hands a subagent's thread the context of its parent.
     subagents: WeakKeyDictionary[Any, Turn | None] = WeakKeyDictionary()
     feature.edit_outgoing("session/update")(meter.note_context)
-    feature.before_turn(lambda _, session_id: meter.turn.set(Turn(session_id)))
+    feature.before_turn(lambda agent, session_id: meter.turn.set(Turn(session_id, agent)))
+    follow_context(feature, meter)
 
     # From 0.20 the counts are queued, and another thread writes them.
     counter = "queue_token_counts" if find_optional(f"{DATABASE}.queue_token_counts") else "update_token_counts"
