@@ -1,53 +1,83 @@
-import { Activity, ChevronUp, X } from 'lucide-react';
+import { Activity, ChevronUp, ListChecks, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createStore, useStore } from 'zustand';
+import { progressOf } from '#shared/plan';
 import { isRunning } from '#shared/work';
 import { perChat, useChat, useChatStore } from '../chat/chat-store';
+import { focusComposer } from '../composer/focus';
 import { IconButton } from '../ui/IconButton';
+import { JobList } from './JobList';
 import { summarize } from './labels';
-import { ProcessLine } from './ProcessLine';
-import { SubagentLine } from './SubagentLine';
+import { PlanList } from './PlanList';
 
-/** `dismissed` has the ids of ended processes that the user has put away. */
-const trayOf = perChat(() =>
-  createStore<{ open: boolean; dismissed: string[] }>(() => ({ open: false, dismissed: [] })),
-);
+interface Tray {
+  open: boolean;
+  /** The ids of ended processes that the user has put away. */
+  dismissed: string[];
+  /** The plan that the user has put away, as JSON. It comes back when the model changes it. */
+  dismissedPlan: string;
+}
 
-/** What goes on beside the chat's turns. A process that has ended stays, for its output, until it is dismissed. */
+const trayOf = perChat(() => createStore<Tray>(() => ({ open: false, dismissed: [], dismissedPlan: '' })));
+
+/**
+ * The plan's current step, and what goes on beside the chat's turns. A plan that was left unfinished stays until it is
+ * dismissed, and so does a process that has ended, for its output.
+ */
 export function WorkTray(): ReactNode {
-  const tray = trayOf(useChatStore());
-  const { open, dismissed } = useStore(tray);
+  const chat = useChatStore();
+  const tray = trayOf(chat);
+  const { open, dismissed, dismissedPlan } = useStore(tray);
   const work = useChat((view) => view.work);
+  const plan = useChat((view) => view.session.plan);
+  const isPaused = useChat(({ activity, open: turn }) => !turn && (activity === 'idle' || activity === 'failed'));
+  const progress = JSON.stringify(plan) === dismissedPlan ? null : progressOf(plan);
   const subagents = work.subagents.filter(isRunning);
   const processes = work.processes.filter(({ id }) => !dismissed.includes(id));
-  if (subagents.length + processes.length === 0) return null;
+  const hasJobs = subagents.length + processes.length > 0;
+  if (!progress && !hasJobs) return null;
+
+  const dismiss = (change: Partial<Tray>): void => {
+    tray.setState(change);
+    focusComposer(chat);
+  };
   const ended = work.processes.filter((process) => !isRunning(process)).map(({ id }) => id);
+  const Icon = progress ? ListChecks : Activity;
   return (
-    <section className="work-tray" aria-label="In the background">
+    <section className="work-tray" aria-label="Plan and work in the background">
       <header>
         <button type="button" className="job-open" aria-expanded={open} onClick={() => tray.setState({ open: !open })}>
-          <Activity className="job-icon" />
-          <span className="job-name clipped">In the background</span>
+          <Icon className="job-icon" />
+          <span className="job-name clipped" dir="auto">
+            {progress?.current.text ?? 'In the background'}
+          </span>{' '}
+          {progress && (
+            <span className="figure">
+              {progress.place} of {progress.total}
+              {isPaused && !work.isRunning && ' · Not finished'}
+            </span>
+          )}{' '}
           <span className="job-news clipped">{summarize({ subagents, processes })}</span>
           <ChevronUp className="job-icon" />
         </button>
-        {!processes.every(isRunning) && (
-          <IconButton label="Dismiss ended processes" icon={X} onClick={() => tray.setState({ dismissed: ended })} />
+        {processes.every(isRunning) ? (
+          progress &&
+          isPaused && (
+            <IconButton
+              label="Dismiss the plan"
+              icon={X}
+              onClick={() => dismiss({ dismissedPlan: JSON.stringify(plan) })}
+            />
+          )
+        ) : (
+          <IconButton label="Dismiss ended processes" icon={X} onClick={() => dismiss({ dismissed: ended })} />
         )}
       </header>
       {open && (
-        <ul>
-          {subagents.map((subagent) => (
-            <li key={subagent.id}>
-              <SubagentLine subagent={subagent} />
-            </li>
-          ))}
-          {processes.map((process) => (
-            <li key={process.id}>
-              <ProcessLine process={process} />
-            </li>
-          ))}
-        </ul>
+        <div className="tray-lists" tabIndex={0}>
+          {progress && <PlanList plan={plan} />}
+          {hasJobs && <JobList subagents={subagents} processes={processes} />}
+        </div>
       )}
     </section>
   );
