@@ -21,9 +21,9 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   await app.ask('Fill', 'Full.');
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '25');
   await expect(app.inspector).toContainText(
-    /Branchfix\/<b>it<\/b>.*Modelscripted.*efforthigh.*TotalsInput tokens6,000.*Tool calls5.*Write the fix/,
+    /Write the fix.*Tool calls5.*Input tokens6,000.*Modelscripted.*efforthigh.*Branchfix\/<b>it<\/b>/,
   );
-  await expect(app.inspector.getByRole('region', { name: 'Totals' })).not.toContainText(/Cost|Reasoning tokens/);
+  await expect(app.inspector.getByRole('region', { name: 'Usage' })).not.toContainText(/Cost|Reasoning tokens/);
   await expect(app.main.locator('.chip')).toHaveText('project · fix/<b>it</b>');
   await app.card('READ notes.txt').getByRole('button').click();
   await expect(app.inspector.getByRole('region', { name: 'Tool call' })).toContainText(/read_file[^]*"path"[^]*gamma/);

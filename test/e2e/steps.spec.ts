@@ -20,7 +20,7 @@ test('a running step shows its last lines, which a stop keeps; turns and the cha
   await app.ask('#delegate1', 'Two subagents have it.');
   // Two calls of its own, and two of each subagent.
   await expect(app.transcript.getByText(/^~\$0\.02[23]$/)).toHaveAttribute('title', /Estimated/);
-  await expect(app.inspector.getByRole('region', { name: 'Totals' })).toContainText(/Cost~\$0\.0(26|3\d)Estimated/);
+  await expect(app.inspector.getByRole('region', { name: 'Usage' })).toContainText(/Cost~\$0\.0(26|3\d)Estimated/);
 });
 
 test('without the extension, a running step says why it has no output yet', async ({ launch }) => {

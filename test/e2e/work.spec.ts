@@ -1,6 +1,5 @@
-import { expect, test, type Window } from '../support/app.ts';
-
-const trayOf = (app: Window) => app.page.getByRole('region', { name: 'In the background' });
+import { expect, test } from '../support/app.ts';
+import { expectCostOfFooters, expectTokensOfFooters, trayOf, usageFigure } from '../support/usage.ts';
 
 test('subagents have rows, a transcript to read, and a report that is no bubble', async ({ world, launch }) => {
   world.extend();
@@ -44,6 +43,8 @@ test('a background process shows its output, makes Quit ask, and can be ended', 
   await tray.getByRole('button', { name: /served request.*Running/ }).click();
   await expect(tray.getByRole('region', { name: 'Output' })).toContainText('served request 4');
   await expect(app.button('Check in')).toBeHidden();
+  const inInspector = app.inspector.getByRole('region', { name: 'Background work' });
+  await expect(inInspector.getByRole('button', { name: /^End .*served request/ })).toBeVisible();
 
   const asked = await app.electron.evaluate(
     ({ app: electron, dialog }) =>
@@ -59,4 +60,59 @@ test('a background process shows its output, makes Quit ask, and can be ended', 
   await expect(app.sessions).not.toContainText('In the background');
   await app.button('Dismiss ended processes').click();
   await expect(tray).toBeHidden();
+});
+
+test('the tray has the current step of a plan, which outlasts a stop and a restart until it is done', async ({
+  world,
+  launch,
+}) => {
+  const plan = (...statuses: string[]) => {
+    const todos = statuses.map((status, index) => ({ id: `${index}`, content: `<b>Step</b> ${index + 1}`, status }));
+    return { calls: [{ name: 'todo', args: { todos } }] };
+  };
+  const serve = { calls: [{ name: 'terminal', args: { command: 'sleep 600' } }] };
+  world.faults({
+    replies: {
+      Begin: [plan('completed', 'in_progress', 'pending'), serve],
+      Next: [plan('completed', 'completed', 'pending'), { text: 'One is left.' }],
+      Finish: [plan('completed', 'completed', 'completed'), { text: 'All done.' }],
+    },
+  });
+  const first = await launch();
+  await first.send('Begin');
+  await expect(trayOf(first)).toHaveText('<b>Step</b> 2 2 of 3');
+  await trayOf(first).getByRole('button').press('Enter');
+  await expect(trayOf(first).getByRole('listitem')).toHaveCount(3);
+  await expect(trayOf(first).getByRole('listitem').nth(1).getByRole('img')).toHaveAccessibleName('In progress');
+  await expect(first.card('EXECUTE sleep 600')).toBeVisible();
+  await expect.poll(() => usageFigure(first, 'Tool calls')).toBe(2);
+  await first.button('Stop').click();
+  await expect(trayOf(first)).toContainText('2 of 3 · Not finished');
+  await first.quit();
+
+  const app = await launch({ again: true });
+  await expect(trayOf(app)).toHaveText('<b>Step</b> 2 2 of 3 · Not finished');
+  await app.button('Dismiss the plan').click();
+  await expect(trayOf(app)).toBeHidden();
+  await expect(app.composer).toBeFocused();
+  await app.ask('Next', 'One is left.');
+  await expect(trayOf(app)).toContainText('3 of 3');
+  await app.ask('Finish', 'All done.');
+  await expect(trayOf(app)).toBeHidden();
+  await expect(app.inspector.getByRole('region', { name: 'Plan' }).getByRole('img', { name: 'Done' })).toHaveCount(3);
+});
+
+test('a rewind takes its turns out of the plan and the totals', async ({ world, launch }) => {
+  world.extend();
+  const app = await launch();
+  await app.ask('One');
+  await app.ask('#plan', 'The plan is ready.');
+  await expect(trayOf(app)).toContainText('Write the fix');
+  await expectTokensOfFooters(app, 3150);
+  await app.button('Edit and resend').last().click();
+  await app.ask('Two');
+  await expect(trayOf(app)).toBeHidden();
+  await expectTokensOfFooters(app, 2100);
+  await expectCostOfFooters(app);
+  expect(await usageFigure(app, 'Tool calls')).toBe(0);
 });

@@ -1,9 +1,9 @@
-import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
-import { type ToolCall, toolCalls } from '#shared/transcript/model';
+import { type FileDiff, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { isRunning } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
@@ -12,16 +12,12 @@ import { landOn } from '../transcript/find-store';
 import { partKey } from '../transcript/part-key';
 import { ToolDetails } from '../transcript/ToolDetails';
 import { ToolState } from '../transcript/ToolState';
+import { JobList } from '../work/JobList';
+import { PlanList } from '../work/PlanList';
 import { Section } from './Section';
 import { select, useSelection } from './selection';
 
 const OUTLINE_PROMPTS = 50;
-
-const STEPS = {
-  pending: <Circle size={14} role="img" aria-label="To do" />,
-  in_progress: <CircleDot size={14} role="img" aria-label="In progress" color="var(--accent-text)" />,
-  completed: <CircleCheck size={14} role="img" aria-label="Done" color="var(--good)" />,
-};
 
 function selected({ turns, open }: ChatView, keys: string[]): ToolCall[] {
   const holds = ({ id }: { id: string }): boolean => keys[0]?.startsWith(`${id}:`) ?? false;
@@ -57,23 +53,33 @@ export function Plan(): ReactNode {
   if (plan.length === 0) return null;
   return (
     <Section name="Plan">
-      <ol className="plain-list">
-        {plan.map(({ text, status }, index) => (
-          <li key={index}>
-            {STEPS[status]} <span className="grow">{text}</span>
-          </li>
-        ))}
-      </ol>
+      <PlanList plan={plan} />
     </Section>
   );
 }
 
+export function BackgroundWork(): ReactNode {
+  const work = useChat((chat) => chat.work);
+  const subagents = work.subagents.filter(isRunning);
+  const processes = work.processes.filter(isRunning);
+  if (subagents.length + processes.length === 0) return null;
+  return (
+    <Section name="Background work" heading="In the background">
+      <JobList subagents={subagents} processes={processes} />
+    </Section>
+  );
+}
+
+const editsIn = (turn: Turn): FileDiff[] =>
+  toolCalls(turn).flatMap((call) => (call.status === 'done' && call.diffs) || []);
+
 export function ChangedFiles(): ReactNode {
   const turns = useChat((chat) => chat.turns);
-  const files = useMemo(() => {
-    const diffs = turns.flatMap(toolCalls).flatMap((call) => (call.status === 'done' && call.diffs) || []);
-    return [...Map.groupBy(diffs, ({ path }) => path)];
-  }, [turns]);
+  const latest = useChat(useShallow(({ open }) => (open ? editsIn(open) : [])));
+  const files = useMemo(
+    () => [...Map.groupBy([...turns.flatMap(editsIn), ...latest], ({ path }) => path)],
+    [turns, latest],
+  );
   if (files.length === 0) return null;
   return (
     <Section name="Changed files">
@@ -84,7 +90,7 @@ export function ChangedFiles(): ReactNode {
   );
 }
 
-function ChangedFile({ path, diffs }: { path: string; diffs: NonNullable<ToolCall['diffs']> }): ReactNode {
+function ChangedFile({ path, diffs }: { path: string; diffs: FileDiff[] }): ReactNode {
   const [open, toggle] = useDisclosure(`file:${path}`);
   return (
     <>

@@ -1,16 +1,24 @@
 import type { ReactNode } from 'react';
-import { ChangedFiles, Outline, Plan, SelectedCalls } from './ChatSections';
+import { useChat } from '../chat/chat-store';
+import { BackgroundWork, ChangedFiles, Outline, Plan, SelectedCalls } from './ChatSections';
 import { ExtensionSection } from './ExtensionSection';
-import { ContextMeter, McpServers, SessionFigures } from './SessionSections';
+import { McpServers, ProjectFacts, SessionFacts } from './SessionSections';
+import { UsageSection } from './UsageSection';
+import { useFigures } from './use-figures';
 
+/** What goes on now comes first, and what seldom changes last. */
 export function InspectorSections(): ReactNode {
+  const chatId = useChat(({ id }) => id);
+  const stored = useFigures();
   return (
     <>
       <SelectedCalls />
-      <ContextMeter />
-      <SessionFigures />
       <Plan />
+      <BackgroundWork />
+      <UsageSection key={chatId} stored={stored} />
       <ChangedFiles />
+      <SessionFacts figures={stored.figures} />
+      <ProjectFacts />
       <McpServers />
       <ExtensionSection />
       <Outline />

@@ -1,9 +1,16 @@
 import type { ReactNode } from 'react';
 
-export function Section({ name, children }: { name: string; children: ReactNode }): ReactNode {
+interface Props {
+  name: string;
+  /** Where another part of the window already goes by this name. */
+  heading?: string;
+  children: ReactNode;
+}
+
+export function Section({ name, heading = name, children }: Props): ReactNode {
   return (
     <section aria-label={name}>
-      <h3 className="label">{name}</h3>
+      <h3 className="label">{heading}</h3>
       {children}
     </section>
   );

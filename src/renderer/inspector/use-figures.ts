@@ -1,0 +1,32 @@
+import { useEffect, useEffectEvent } from 'react';
+import type { Failure } from '#shared/failure';
+import type { SessionPushes } from '#shared/ipc/sessions';
+import type { ChatFigures } from '#shared/sessions';
+import { subscriber } from '../bridge';
+import { useChat } from '../chat/chat-store';
+import { callDiagnosis } from '../diagnosis/config-store';
+import { useAnswer } from '../ui/use-answer';
+
+export interface Figures {
+  figures: ChatFigures;
+  /** Whether they were read while no turn ran, and so have nothing of a turn that runs now. */
+  isAtRest: boolean;
+  failure?: Failure;
+}
+
+const NONE: ChatFigures = {};
+
+/** What Hermes's database has counted for the chat. It is read again whenever Hermes writes. */
+export function useFigures(): Figures {
+  const sessionId = useChat((chat) => chat.sessionId);
+  const lastTurn = useChat(({ turns }) => turns.at(-1)?.id);
+  const isAtRest = useChat(({ open }) => open === null);
+  const { value, failure, retry } = useAnswer(`${sessionId} ${lastTurn}`, async () => ({
+    sessionId,
+    isAtRest,
+    figures: sessionId === null ? NONE : await callDiagnosis('diagnosis.figures', sessionId),
+  }));
+  const onStored = useEffectEvent(retry);
+  useEffect(() => subscriber<SessionPushes>()('sessions.changed', () => onStored()), []);
+  return value?.sessionId === sessionId ? value : { figures: NONE, isAtRest: false, failure };
+}
