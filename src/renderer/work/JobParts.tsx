@@ -1,5 +1,5 @@
 import './work.css';
-import { Check, CircleHelp, CircleSlash, Loader, type LucideIcon, X } from 'lucide-react';
+import { Check, CircleAlert, CircleHelp, CircleSlash, Loader, type LucideIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Subagent, WorkRef, WorkState } from '#shared/work';
 import { formatElapsed } from '../ui/clock';
@@ -7,7 +7,8 @@ import { Elapsed } from '../ui/Elapsed';
 import { attempt } from '../ui/toast-store';
 import { callWork } from './calls';
 
-const ICONS: Record<WorkState, LucideIcon> = {
+const ICONS: Record<WorkState | 'waiting', LucideIcon> = {
+  waiting: CircleAlert,
   running: Loader,
   done: Check,
   failed: X,
@@ -15,7 +16,7 @@ const ICONS: Record<WorkState, LucideIcon> = {
   unknown: CircleHelp,
 };
 
-export function StateIcon({ state }: { state: WorkState }): ReactNode {
+export function StateIcon({ state }: { state: keyof typeof ICONS }): ReactNode {
   const Icon = ICONS[state];
   return <Icon className={state === 'running' ? 'job-icon spinner' : 'job-icon'} data-state={state} />;
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
+import { waitsForUser } from '#shared/chat';
 import type { Subagent } from '#shared/work';
 import { ChatContext, type ChatStore, createChatStore } from '../chat/chat-store';
 import { LateTranscript } from '../chat/LateTranscript';
@@ -18,7 +19,9 @@ export function SubagentDialog({ parent, opened }: { parent: ChatStore; opened: 
   const parentId = useStore(parent, (view) => view.id);
   const listed = useStore(parent, ({ work }) => work.subagents.find((each) => each.id === id));
   const subagent: Subagent = listed ?? { ...opened, state: 'unknown', news: '' };
+  const isWaiting = useStore(parent, (view) => waitsForUser(subagent, view));
   const { goal, state } = subagent;
+  const shown = isWaiting ? 'waiting' : state;
   const chat = useReadOnlyChat(id, parent);
   const isEmpty = useStore(chat, ({ turns, open, history }) => turns.length === 0 && !open && !history.failure);
   const isLoading = useStore(chat, ({ history }) => history.loading !== null);
@@ -26,9 +29,9 @@ export function SubagentDialog({ parent, opened }: { parent: ChatStore; opened: 
     <Dialog title={`Subagent: ${firstLine(goal).slice(0, TITLE_CHARS)}`} wide>
       <div className="job-line">
         <p className="job-open">
-          <StateIcon state={state} />
-          <span className="job-news clipped" dir="auto" data-state={state}>
-            {newsOf(subagent)}
+          <StateIcon state={shown} />
+          <span className="job-news clipped" dir="auto" data-state={shown}>
+            {newsOf(subagent, isWaiting)}
           </span>
           <TimeTaken job={subagent} />
         </p>

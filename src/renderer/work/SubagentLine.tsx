@@ -1,4 +1,5 @@
 import { lazy, type ReactNode } from 'react';
+import { waitsForUser } from '#shared/chat';
 import type { Subagent } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { openDialog } from '../ui/dialog-store';
@@ -10,7 +11,9 @@ const SubagentDialog = lazy(async () => ({ default: (await import('./SubagentDia
 export function SubagentLine({ subagent }: { subagent: Subagent }): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
+  const isWaiting = useChat((view) => waitsForUser(subagent, view));
   const { id, goal, state } = subagent;
+  const shown = isWaiting ? 'waiting' : state;
   return (
     <div className="job-line">
       <button
@@ -20,12 +23,12 @@ export function SubagentLine({ subagent }: { subagent: Subagent }): ReactNode {
         aria-haspopup="dialog"
         onClick={() => openDialog(<SubagentDialog key={id} parent={chat} opened={subagent} />)}
       >
-        <StateIcon state={state} />
+        <StateIcon state={shown} />
         <span className="job-name clipped" dir="auto">
           {firstLine(goal)}
         </span>
-        <span className="job-news clipped" dir="auto" data-state={state}>
-          {newsOf(subagent)}
+        <span className="job-news clipped" dir="auto" data-state={shown}>
+          {newsOf(subagent, isWaiting)}
         </span>
         <TimeTaken job={subagent} />
       </button>

@@ -41,7 +41,8 @@ export function firstLine(text: string): string {
   return /\S.*/.exec(text)?.[0] ?? '';
 }
 
-export function newsOf({ state, news }: Subagent): string {
+export function newsOf({ state, news }: Subagent, isWaiting = false): string {
+  if (isWaiting) return 'Waiting for you';
   const line = firstLine(news);
   if (line === '' || state === 'stopped') return STATE_LABELS[state];
   return state === 'failed' ? `${STATE_LABELS.failed}: ${line}` : line;
