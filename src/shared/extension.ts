@@ -32,7 +32,7 @@ export type ExtensionStatus =
 export function whyMissing(status: ExtensionStatus, feature: Feature): string | null {
   if (status.type === 'off') return status.reason;
   const reason = status.features[feature];
-  return reason === undefined ? 'This agent does not offer it.' : reason;
+  return reason === undefined ? 'This Hermes does not offer it.' : reason;
 }
 
 /** `status` is null until an agent has answered. */

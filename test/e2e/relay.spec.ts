@@ -23,7 +23,7 @@ test('a reply that streams during a cut arrives whole, and says what came', asyn
   await expect(app.main).toContainText('Reconnecting (1/5)…');
   proxy.recover();
   await app.finished('Begun. Ended.');
-  await expect(app.main).toContainText('Resynced 1 new message');
+  await expect(app.main).toContainText('Caught up on 1 new message');
   expect([world.prompts(), world.received('session/load')]).toEqual([['Work'], []]);
 });
 

@@ -86,7 +86,7 @@ for (const stream of ['stdout', 'stderr']) {
     world.faults({ [stream]: 'ACP dependencies not installed.\n', exit: 1 });
     const app = await launch();
     await expect(app.main.getByRole('alert')).toContainText(
-      /without its ACP extra[^]*pip install[^]*ACP dependencies not installed/,
+      /without the part that Petasos talks to[^]*pip install[^]*ACP dependencies not installed/,
     );
     await expect(app.status).toHaveText('');
     expect(world.received('start')).toHaveLength(1);
@@ -96,12 +96,12 @@ for (const stream of ['stdout', 'stderr']) {
 test('a slow start shows its phase, and a message sent early waits and goes once', async ({ world, launch }) => {
   world.faults({ hold: { initialize: 'greet', 'session/new': 'open' } });
   const app = await launch();
-  await expect(app.status).toContainText(/Spawning hermes acp\d+s/);
+  await expect(app.status).toContainText(/Starting Hermes\d+s/);
   await app.composer.pressSequentially('An early word');
   await app.composer.press('Enter');
   await expect(app.transcript).toContainText('An early wordPending');
   world.release('greet');
-  await expect(app.status).toContainText('Loading session');
+  await expect(app.status).toContainText('Opening the chat');
   world.release('open');
   await app.finished('You said: An early word');
   expect(world.prompts()).toEqual(['An early word']);
@@ -147,7 +147,7 @@ test('a start that never ends can be cancelled, and the message returns to the c
   world.faults({ hold: { 'session/new': 'never' } });
   const app = await launch();
   await app.send('Keep me');
-  await expect(app.status).toContainText('Loading session');
+  await expect(app.status).toContainText('Opening the chat');
   await app.button('Cancel').click();
   await expect(app.composer).toHaveValue('Keep me');
   await expect.poll(() => world.agents()).toEqual([]);

@@ -78,7 +78,7 @@ export class ChatDetails {
       return { kind: 'refused', cause: 'This chat was deleted in Hermes.', remedy: 'Start a new chat.' };
     return {
       kind: 'refused',
-      cause: `This chat began in ${this.source}, and Hermes cannot continue it over ACP.`,
+      cause: `This chat began in ${this.source}, and Hermes cannot continue it here.`,
       details: this.copy?.whyNot ?? undefined,
       remedy: 'Continue it in the terminal, or start a new chat.',
     };

@@ -30,7 +30,7 @@ export async function prepareImage(name: string, given: Uint8Array, maxChars: nu
   const bytes = /\.hei[cf]$/i.test(name) ? await decodeHeic(name, given) : given;
   const worker = takeWorker();
   const answer = await new Promise<ImageAnswer>((resolve) => {
-    worker.once('message', resolve).once('exit', () => resolve({ trouble: 'crashed the image decoder' }));
+    worker.once('message', resolve).once('exit', () => resolve({ trouble: 'could not be read as an image' }));
     worker.postMessage({ bytes, maxChars });
   });
   giveBack(worker);

@@ -113,7 +113,7 @@ export function planSwitch(setup: ProviderSetup, current: Endpoint | null, model
     cause: `This chat runs on ${hostOf(current.url)}, which is no custom endpoint in config.yaml, so Hermes would send it your OpenRouter or OpenAI key.`,
     remedy:
       current.provider === 'openrouter'
-        ? 'Set `model.provider` to `custom` in config.yaml, and restart the agent.'
+        ? 'Set `model.provider` to `custom` in config.yaml, and choose Restart agent in the Chat menu.'
         : 'Add it as a custom endpoint with `hermes model`, or go on in a new chat.',
   });
 }

@@ -121,15 +121,15 @@ export function explainExit({ code, signal }: Exit, output: string[]): Failure {
   if (/ACP dependencies not installed|No module named '?acp\b/i.test(output.join('\n'))) {
     return {
       kind: 'acp-missing',
-      cause: 'Hermes is installed without its ACP extra, which Petasos needs.',
+      cause: 'Hermes is installed without the part that Petasos talks to.',
       remedy: "In Hermes's own folder and Python environment, run `pip install -e '.[acp]'`, then retry.",
       details,
     };
   }
-  const how = signal ? `was ended by ${signal}` : code === null ? 'went away' : `exited with code ${code}`;
+  const how = signal ?? (code === null ? null : `exit code ${code}`);
   return {
     kind: 'agent-died',
-    cause: `The Hermes process ${how}.`,
+    cause: `Hermes stopped unexpectedly${how ? ` (${how})` : ''}.`,
     remedy: 'Retry. If it happens again, run `hermes acp` in a terminal to see why.',
     details,
   };

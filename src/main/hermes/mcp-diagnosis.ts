@@ -77,11 +77,11 @@ async function likelyCause(
     const elsewhere = await findOffPath(host, command, signal);
     return elsewhere
       ? {
-          cause: `\`${command}\` is not on the PATH that Hermes gets on this host.`,
+          cause: `\`${command}\` is not on the PATH that Hermes gets.`,
           remedy: `Set its command to \`${elsewhere}\`.`,
         }
       : {
-          cause: `\`${command}\` is not installed on this host.`,
+          cause: `\`${command}\` is not installed where Hermes runs.`,
           remedy: 'Install it, or give its full path as the command.',
         };
   }

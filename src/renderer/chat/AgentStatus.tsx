@@ -13,10 +13,10 @@ import { useChat } from './chat-store';
 import { HermesMissing } from './HermesMissing';
 
 const PHASES: Record<StartPhase, string> = {
-  spawning: 'Spawning hermes acp',
-  authenticating: 'Authenticating',
-  session: 'Loading session',
-  history: 'Loading history',
+  spawning: 'Starting Hermes',
+  authenticating: 'Signing in',
+  session: 'Opening the chat',
+  history: 'Reading earlier messages',
 };
 
 const ACTIVITIES: Partial<Record<Activity, string>> = {
@@ -25,7 +25,7 @@ const ACTIVITIES: Partial<Record<Activity, string>> = {
   working: 'Working',
   'needs-you': 'Waiting for you',
   following: 'Working on a turn begun earlier or elsewhere',
-  'turn-lost': 'Waiting for your word on the lost turn',
+  'turn-lost': 'Waiting for you to discard the lost turn',
   summarising: 'Summarising for a fresh chat…',
   stopping: 'Stopping…',
 };

@@ -16,8 +16,8 @@ export function OtherSource(): ReactNode {
     <div className="notice roomy">
       <div className="grow">
         <p>
-          This chat began in {sourceName(source)}. You can read and follow it here, but Hermes cannot continue it over
-          ACP. {whyNot}
+          This chat began in {sourceName(source)}. You can read and follow it, but Hermes cannot continue it here.{' '}
+          {whyNot}
         </p>
         {text !== '' && <pre className="well">{text}</pre>}
       </div>
@@ -38,7 +38,9 @@ export function Deleted(): ReactNode {
   return (
     <div className="notice roomy">
       <div className="grow">
-        <p role="status">This chat was deleted in Hermes, so it cannot go on. What you see is Petasos's own record.</p>
+        <p role="status">
+          This chat was deleted in Hermes, so it cannot go on. What you see is the copy that Petasos kept.
+        </p>
         {text !== '' && <pre className="well">{text}</pre>}
       </div>
       <button type="button" className="button" onClick={() => runCommand('compact', chat)}>

@@ -45,7 +45,7 @@ export function ChatNotice(): ReactNode {
         {notice.type === 'background' &&
           'Background work may still be pending. Hermes may not report on it unless asked.'}
         {notice.type === 'resynced' &&
-          `Resynced ${notice.messages} new ${notice.messages === 1 ? 'message' : 'messages'}`}
+          `Caught up on ${notice.messages} new ${notice.messages === 1 ? 'message' : 'messages'}`}
       </p>
       {notice.type === 'background' && (
         <button type="button" className="link-button" onClick={() => attempt(sendMessage(chatId, { text: CHECK_IN }))}>

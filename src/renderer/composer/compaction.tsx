@@ -12,7 +12,7 @@ const ERASURES = {
   compress: {
     title: 'Compress this chat',
     action: 'Compress',
-    effect: 'Hermes replaces the older messages in its context with a summary, and the chat goes on here.',
+    effect: 'Hermes replaces the older messages with a summary, and the chat goes on here.',
   },
   reset: {
     title: 'Reset this chat',
@@ -53,7 +53,7 @@ export function askToErase(chatId: string, { erasure, name, argument, takesFocus
       {erasesRows && (
         <p className="warning">
           Hermes also erases those messages from its stored history, so search and its other apps lose them. Petasos
-          keeps them in this transcript. The agent may be restarted first, which ends its shell and background work.
+          keeps them in this transcript. Hermes may be restarted first, which ends its shell and background work.
         </p>
       )}
     </FocusSheet>,

@@ -29,6 +29,6 @@ export function mirrorConfig(): void {
 export async function applyToAgent(chat: ChatStore, change: Promise<void>): Promise<void> {
   const { id: chatId } = chat.getState();
   await change;
-  if (chat.getState().can.stop) toast('Saved. It applies when the agent is next restarted.');
+  if (chat.getState().can.stop) toast('Saved. It applies when Hermes next starts for this chat.');
   else await callChat('chat.restart', { chatId });
 }

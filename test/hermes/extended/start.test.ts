@@ -23,7 +23,10 @@ describeExtended((test) => {
     const app = await open();
     await app.ask('Hi');
     expect([app.lines, world.model.prompts()]).toEqual([['Hi → You said: Hi'], ['Hi']]);
-    expect(app.view.session.extension).toEqual({ type: 'off', reason: expect.stringContaining('ended by SIGKILL') });
+    expect(app.view.session.extension).toEqual({
+      type: 'off',
+      reason: expect.stringContaining('unexpectedly (SIGKILL)'),
+    });
   });
 
   test('a renamed function switches off only the feature that needs it', async ({ world, open }) => {

@@ -92,8 +92,8 @@ test('each way that an MCP server fails has its cause, and no secret shows', asy
   const found = await Promise.all(['typo', 'hidden', 'gone', 'far'].map((name) => diagnoseMcp(hermes, name, signal)));
   expect(found.map(({ cause }) => cause)).toEqual([
     'There is no package named `serverr`.',
-    '`hidden-tool` is not on the PATH that Hermes gets on this host.',
-    '`no-such-program` is not installed on this host.',
+    '`hidden-tool` is not on the PATH that Hermes gets.',
+    '`no-such-program` is not installed where Hermes runs.',
     'Hermes could not reach mcp.invalid.',
   ]);
   expect(JSON.stringify(found)).not.toContain('hunter2');

@@ -32,5 +32,5 @@ export async function extendedLaunch(
   const script = `${boot}\nstart(${Buffer.byteLength(preamble)})\n`;
   const program = await scriptCommand(hermes, script, signal, { layout });
   if (program) return { program, preamble };
-  return { whyNot: 'The Hermes command is a wrapper, or its Python was not found.' };
+  return { whyNot: 'The Hermes command is a wrapper script, or its Python was not found.' };
 }
