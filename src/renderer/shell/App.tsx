@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { ChatContext, useChatStore } from '../chat/chat-store';
 import { ChatPane } from '../chat/ChatPane';
 import { useWatchedChats } from '../chat/watched-chats';
+import { WaitingNotice } from '../permissions/WaitingNotice';
 import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
 import { useTerminals } from '../terminal/terminal-store';
@@ -43,6 +44,7 @@ export function App(): ReactNode {
         <main className="middle">
           <Toolbar />
           <LinkBanner />
+          <WaitingNotice />
           <Modes />
         </main>
       </Panes>
