@@ -1,40 +1,40 @@
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import type { Nodes } from 'mdast';
+import { folderName } from './folder-name';
+import { isBeyondLimits } from './markdown/limits';
+import { normalize, parseMarkdown } from './markdown/parse';
 
-/** Enough for some minutes of speech, and it bounds the lexer's work. */
+/** Enough for some minutes of speech, and it bounds the parser's work. */
 const MAX_CHARS = 20_000;
-
-const isKnown = (token: Token): token is MarkedToken => token.type !== 'generic';
 
 /** The words of some Markdown, a block a line, for speech and notifications. Code blocks are named and not read. */
 export function plainText(markdown: string): string {
-  try {
-    return wordsOf(Lexer.lex(markdown.slice(0, MAX_CHARS)))
-      .replace(/\n+/g, '\n')
-      .trim();
-  } catch {
-    // Nested too deeply to parse.
-    return markdown.slice(0, MAX_CHARS);
-  }
+  const source = normalize(markdown.slice(0, MAX_CHARS));
+  return isBeyondLimits(source) ? source : wordsIn(parseMarkdown(source)).replace(/\n+/g, '\n').trim();
 }
 
-function wordsOf(tokens: Token[] = []): string {
-  return tokens.filter(isKnown).map(wordsIn).join('');
-}
-
-function wordsIn(token: MarkedToken): string {
-  switch (token.type) {
+function wordsIn(node: Nodes): string {
+  switch (node.type) {
     case 'code':
-      return 'Code block.\n';
+      return 'Code block.';
+    case 'formula':
+      return node.tex ?? node.value;
+    case 'media':
+      return folderName(node.value);
+    case 'image':
+    case 'imageReference':
+      return node.alt ?? '';
+    case 'break':
+      return '\n';
+    case 'tableRow':
+      return node.children.map(wordsIn).join(', ');
+    case 'root':
+    case 'blockquote':
     case 'list':
-      return token.items.map((item) => `${wordsOf(item.tokens)}\n`).join('');
+    case 'listItem':
     case 'table':
-      return [token.header, ...token.rows]
-        .map((row) => `${row.map((cell) => wordsOf(cell.tokens)).join(', ')}\n`)
-        .join('');
-    case 'heading':
-    case 'paragraph':
-      return `${wordsOf(token.tokens)}\n`;
+    case 'footnoteDefinition':
+      return node.children.map(wordsIn).join('\n');
     default:
-      return 'tokens' in token && token.tokens ? wordsOf(token.tokens) : 'text' in token ? token.text : '\n';
+      return 'children' in node ? node.children.map(wordsIn).join('') : 'value' in node ? node.value : '';
   }
 }

@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { CopyButton } from '../ui/CopyButton';
-import type { CodePiece } from './blocks';
+import type { CodePiece } from './block';
 import { useHighlight } from './highlight';
 
 const Diagram = lazy(() => import('./Diagram'));

@@ -1,77 +1,79 @@
-import { createElement, memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
+import type { Root } from 'hast';
+import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+import { mediaPath } from '#shared/markdown/media-tags';
+import { FileImage } from '../files/FileImage';
+import { BarePath, CodePath, FileLink, InsideLink } from '../files/PathLink';
+import { goToAnchor } from './anchors';
 import { CodeBlock } from './CodeBlock';
-import { ReplyFile, WebImage } from './ReplyImage';
+import { Formula } from './Formula';
+import { WebImage } from './ReplyImage';
 
 const WEB = /^https?:/i;
 
-function ownDirection(tag: string): (props: ExtraProps) => ReactNode {
-  return ({ node: _node, ...props }) => createElement(tag, { ...props, dir: 'auto' });
-}
-
-/** A reply may point to a file on Hermes's host by its path. */
-function filePath(url: string): string | null {
-  if (!/^(?:file:|~?\/(?!\/))/.test(url)) return null;
-  // Unlike decodeURIComponent, this does not throw on a stray percent sign.
-  return new URLSearchParams(`path=${url.replace(/^file:(?:\/\/)?/, '').replace(/[+&]/g, encodeURIComponent)}`).get(
-    'path',
+function Link({ href = '', title, children, ...others }: ComponentProps<'a'>): ReactNode {
+  const label = <InsideLink value>{children}</InsideLink>;
+  if (href.startsWith('#')) {
+    const stay = (event: MouseEvent<HTMLElement>): void => {
+      event.preventDefault();
+      if (event.type === 'click') goToAnchor(event.currentTarget, href);
+    };
+    return (
+      <a {...others} href={href} title={title} onClick={stay} onAuxClick={stay}>
+        {label}
+      </a>
+    );
+  }
+  if (!WEB.test(href) && !/^mailto:/i.test(href)) return <FileLink href={href}>{children}</FileLink>;
+  return (
+    <a href={href} title={title ? `${title}\n${href}` : href} target="_blank" rel="noreferrer">
+      {label}
+    </a>
   );
 }
 
-const COMPONENTS: Components = {
-  ...Object.fromEntries(
-    ['p', 'ul', 'ol', 'blockquote', 'h1', 'h2', 'h3', 'h4', 'th', 'td'].map((tag) => [tag, ownDirection(tag)]),
+function Picture({ src = '', alt = '', title }: ComponentProps<'img'>): ReactNode {
+  if (src.startsWith('data:image/')) return <img src={src} alt={alt} title={title} />;
+  return WEB.test(src) ? <WebImage key={src} url={src} alt={alt} /> : <FileImage src={src} alt={alt} />;
+}
+
+/** A `MEDIA:` tag in backticks stays as it was written, and its path opens the file. */
+function InlineCode({ children }: { children?: ReactNode }): ReactNode {
+  const text = typeof children === 'string' ? children : '';
+  const path = mediaPath(text);
+  if (path === undefined) return <CodePath text={text} />;
+  const start = text.lastIndexOf(path);
+  return (
+    <code>
+      {text.slice(0, start)}
+      <BarePath text={path} />
+      {text.slice(start + path.length)}
+    </code>
+  );
+}
+
+const COMPONENTS = {
+  a: Link,
+  img: Picture,
+  code: InlineCode,
+  input: ({ checked }: ComponentProps<'input'>) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />
   ),
-  a({ href = '', children }) {
-    const path = filePath(href);
-    if (path !== null) return <ReplyFile path={path} label={children} />;
-    if (!WEB.test(href) && !/^mailto:/i.test(href)) return children;
-    return (
-      <a href={href} title={href} target="_blank" rel="noreferrer">
-        {children}
-      </a>
-    );
-  },
-  img({ src = '', alt = '' }) {
-    const path = filePath(src);
-    if (path !== null) return <ReplyFile key={path} path={path} />;
-    if (src.startsWith('data:image/')) return <img src={src} alt={alt} />;
-    return WEB.test(src) ? <WebImage key={src} url={src} alt={alt} /> : alt;
-  },
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />,
-  table: ({ children }) => (
-    <div className="table-frame" tabIndex={0}>
+  table: ({ dir, children }: ComponentProps<'table'>) => (
+    <div className="table-frame" tabIndex={0} dir={dir}>
       <table>{children}</table>
     </div>
   ),
-  pre({ node }) {
-    const [code] = node?.children ?? [];
-    if (code?.type !== 'element') return null;
-    const text = code.children
-      .map((child) => (child.type === 'text' ? child.value : ''))
-      .join('')
-      .replace(/\n$/, '');
-    const [name = ''] = Array.isArray(code.properties.className) ? code.properties.className : [];
-    const language = String(name).replace('language-', '');
-    return <CodeBlock piece={{ language, text, first: true, last: true, whole: () => text }} open={false} />;
-  },
+  'code-block': ({ language, text, open = false }: { language: string; text: string; open?: boolean }) => (
+    <CodeBlock piece={{ language, text, first: true, last: true, whole: () => text }} open={open} />
+  ),
+  'tex-formula': Formula,
+  'media-file': ({ path }: { path: string }) => <FileImage src={path} isPath />,
+  'bare-path': ({ children }: { children: string }) => <BarePath text={children} />,
 };
 
-interface Props extends Pick<Options, 'remarkPlugins' | 'rehypePlugins'> {
-  markdown: string;
+/** The tree holds no HTML from the text. Addresses in it are as written, and are judged by the components above. */
+export function Prose({ tree }: { tree: Root }): ReactNode {
+  return <div className="markdown">{toJsxRuntime(tree, { Fragment, jsx, jsxs, components: COMPONENTS })}</div>;
 }
-
-/** HTML in the text is drawn as text. Addresses are judged by the components above, so they pass untouched. */
-export const Prose = memo(function Prose({ markdown, remarkPlugins, rehypePlugins }: Props): ReactNode {
-  return (
-    <ReactMarkdown
-      components={COMPONENTS}
-      remarkPlugins={[[remarkGfm, { singleTilde: false }], ...(remarkPlugins ?? [])]}
-      rehypePlugins={rehypePlugins}
-      urlTransform={(url) => url}
-    >
-      {markdown}
-    </ReactMarkdown>
-  );
-});

@@ -1,0 +1,19 @@
+import 'katex/dist/katex.min.css';
+import { ParseError, render } from 'katex';
+import { type ReactNode, useCallback } from 'react';
+import { messageOf } from '#shared/failure';
+
+export default function Typeset({ tex, display }: { tex: string; display: boolean }): ReactNode {
+  const draw = useCallback(
+    (element: HTMLElement | null) => {
+      if (!element) return;
+      try {
+        render(tex, element, { displayMode: display, strict: 'ignore', maxSize: 20 });
+      } catch (error) {
+        element.textContent = ` (not drawn: ${error instanceof ParseError ? error.rawMessage : messageOf(error)})`;
+      }
+    },
+    [tex, display],
+  );
+  return <span className="formula-drawn" ref={draw} />;
+}

@@ -1,0 +1,120 @@
+import type { Element, ElementContent, Properties, Root as ElementTree } from 'hast';
+import type { Code, FootnoteReference, Html, Literal, Nodes, Paragraph, Root } from 'mdast';
+import { findAndReplace } from 'mdast-util-find-and-replace';
+import { defaultHandlers, type Handlers, toHast } from 'mdast-util-to-hast';
+import { toString } from 'mdast-util-to-string';
+import { visit } from 'unist-util-visit';
+import type { Formula } from '#shared/markdown/formulas';
+import { holdsBlocks } from '#shared/markdown/line-breaks';
+import type { Media } from '#shared/markdown/media-tags';
+import type { Block, Scope } from './block';
+import { directionOf } from './direction';
+import { parseInScope } from './scopes';
+
+interface Path extends Literal {
+  type: 'path';
+}
+
+declare module 'mdast' {
+  interface PhrasingContentMap {
+    path: Path;
+  }
+  interface RootContentMap {
+    path: Path;
+  }
+}
+
+const NO_SCOPE: Scope = { links: [], footnotes: [], cited: [], sentences: [] };
+
+const OWN_DIRECTION = new Set(['paragraph', 'heading', 'list', 'listItem', 'blockquote', 'table', 'tableCell']);
+
+/** Whatever may be a path; it becomes a link only where the file exists. A colon and digits at its end are a line. */
+const PATH =
+  /(?<![\p{sc=Latin}\d_/\\.:~-])(?:(?:~?\/|[A-Za-z]:\\|[\w.-]+\/)[^\s<>"'`()[\]{}*|，。、；：（）「」]+(?<![.,;:!?])|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w*:\d+(?::\d+)?)/gu;
+
+/** The elements of a block of prose. Those with a hyphen in their name are ours, and Prose draws them. */
+export function elementsOf(block: Block, open: boolean): ElementTree {
+  const { source, scope = NO_SCOPE } = block;
+  const tree = parseInScope(source, block.scope, open);
+  visit(tree, (node, index, parent) => {
+    if (node.type === 'definition' && scope.sentences.includes(node.identifier) && parent && index !== undefined) {
+      const value = source.slice(node.position?.start.offset, node.position?.end.offset);
+      parent.children[index] = { type: 'paragraph', children: [{ type: 'text', value }] };
+    }
+    if (node.type === 'code' && open && node.position?.end.offset === source.length) {
+      node.data = { hProperties: { open } };
+    }
+  });
+  return { type: 'root', children: convert(tree, scope).filter((node) => !isFooter(node)) };
+}
+
+export function footerOf(scope: Scope): ElementTree {
+  const tree: Root = { type: 'root', children: structuredClone(scope.footnotes) };
+  return { type: 'root', children: convert(tree, scope).filter(isFooter) };
+}
+
+const isFooter = (node: ElementContent): boolean => node.type === 'element' && node.tagName === 'section';
+
+function convert(tree: Root, { links, footnotes, cited }: Scope): ElementContent[] {
+  setDirections(tree);
+  findAndReplace(tree, [PATH, (value: string) => ({ type: 'path', value })], {
+    ignore: ['link', 'linkReference'],
+  });
+  // The converter numbers footnotes as it meets them, so it first meets those cited above, in a paragraph of their own.
+  const above: Paragraph = {
+    type: 'paragraph',
+    children: cited.map((identifier) => ({ type: 'footnoteReference', identifier })),
+  };
+  const converted = toHast(
+    { type: 'root', children: [above, ...links, ...tree.children, ...footnotes] },
+    {
+      handlers: HANDLERS,
+      clobberPrefix: '',
+      footnoteLabelTagName: 'p',
+      footnoteLabelProperties: { className: ['unseen'] },
+    },
+  );
+  // Several replies on one page would share these ids.
+  visit(converted, 'element', (node) => {
+    const { id, ariaDescribedBy: _label, ...others } = node.properties;
+    if (id !== undefined) node.properties = { ...others, dataAnchor: id };
+  });
+  return converted.type === 'root' ? converted.children.filter((node) => node.type === 'element').slice(1) : [];
+}
+
+/** Gives the words of the node, which are all that decides a direction. */
+function setDirections(node: Nodes): string {
+  if (node.type === 'text') return node.value;
+  if (!('children' in node)) return ' ';
+  const counted = node.type === 'blockquote' && node.data?.alert ? node.children.slice(1) : node.children;
+  const words = counted.map(setDirections).join('');
+  if (!OWN_DIRECTION.has(node.type)) return words;
+  const dataAlert = node.type === 'blockquote' ? node.data?.alert : undefined;
+  node.data = { hProperties: { dir: directionOf(words), dataAlert } };
+  return `${words} `;
+}
+
+function element(tagName: string, properties: Properties, text?: string): Element {
+  return { type: 'element', tagName, properties, children: text === undefined ? [] : [{ type: 'text', value: text }] };
+}
+
+const HANDLERS: Handlers = {
+  // The default adds a line ending, which paragraphs here would draw as a second break.
+  break: () => element('br', {}),
+  code: (state, node: Code) =>
+    state.applyData(node, element('code-block', { language: node.lang ?? '', text: node.value })),
+  formula: (_state, { value, tex, display }: Formula) =>
+    element('tex-formula', { written: value, tex, layout: display ? 'block' : 'inline' }),
+  media: (_state, { value }: Media) => element('media-file', { path: value }),
+  path: (_state, { value }: Path) => element('bare-path', {}, value),
+  html: (_state, { value }: Html, parent) =>
+    holdsBlocks(parent?.type ?? 'root')
+      ? element('div', { className: ['raw-html'], dir: directionOf(value) }, value)
+      : { type: 'text', value },
+  /** The note may be far below, and not drawn yet. */
+  footnoteReference(state, node: FootnoteReference) {
+    const mark = defaultHandlers.footnoteReference(state, node);
+    mark.properties.title = toString(state.footnoteById.get(node.identifier.toUpperCase()));
+    return mark;
+  },
+};

@@ -1,0 +1,68 @@
+import { parse, preprocess } from 'micromark';
+import { subtokenize } from 'micromark-util-subtokenize';
+import type { TokenType } from 'micromark-util-types';
+import { formulas, unfinishedFormulas } from './formulas';
+import { withoutDeepNesting } from './limits';
+import { GFM_BLOCKS } from './parse';
+import { matchAt } from './spans';
+
+/** The first line of a top-level block. From here on, the text reads the same without what went before. */
+export interface BlockStart {
+  offset: number;
+  isFence: boolean;
+  /** No further text can join this block to the one before it, as `.` joins `2` to a list. */
+  isFinal: boolean;
+}
+
+const CONTINUED_BY_TEXT = new Set<TokenType>([
+  'content',
+  'table',
+  'blockQuote',
+  'listOrdered',
+  'listUnordered',
+  'gfmFootnoteDefinition',
+]);
+const BLOCKS = new Set<TokenType>([
+  ...CONTINUED_BY_TEXT,
+  'atxHeading',
+  'setextHeading',
+  'thematicBreak',
+  'codeFenced',
+  'codeIndented',
+  'htmlFlow',
+  'blockFormula',
+  'unfinishedFormula',
+]);
+
+/** Whether a block depends on the one just above it: a table, for one, is more of a paragraph until its second line. */
+function dependsOn(type: TokenType, above: TokenType): boolean {
+  if (type === 'blockFormula' || type === 'unfinishedFormula') return CONTINUED_BY_TEXT.has(above);
+  return above === 'content' && (type === 'table' || type === 'setextHeading' || type === 'content');
+}
+
+const AFTER_BLANK_LINE = /(?<=\n[ \t]*\n)/y;
+const DECIDED_LINE = /\p{L}|[^\n]*\n/uy;
+
+/** Runs only the first stage of the parser, which finds the blocks and leaves their prose unread. */
+export function blockStarts(text: string): BlockStart[] {
+  const source = withoutDeepNesting(text).replace(/^\uFEFF/, 'x');
+  const parser = parse({ extensions: [...GFM_BLOCKS, formulas(source), unfinishedFormulas(source)] });
+  const events = parser.document().write(preprocess()(source, undefined, true));
+  subtokenize(events);
+
+  const starts: BlockStart[] = [];
+  let depth = 0;
+  let previous: TokenType | undefined;
+  for (const [step, { type, start }] of events) {
+    depth += step === 'enter' ? 1 : -1;
+    if (step === 'enter' && depth === 1 && BLOCKS.has(type)) {
+      const offset = source.lastIndexOf('\n', start.offset - 1) + 1;
+      const joins = previous && dependsOn(type, previous) && !matchAt(AFTER_BLANK_LINE, source, offset);
+      const isFinal = matchAt(DECIDED_LINE, source, offset) !== null;
+      if (!joins) starts.push({ offset, isFence: type === 'codeFenced', isFinal });
+      previous = type;
+    }
+    if (type === 'unfinishedFormula') break;
+  }
+  return starts;
+}
