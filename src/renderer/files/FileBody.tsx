@@ -1,5 +1,5 @@
 import { Binary, Cable, File, FileQuestionMark, FileWarning, Folder, ImageOff } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useDeferredValue, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { folderName } from '#shared/folder-name';
 import type { FileView } from '#shared/ipc/files';
 import { Markdown } from '../markdown/Markdown';
@@ -11,6 +11,9 @@ import { FolderContext, type OpenedFile } from './open-file';
 
 /** Drawing more than this at once would hold up the window, so a longer file shows its source. */
 const MAX_MARKDOWN_CHARS = 200_000;
+
+/** About two screens, which are drawn before the rest. */
+const FIRST_CHARS = 4000;
 
 const FRONT_MATTER = /^---\r?\n(?<fields>[\w-]+:[^]*?)\r?\n---(?:\r?\n|$)/;
 
@@ -95,11 +98,14 @@ function Source({ text, path, opened }: { text: string; path: string; opened: Op
 
 function Document({ text, folder }: { text: string; folder: string }): ReactNode {
   const front = FRONT_MATTER.exec(text);
+  const whole = text.slice(front?.[0].length).replaceAll('\r\n', '\n');
+  const cut = whole.indexOf('\n\n', FIRST_CHARS);
+  const drawn = useDeferredValue(whole, cut < 0 ? whole : whole.slice(0, cut));
   return (
     <div className="file-text file-document">
       {front?.groups?.fields && <CodeLines text={front.groups.fields} language="yaml" firstLine={2} />}
       <FolderContext value={folder}>
-        <Markdown text={text.slice(front?.[0].length).replaceAll('\r\n', '\n')} />
+        <Markdown text={drawn} />
       </FolderContext>
     </div>
   );

@@ -14,6 +14,9 @@ const HEADING = /#[^./\\]*$/;
 /** Two letters or more, since one is a drive. */
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 
+/** A number after these is no line. */
+const PHONE = /^(?:tel|sms):/i;
+
 const MAX_PATH_CHARS = 1024;
 
 function withLines(text: string): FileTarget {
@@ -45,7 +48,7 @@ export function targetOfText(text: string): FileTarget | null {
 export function targetOfHref(href: string): FileTarget | null {
   const local = href.replace(/^(?:file:(?:\/\/(?:localhost)?(?=\/))?|sandbox:)(?:\/(?=[a-z]:[/\\%]))?/i, '');
   const target = withLines(LINES.test(local) ? local : local.replace(HEADING, ''));
-  if (SCHEME.test(target.path) || target.path.startsWith('//')) return null;
+  if (SCHEME.test(target.path) || PHONE.test(href) || target.path.startsWith('//')) return null;
   const path = unescaped(target.path.replace(/\?\w+=[^/]*$/, ''));
   return couldBePath(path) ? { ...target, path } : null;
 }

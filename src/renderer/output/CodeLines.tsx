@@ -2,7 +2,7 @@ import './CodeLines.css';
 import { memo, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
 import type { Span } from '../markdown/highlight-worker';
-import { linesOf, type Piece, piecesOf, sectionsOf } from './code-pieces';
+import { isVeryLong, linesOf, type Piece, piecesOf, sectionsOf, stretchesOf } from './code-pieces';
 import { KeepSelection } from './KeepSelection';
 
 interface Props {
@@ -30,6 +30,7 @@ export function CodeLines({ text, path = '', language = languageOf(path), firstL
           key={section.start}
           section={section}
           language={language}
+          linesInAll={lines.length}
           firstLine={firstLine}
           markFrom={marked?.from ?? 0}
           markTo={marked?.to ?? -1}
@@ -45,9 +46,14 @@ interface Numbering {
   markTo: number;
 }
 
-const Section = memo(function Section(props: Numbering & { section: Piece; language: string }): ReactNode {
-  const { section, language, ...numbering } = props;
-  const pieces = useMemo(() => piecesOf(section), [section]);
+interface SectionProps extends Numbering {
+  section: Piece;
+  language: string;
+  linesInAll: number;
+}
+
+const Section = memo(function Section({ section, language, linesInAll, ...numbering }: SectionProps): ReactNode {
+  const pieces = useMemo(() => piecesOf(section, linesInAll), [section, linesInAll]);
   const [wasNear, setWasNear] = useState(false);
   const code = useMemo(() => (wasNear ? section.lines.join('\n') : ''), [section, wasNear]);
   const coloured = useHighlightedLines(code, language);
@@ -85,7 +91,8 @@ function Rows({ piece: { start, lines }, spansOf, onNear, firstLine, markFrom, m
   }, [wasNear]);
 
   const first = firstLine + start;
-  const hasRows = wasNear || start === 0 || (markFrom >= first && markFrom < first + lines.length);
+  const isMarked = markFrom >= first && markFrom < first + lines.length;
+  const hasRows = wasNear || start === 0 || isMarked || lines.some(isVeryLong);
   return (
     <div ref={element} className="code-piece" style={{ containIntrinsicBlockSize: `auto ${lines.length}lh` }}>
       <KeepSelection within={element}>
@@ -97,7 +104,7 @@ function Rows({ piece: { start, lines }, spansOf, onNear, firstLine, markFrom, m
               data-line={first + index}
               aria-current={first + index >= markFrom && first + index <= markTo ? 'location' : undefined}
             >
-              {spansOf(start + index)?.map(drawSpan) ?? line}
+              {isVeryLong(line) ? stretchesOf(line).map(drawStretch) : (spansOf(start + index)?.map(drawSpan) ?? line)}
               {'\n'}
             </div>
           ))
@@ -106,6 +113,14 @@ function Rows({ piece: { start, lines }, spansOf, onNear, firstLine, markFrom, m
         )}
       </KeepSelection>
     </div>
+  );
+}
+
+function drawStretch(text: string, index: number): ReactNode {
+  return (
+    <span key={index} className="code-stretch">
+      {text}
+    </span>
   );
 }
 

@@ -8,6 +8,12 @@ export interface Piece {
 /** Drawn at once, when it comes near the view. */
 const PIECE_LINES = 100;
 
+/** Each piece costs a little even far from the view, so a text of very many lines has longer ones. */
+const MAX_PIECES = 1000;
+
+/** Laying out a minified file's one line would take seconds, so such a line is cut into stretches. */
+const STRETCH_CHARS = 10_000;
+
 /** Highlighted at once, since a line's colours depend on the lines above it. */
 const SECTION_LINES = { least: 1000, most: 2000 };
 
@@ -29,9 +35,18 @@ export function sectionsOf(lines: string[]): Piece[] {
   return sections;
 }
 
-export function piecesOf({ start, lines }: Piece): Piece[] {
-  return Array.from({ length: Math.ceil(lines.length / PIECE_LINES) }, (_piece, index) => ({
-    start: start + index * PIECE_LINES,
-    lines: lines.slice(index * PIECE_LINES, (index + 1) * PIECE_LINES),
+export function piecesOf({ start, lines }: Piece, linesInAll: number): Piece[] {
+  const size = PIECE_LINES * Math.ceil(linesInAll / PIECE_LINES / MAX_PIECES);
+  return Array.from({ length: Math.ceil(lines.length / size) }, (_piece, index) => ({
+    start: start + index * size,
+    lines: lines.slice(index * size, (index + 1) * size),
   }));
+}
+
+export function isVeryLong(line: string): boolean {
+  return line.length > STRETCH_CHARS;
+}
+
+export function stretchesOf(line: string): string[] {
+  return line.match(new RegExp(`[^]{1,${STRETCH_CHARS}}`, 'gu')) ?? [];
 }
