@@ -45,7 +45,7 @@ export async function startHelper(shell: Shell, settings: object, connection: Co
       remedy: 'Put a `python3` on its PATH, or a link to one in ~/.local/bin.',
     });
   }
-  connection.step('Starting the helper');
+  connection.step('Getting the server ready');
   shell.stdin.write(`${JSON.stringify({ entry: 'helper', settings, sources: SOURCES })}\n`);
 }
 

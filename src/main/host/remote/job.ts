@@ -161,7 +161,7 @@ export class Job {
         );
         return this.#abandon();
       case 'lost':
-        this.#started.reject(fileFailure(this.plan.command.argv[0] ?? '', 'its relay ended'));
+        this.#started.reject(fileFailure(this.plan.command.argv[0] ?? '', 'the server ended it before it started'));
         // A turn whose output was too much to keep runs on, and shows among the running agents.
         return this.#finish(UNKNOWN_EXIT, this.#phase === 'ending' ? this.#retire() : undefined);
     }

@@ -33,7 +33,7 @@ export async function openLink(connection: Connection, leftovers: Leftovers, spa
   const words = tailOf(shell.stderr);
   shell.stdin.on('error', () => shell.stdin.destroy());
   if (route.type === 'ssh') {
-    shell.stdout.once('close', () => connection.fail(linkFailure('The server closed the session.', words())));
+    shell.stdout.once('close', () => connection.fail(linkFailure('The server closed the connection.', words())));
   }
 
   const handed = leftovers.list();

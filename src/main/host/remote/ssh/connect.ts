@@ -99,12 +99,12 @@ function sshFailure(error: Error & ClientErrorExtensions, target: SshTarget, log
 }
 
 async function openShell(client: Client, target: SshTarget, connection: Connection): Promise<Shell> {
-  connection.step('Opening a session');
+  connection.step('Opening a shell');
   const open = (options: ExecOptions & { agentForward?: boolean }): Promise<Shell> =>
     connection.wait(
       new Promise((resolve, reject) => {
         client.exec('sh', options, (error, channel) => {
-          if (error) reject(linkFailure(`${target.place} would not open a session.`, error.message));
+          if (error) reject(linkFailure(`${target.place} would not open a shell.`, error.message));
           else resolve({ stdin: channel, stdout: channel, stderr: channel.stderr });
         });
       }),
