@@ -123,7 +123,7 @@ const Line = memo(function Line({ path, line, digits, spans = [], changed = [], 
             return (
               <Run key={index}>
                 {run.spans.map(([piece, color], at) => (
-                  <span key={at} style={color === null ? undefined : { color }}>
+                  <span key={at} style={color === null ? undefined : { color: readable(color) }}>
                     <VisibleText text={piece} />
                   </span>
                 ))}
@@ -143,6 +143,11 @@ const Line = memo(function Line({ path, line, digits, spans = [], changed = [], 
     </span>
   );
 });
+
+/** Syntax colours are made for a plain background. On a tint they keep their contrast by leaning to the text's. */
+function readable(color: string): string {
+  return `color-mix(in srgb, ${color} var(--syntax-share, 100%), var(--text))`;
+}
 
 /** It is no tab stop, as there can be thousands. By keyboard, the path opens the file at its first change. */
 function LineNumber({ path, shown, opens = shown }: { path: string; shown?: number; opens?: number }): ReactNode {
