@@ -50,7 +50,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
   const isFromModel = useChat(({ can }) => can.stop) || kind !== 'other' || request.subagent !== undefined;
 
   const choose = (option: PermissionOption | undefined): void => {
-    if (!option) return;
+    if (!option || expired) return;
     if (option.lasting && confirming?.id !== option.id) setConfirming(option);
     else verdict.send(option);
   };
@@ -147,7 +147,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
             dir="auto"
             aria-label="Reason for denying"
             placeholder="Deny with a reason, then Enter"
-            disabled={expired}
+            readOnly={expired}
             value={verdict.reason}
             onChange={({ target }) => verdict.setReason(target.value)}
           />
