@@ -146,11 +146,23 @@ for (const away of ['another chat', 'the terminal', 'a hidden window']) {
     await expect(app.row('Asks')).toContainText('Needs you');
     expect(await badge.evaluate(({ count }) => count)).toBe(1);
     await notifications.clickLast();
-    await expect(app.sheet).toBeVisible();
+    await expect(app.sheet).toBeFocused();
     await app.page.keyboard.press('Control+Shift+A');
     await expect(app.dialog.getByRole('listitem')).toHaveText(['Asks This computer']);
   });
 }
+
+test('a question in another window has a notice here, until that window closes', async ({ world, app }) => {
+  const notice = app.page.getByRole('region', { name: 'Waiting request' });
+  const [page] = await Promise.all([app.electron.waitForEvent('window'), launchSecond(world, '--demo')]);
+  await new Window(app.electron, page).send('Paint it #ask');
+  await page.keyboard.press('Control+n');
+  await expect(notice).toContainText('Paint it #ask on Demo Needs your answer: Which colour?');
+  await notice.getByRole('button').click();
+  await expect(page.getByRole('alertdialog', { name: 'Question' })).toBeFocused();
+  await (await app.electron.browserWindow(page)).evaluate((window) => window.destroy());
+  await expect(notice).toBeHidden();
+});
 
 test('a second launch passes its flags to the first', async ({ world, app }) => {
   await app.ready();

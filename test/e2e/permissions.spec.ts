@@ -1,4 +1,4 @@
-import { expect, test } from '../support/app.ts';
+import { expect, test, type Window } from '../support/app.ts';
 import type { World } from '../support/world.ts';
 
 const OPTIONS = [
@@ -118,4 +118,82 @@ test('a status update removes no request, and Stop cancels all of them', async (
   await app.button('Stop').click();
   await expect.poll(() => answers(world)).toEqual(['cancelled', 'cancelled']);
   await expect(app.sheet).toBeHidden();
+});
+
+const reasonIn = ({ sheet }: Window) => sheet.getByRole('textbox', { name: 'Reason for denying' });
+
+test('1 allows once and 2 denies, for a command as for an edit', async ({ world, app }) => {
+  const choices = app.sheet.locator('.actions').getByRole('button');
+  await app.send('Clean #risky');
+  await expect(choices).toContainText(['1 Allow once', '2 Deny', '3 Allow for session']);
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.press('1');
+  await app.finished('build folder');
+  await app.send('Fix #edit');
+  await expect(choices).toHaveText(['1 Allow edit', '2 Deny']);
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.press('2');
+  await expect.poll(() => answers(world)).toEqual(['allow_once selected', 'deny selected']);
+});
+
+test('where nothing allows once, 1 does nothing', async ({ world, app }) => {
+  const options = [{ optionId: 'ever', kind: 'allow_always', name: 'Always' }, OPTIONS[1]];
+  world.faults({ turns: { Go: [{ ask: { ...ask('a', 'rm x').ask, options } }, { until: 'never' }] } });
+  await app.send('Go');
+  await expect(app.sheet.locator('.actions').getByRole('button')).toHaveText(['2 No', '3 Always']);
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.type('112');
+  await expect.poll(() => answers(world)).toEqual(['no selected']);
+});
+
+test('Esc steps back from a request to the composer, and neither answers nor stops', async ({ world, app }) => {
+  const { keyboard } = app.page;
+  await app.send('Clean #risky');
+  await app.button('Expand to fill the pane').click();
+  await reasonIn(app).focus();
+  await keyboard.down('Escape');
+  await keyboard.down('Escape');
+  await keyboard.up('Escape');
+  await expect(app.sheet).toBeFocused();
+  await expect(app.button('Collapse')).toBeVisible();
+  await keyboard.press('Escape');
+  await expect(app.button('Expand to fill the pane')).toBeVisible();
+  await keyboard.press('Escape');
+  await expect(app.composer).toBeFocused();
+  await keyboard.press('Escape');
+  await expect(app.page.getByText('To stop the turn, press Ctrl+.')).toBeVisible();
+  await keyboard.press('Control+Shift+J');
+  await expect(app.sheet).toBeFocused();
+  await keyboard.press('1');
+  await app.finished('That is all for the build folder');
+  expect([answers(world), world.received('session/cancel')]).toEqual([['allow_once selected'], []]);
+});
+
+test('a reason is typed as text, outlasts a change of chat, and goes with the denial', async ({ world, app }) => {
+  const reason = '1 or 2 <img src=x> **files** are needed';
+  await app.send('Clean #risky');
+  await reasonIn(app).press('Enter');
+  await app.page.keyboard.type(reason);
+  await app.button('New chat').click();
+  await app.open('Clean #risky');
+  await expect(reasonIn(app)).toHaveValue(reason);
+  expect(answers(world)).toEqual([]);
+  await reasonIn(app).press('Enter');
+  await app.finished('That is all for the build folder');
+  await expect(app.transcript).toContainText(`I denied that command: ${reason}`);
+  await expect(app.composer).toHaveValue('');
+  expect(answers(world)).toEqual(['deny selected']);
+  expect(world.model.lastSeen().at(-1)).toContain(reason);
+});
+
+test('a half-typed reason moves to the composer when its request ends', async ({ world, app }) => {
+  const end = { answer: { stopReason: 'end_turn' } };
+  world.faults({ turns: { Go: [ask('a', 'rm x'), { until: 'end' }, end] } });
+  await app.send('Go');
+  await reasonIn(app).pressSequentially('Keep x');
+  world.release('end');
+  await expect(app.composer).toHaveValue('Keep x');
+  await expect(app.composer).toBeFocused();
+  await app.page.keyboard.type(' 1');
+  await expect(app.composer).toHaveValue('Keep x 1');
 });
