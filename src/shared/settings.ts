@@ -11,7 +11,7 @@ export const settingsSchema = z.object({
   loadToolResults: z.boolean().catch(false),
   sendKey: z.enum(['enter', 'mod-enter']).catch('enter'),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
-  toolCalls: z.enum(['card', 'chip', 'hidden']).catch('card'),
+  toolCalls: z.enum(['line', 'card', 'chip', 'hidden']).catch('line'),
   reasoning: z.enum(['disclosure', 'inline', 'hidden']).catch('disclosure'),
   /** Percent. */
   fontSize: z.number().min(85).max(130).multipleOf(5).catch(100),

@@ -35,9 +35,10 @@ test('math and diagrams are drawn, and right-to-left text runs its own way', asy
 
 test('tool cards tell how each call went, also where only the database knows', async ({ app }) => {
   await app.ask('Check #tools', 'three lines');
+  await app.unfold();
   await expect(app.card('READ notes.txt')).toContainText('Done');
   await expect(app.card('EXECUTE ls')).toContainText('Failed, exit 2');
-  await expect(app.transcript).toContainText('4 tool calls');
+  await expect(app.transcript).toContainText('4 steps · 1 failed');
   await app.card('READ notes.txt').getByRole('button').click();
   await expect(app.card('READ notes.txt')).toContainText(/"path": "notes.txt"[^]*gamma/);
   await app.card('EXECUTE echo ok').getByRole('button').click();
@@ -70,6 +71,7 @@ test('no spinner outlives its turn, and a call with no result is not called fail
     },
   });
   await app.ask('Go', 'Over.');
+  await app.unfold();
   await expect(app.transcript.locator('.tool-state')).toHaveText(['Done', 'Denied', 'No result reported']);
   await expect.poll(() => app.page.evaluate(() => document.getAnimations().length)).toBe(0);
 });

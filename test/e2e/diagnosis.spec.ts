@@ -25,6 +25,9 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   );
   await expect(app.inspector.getByRole('region', { name: 'Usage' })).not.toContainText(/Cost|Reasoning tokens/);
   await expect(app.main.locator('.chip')).toHaveText('project · fix/<b>it</b>');
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Tool calls').selectOption('card');
+  await app.button('Close').click();
   await app.card('READ notes.txt').getByRole('button').click();
   await expect(app.inspector.getByRole('region', { name: 'Tool call' })).toContainText(/read_file[^]*"path"[^]*gamma/);
   await app.resize(1200, 500);

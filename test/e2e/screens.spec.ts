@@ -48,6 +48,8 @@ for (const [theme, width] of [
     await app.ask('#plan', 'plan is ready');
     await app.ask('#status401', 'API key');
     await app.ask('Check the notes #tools', 'three lines');
+    await check('folded');
+    await app.unfold();
     await app.card('EXECUTE echo').getByRole('button').click();
     await check('tools');
     await app.send('Fix the notes #edit');
@@ -72,6 +74,7 @@ for (const [theme, width] of [
     await checkDialog('Servers', () => app.button('Add a server').click());
     await app.button('Close').click();
     for (const [tools, reasoning] of [
+      ['card', 'disclosure'],
       ['chip', 'inline'],
       ['hidden', 'hidden'],
     ]) {

@@ -13,6 +13,7 @@ for (const shell of ['fish', 'zsh', 'tcsh', 'dash']) {
     world.seed('old', exchanges(2), { title: 'Old' });
     const app = await launch({ ...flags, args: [...flags.args!, '--cwd', "~/it's my project"] });
     await app.ask('#tools', 'three lines');
+    await app.unfold();
     await expect(app.card('READ notes.txt')).toContainText('Done');
     await app.page.getByRole('tab', { name: 'Terminal' }).click();
     await expect(app.terminal).toContainText('stand-in');

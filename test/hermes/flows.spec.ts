@@ -15,6 +15,7 @@ for (const overSsh of [false, true]) {
       await expect(app.transcript.getByRole('table')).toBeVisible();
       await expect(app.button(/REASONING/)).toBeVisible();
       await app.ask('Check #tools', 'three lines');
+      await app.unfold();
       await expect(app.transcript.locator('.tool-state')).toHaveText(['Done', 'Done', 'Done', 'Failed, exit 2']);
 
       world.write('project/build/out', '');

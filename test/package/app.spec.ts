@@ -14,6 +14,7 @@ async function work(app: Window, there: World, image: string) {
   await expect(app.transcript.getByRole('table')).toBeVisible();
   await expect(app.transcript.locator('pre span[style]').first()).toBeVisible();
   await app.ask('Check #tools', 'three lines');
+  await app.unfold();
   await expect(app.card('READ notes.txt')).toContainText('Done');
 
   there.write('project/build/out', '');

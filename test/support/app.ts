@@ -66,6 +66,15 @@ export class Window {
     return this.transcript.getByRole('group', { name });
   }
 
+  /** The line that the last long turn's work folds into. */
+  get fold() {
+    return this.transcript.getByRole('button', { name: /^Worked for/ }).last();
+  }
+
+  async unfold() {
+    if ((await this.fold.getAttribute('aria-expanded')) === 'false') await this.fold.click();
+  }
+
   row(title: string) {
     return this.sessions.getByRole('listitem').filter({ has: this.page.getByText(title, { exact: true }) });
   }

@@ -31,6 +31,7 @@ export default function SettingsDialog(): ReactNode {
           name="toolCalls"
           label="Tool calls"
           options={[
+            ['line', 'One line each, folded when done'],
             ['card', 'Full card'],
             ['chip', 'Compact chip'],
             ['hidden', 'Hidden'],

@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { directionOf } from '../markdown/direction';
 import { Markdown } from '../markdown/Markdown';
 import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
@@ -15,21 +16,27 @@ const PREVIEW_CHARS = 200;
 export const Reasoning = memo(function Reasoning({ itemKey, text }: Props): ReactNode {
   const [open, toggle] = useDisclosure(itemKey);
   const density = useSetting('reasoning');
+  const asLine = useSetting('toolCalls') === 'line';
   if (density === 'hidden') return null;
-  if (density === 'inline') return <p className="reasoning-inline">{text.trim()}</p>;
+  const whole = (className: string): ReactNode => (
+    <p className={className} dir={directionOf(text)}>
+      {text.trim()}
+    </p>
+  );
+  if (density === 'inline') return whole('reasoning-inline');
   return (
-    <div className="reply-inset">
-      <div className="reasoning">
-        <button type="button" className="disclosure" aria-expanded={open} onClick={toggle}>
-          <ChevronRight className="chevron" />
+    <div className={asLine ? 'step-line' : 'reply-inset'}>
+      <div className={asLine ? 'step' : 'reasoning'} data-kind="reasoning">
+        <button type="button" className={asLine ? 'step-open' : 'disclosure'} aria-expanded={open} onClick={toggle}>
+          {!asLine && <ChevronRight className="chevron" />}
           <span className="tag">REASONING</span>
           {!open && (
-            <span className="clipped quiet" dir="auto">
-              {text.slice(0, PREVIEW_CHARS)}
+            <span className="clipped quiet" dir={directionOf(text)}>
+              {text.slice(0, PREVIEW_CHARS).replaceAll('**', '')}
             </span>
           )}
         </button>
-        {open && <p className="reasoning-text">{text.trim()}</p>}
+        {open && whole('reasoning-text')}
       </div>
     </div>
   );

@@ -13,7 +13,7 @@ import type { Rows } from './use-rows';
 const TYPING_PAUSE_MS = 200;
 
 /** The main process loads every page and result that holds the words; they are then counted here, newest first. */
-export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
+export function FindBar({ rows: { unfolded } }: { rows: Rows }): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
   const [text, setText] = useState('');
@@ -23,15 +23,16 @@ export function FindBar({ rows: { count, rowAt } }: { rows: Rows }): ReactNode {
     async () => text && callSessions('sessions.loadMatches', { chatId, text }),
     TYPING_PAUSE_MS,
   );
-  const matches = useMemo(() => {
-    const rows = Array.from({ length: text === '' || isStale ? 0 : count }, (_, index) => rowAt(index));
-    return rows.flatMap((row) => (row ? matchesIn(row, text) : []));
-  }, [count, rowAt, text, isStale]);
+  const matches = useMemo(
+    () => (text === '' || isStale ? [] : unfolded().flatMap((row) => matchesIn(row, text))),
+    [unfolded, text, isStale],
+  );
   const place = matches.length - 1 - Math.min(fromEnd, matches.length - 1);
-  const { rowKey, itemKey, nth, words } = matches[place] ?? {};
+  // Each streamed chunk makes the matches anew, and must not scroll to the same one again.
+  const { turnId, rowKey, itemKey, isWork = false, nth = 0, words = '' } = matches[place] ?? {};
   useEffect(() => {
-    setTarget(chat, rowKey && itemKey && words ? { rowKey, itemKey, nth: nth ?? 0, words } : null);
-  }, [chat, rowKey, itemKey, nth, words]);
+    setTarget(chat, turnId && rowKey && itemKey ? { turnId, rowKey, itemKey, isWork, nth, words } : null);
+  }, [chat, turnId, rowKey, itemKey, isWork, nth, words]);
 
   const move = (step: number): void => setFromEnd((fromEnd + step + matches.length) % (matches.length || 1));
   const close = (): void => {

@@ -5,6 +5,7 @@ import { isReport } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { CarriedFrom } from '../composer/Attachments';
 import { copyToComposer, startEditing } from '../composer/editing';
+import { directionOf } from '../markdown/direction';
 import { IconButton } from '../ui/IconButton';
 import type { PromptRow } from './rows';
 
@@ -27,7 +28,7 @@ export const PromptBubble = memo(function PromptBubble({
         <div className="prompt-line">
           <EditButton turnId={turnId} prompt={prompt} />
           {prompt.text !== '' && (
-            <div className="prompt-bubble" data-item={key}>
+            <div className="prompt-bubble" data-item={key} dir={directionOf(prompt.text)}>
               {prompt.text}
             </div>
           )}

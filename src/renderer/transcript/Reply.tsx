@@ -1,17 +1,24 @@
 import './Reply.css';
+import './Work.css';
 import { memo, type ReactNode } from 'react';
+import { directionOf } from '../markdown/direction';
 import { Markdown, MarkdownBlock } from '../markdown/Markdown';
 import { Elapsed } from '../ui/Elapsed';
 import { isDelegation } from '../work/delegations';
 import { Subagents } from '../work/Subagents';
 import { Reasoning, Summary } from './Asides';
+import { EditedFiles } from './EditedFiles';
+import type { Item } from './items';
 import { ReplyFooter } from './ReplyFooter';
-import type { Item, ReplyRow } from './rows';
+import type { ReplyRow } from './rows';
+import { StepLine } from './StepLine';
 import { ToolCard } from './ToolCard';
 import { ToolGroup } from './ToolGroup';
 import { TurnFailure } from './TurnFailure';
+import { WorkLine } from './WorkLine';
 
-export const Reply = memo(function Reply({ row: { turnId, items, first, ending } }: { row: ReplyRow }): ReactNode {
+export const Reply = memo(function Reply({ row }: { row: ReplyRow }): ReactNode {
+  const { turnId, items, first, hasFold, summary, ending } = row;
   return (
     <div className="reply" data-first={first} data-last={ending !== null}>
       {first && (
@@ -22,18 +29,20 @@ export const Reply = memo(function Reply({ row: { turnId, items, first, ending }
         </span>
       )}
       <div className="reply-card">
+        {summary && <WorkLine turnId={turnId} summary={summary} />}
         {items.map((item) => (
-          <div key={item.key} data-item={item.key}>
+          <div key={item.key} data-item={item.key} data-work={item.isWork || undefined}>
             <ReplyItem turnId={turnId} item={item} />
           </div>
         ))}
-        {items.length === 0 && ending?.outcome.type === 'running' && (
+        {!hasFold && items.length === 0 && ending?.outcome.type === 'running' && (
           <p className="thinking">
             Hermes is thinking <Elapsed since={ending.startedAt} />
           </p>
         )}
         {ending?.outcome.type === 'failed' && <TurnFailure turn={ending} failure={ending.outcome.failure} />}
-        {ending && <ReplyFooter turn={ending} />}
+        {ending && hasFold && ending.outcome.type !== 'running' && <EditedFiles turn={ending} />}
+        {ending && <ReplyFooter turn={ending} showsTime={!hasFold} />}
       </div>
     </div>
   );
@@ -42,6 +51,7 @@ export const Reply = memo(function Reply({ row: { turnId, items, first, ending }
 function ReplyItem({ turnId, item }: { turnId: string; item: Item }): ReactNode {
   if (item.type === 'block') return <MarkdownBlock block={item.block} open={item.open} />;
   if (item.type === 'group') return <ToolGroup turnId={turnId} calls={item.calls} />;
+  if (item.type === 'line') return <StepLine turnId={turnId} calls={item.calls} />;
   const { key, part } = item;
   switch (part.type) {
     case 'text':
@@ -52,13 +62,13 @@ function ReplyItem({ turnId, item }: { turnId: string; item: Item }): ReactNode 
       return <Summary itemKey={key} text={part.text} />;
     case 'guidance':
       return (
-        <p className="guidance" dir="auto">
+        <p className="guidance" dir={directionOf(part.text)}>
           <span className="tag">GUIDANCE</span> {part.text}
         </p>
       );
     case 'note':
       return (
-        <p className="reply-note" dir="auto">
+        <p className="reply-note" dir={directionOf(part.text)}>
           {part.text}
         </p>
       );

@@ -13,7 +13,7 @@ import { attempt } from '../ui/toast-store';
 import { ReadAloudButton } from '../voice/VoiceButtons';
 import { TurnCost } from './TurnCost';
 
-export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
+export function ReplyFooter({ turn, showsTime }: { turn: Turn; showsTime: boolean }): ReactNode {
   const { outcome, parts, startedAt, endedAt = startedAt, durationMs, tokens, note, isForgotten } = turn;
   const running = outcome.type === 'running';
   const ending = outcomeLabel(outcome);
@@ -26,7 +26,7 @@ export function ReplyFooter({ turn }: { turn: Turn }): ReactNode {
         {tokens !== undefined && <span>{tokens.toLocaleString('en')} tokens</span>}
         <TurnCost cost={turn.cost} />
         {ending && <span className="reply-ending">{ending}</span>}
-        {(durationMs !== undefined || (running && parts.length > 0)) && (
+        {showsTime && (durationMs !== undefined || (running && parts.length > 0)) && (
           <span className="pill figure" title="Time taken">
             <Timer />
             {durationMs === undefined ? <Elapsed since={startedAt} /> : formatDuration(durationMs)}

@@ -2,15 +2,14 @@ import './ToolCard.css';
 import { FileText, Globe, type LucideIcon, MousePointer2, Pencil, Search, SquareTerminal, Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { KIND_LABELS, statusLabel } from '#shared/transcript/labels';
-import { lastPrinted, type ToolCall, type ToolKind } from '#shared/transcript/model';
+import type { ToolCall, ToolKind } from '#shared/transcript/model';
 import { useChatStore } from '../chat/chat-store';
 import { inspect, select } from '../inspector/selection';
-import { AnsiText } from '../output/AnsiText';
 import { DiffStat } from '../output/DiffView';
-import { lastLines } from '../output/printed-lines';
 import { useSetting } from '../shell/window-store';
 import { useDisclosure } from './expanded';
-import { useFind } from './find-store';
+import { useFoundWords } from './find-store';
+import { LastLines } from './LastLines';
 import { ToolDetails } from './ToolDetails';
 import { ToolState } from './ToolState';
 
@@ -18,8 +17,6 @@ interface Props {
   itemKey: string;
   call: ToolCall;
 }
-
-const LIVE_LINES = 5;
 
 const ICONS: Record<ToolKind, LucideIcon> = {
   read: FileText,
@@ -43,9 +40,10 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactN
   const chat = useChatStore();
   const [open, toggle] = useDisclosure(itemKey);
   const density = useSetting('toolCalls');
-  const isFound = useFind(({ target }) => target !== null && 'itemKey' in target && target.itemKey === itemKey);
+  const foundWords = useFoundWords(itemKey);
   const { kind, title, status, diffs = [] } = call;
-  if (density !== 'card' && !isFound) return density === 'chip' && <ToolChip itemKey={itemKey} call={call} />;
+  if (density !== 'card' && foundWords === undefined)
+    return density === 'chip' && <ToolChip itemKey={itemKey} call={call} />;
   const onClick = (): void => {
     toggle();
     select(chat, open ? [] : [itemKey]);
@@ -65,22 +63,11 @@ export const ToolCard = memo(function ToolCard({ itemKey, call }: Props): ReactN
           {diffs.length > 0 && <DiffStat diffs={diffs} />}
           <ToolState call={call} />
         </button>
-        {open ? <ToolDetails call={call} /> : <LastLines call={call} />}
+        {open ? <ToolDetails call={call} foundWords={foundWords} /> : <LastLines call={call} />}
       </div>
     </div>
   );
 });
-
-/** It is kept out of the transcript's live region, where a screen reader would read out every update. */
-function LastLines({ call }: { call: ToolCall }): ReactNode {
-  const text = lastLines(lastPrinted(call) ?? '', LIVE_LINES);
-  if (text === '') return null;
-  return (
-    <div className="tool-tail" aria-live="off">
-      <AnsiText text={text} />
-    </div>
-  );
-}
 
 function ToolChip({ itemKey, call }: Props): ReactNode {
   const chat = useChatStore();

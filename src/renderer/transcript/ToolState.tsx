@@ -8,18 +8,34 @@ import { formatElapsed, useNow } from '../ui/clock';
 const QUIET_AFTER_MS = 5000;
 
 export function ToolState({ call }: { call: ToolCall }): ReactNode {
-  const label = statusLabel(call);
+  const { status, exitCode, outcome } = call;
+  const isRunning = status === 'running';
   return (
-    <span className="tool-state" data-status={call.status}>
-      {call.status === 'running' && <Loader className="spinner" />}
-      {call.status === 'done' && <Check />}
-      <span className={call.status === 'done' ? 'unseen' : undefined}>{label}</span>
-      {call.status === 'running' && call.heardAt !== undefined && <Silence since={call.heardAt} />}
+    <span className="tool-state" data-status={status}>
+      <span className={status === 'done' || isRunning ? 'unseen' : 'clipped'}>
+        {statusLabel(call)}
+        {status === 'failed' && !exitCode && outcome && `: ${outcome}`}
+      </span>
+      {isRunning && <TimeSoFar call={call} />}
+      {isRunning && <Loader className="spinner" />}
+      {status === 'done' && <Check />}
     </span>
   );
 }
 
-function Silence({ since }: { since: number }): ReactNode {
-  const quiet = useNow() - since;
-  return quiet >= QUIET_AFTER_MS && <span role="timer">· quiet for {formatElapsed(quiet)}</span>;
+/** `12s`, then `quiet for 12s`, or `40s · quiet for 12s` if it has printed something. */
+function TimeSoFar({ call: { startedAt, heardAt } }: { call: ToolCall }): ReactNode {
+  const now = useNow();
+  if (startedAt === undefined) return null;
+  const quiet = now - (heardAt ?? now);
+  const isQuiet = quiet >= QUIET_AFTER_MS;
+  const times = [
+    !(isQuiet && heardAt === startedAt) && formatElapsed(now - startedAt),
+    isQuiet && `quiet for ${formatElapsed(quiet)}`,
+  ];
+  return (
+    <span role="timer" className="figure clipped">
+      {times.filter(Boolean).join(' · ')}
+    </span>
+  );
 }

@@ -7,14 +7,17 @@ import { useChat, useChatStore } from '../chat/chat-store';
 import { DrawBoundary } from '../ui/DrawBoundary';
 import { Goal, ReportNotice } from '../work/ReportNotice';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
-import { onExpandedChange } from './expanded';
+import { hasOpenedIn, onExpandedChange } from './expanded';
 import { closeFind, useFind } from './find-store';
 import { FindBar } from './FindBar';
+import { holdFoldsWhileRead, onFoldChosen } from './folds';
 import { Follower } from './follower';
 import { PromptBubble } from './PromptBubble';
+import { isLookingAt } from './reading';
 import { Reply } from './Reply';
 import { estimateHeight, type PromptRow } from './rows';
 import { useRows } from './use-rows';
+import { useSelection } from './use-selection';
 import { useTarget } from './use-target';
 
 /** Room above the first row for "Load earlier messages". It is always there, so that its going moves nothing. */
@@ -34,6 +37,7 @@ export function Transcript(): ReactNode {
   const view = useRef<HTMLDivElement>(null);
   const [away, setAway] = useState(false);
   const [follower] = useState(() => new Follower(setAway));
+  const { rangeExtractor, onKeyDown } = useSelection(view, rows);
 
   const list = useVirtualizer({
     count,
@@ -41,6 +45,7 @@ export function Transcript(): ReactNode {
     getItemKey: keyAt,
     estimateSize: (index) => estimateHeight(rowAt(index)),
     overscan: 2,
+    rangeExtractor,
     paddingStart: HEAD_PX,
     paddingEnd: 12,
     // The list keeps the reader's place when rows are put in above. Keeping to the end is the follower's job.
@@ -52,17 +57,22 @@ export function Transcript(): ReactNode {
   const items = list.getVirtualItems();
 
   useLayoutEffect(() => (view.current ? follower.watch(view.current) : undefined), [follower]);
-  useLayoutEffect(() => follower.jumpToEnd(), [follower, lastPromptKey]);
-  // A card that the reader opens in a settled chat must not be pushed out of view.
+  useLayoutEffect(() => follower.showSent(), [follower, lastPromptKey]);
+  useEffect(() => onExpandedChange(chat.getState().id, follower.onDisclosure), [chat, follower]);
+  useEffect(() => onFoldChosen(chat, follower.onDisclosure), [chat, follower]);
   useEffect(
-    () => onExpandedChange(chat.getState().id, () => chat.getState().open ?? follower.hold()),
+    () =>
+      holdFoldsWhileRead(chat, (turnId) => {
+        if (hasOpenedIn(chat.getState().id, turnId)) return true;
+        return view.current !== null && isLookingAt({ view: view.current, isFollowing: follower.isFollowing }, turnId);
+      }),
     [chat, follower],
   );
 
   useEffect(() => () => closeFind(chat), [chat, lastPromptKey]);
-  useTarget(view, rows, (index) => {
-    follower.hold();
-    list.scrollToOffset(list.getOffsetForIndex(index, 'start')?.[0] ?? 0);
+  useTarget(view, rows, {
+    hold: () => follower.hold(),
+    goToRow: (index) => list.scrollToOffset(list.getOffsetForIndex(index, 'start')?.[0] ?? 0),
   });
 
   return (
@@ -75,6 +85,7 @@ export function Transcript(): ReactNode {
         aria-label="Transcript"
         aria-live="off"
         tabIndex={0}
+        onKeyDown={onKeyDown}
         onScroll={({ currentTarget }) => {
           if (currentTarget.scrollTop < LOAD_WITHIN_PX && !follower.isFollowing && list.scrollDirection === 'backward')
             loadEarlier(chat);
@@ -83,10 +94,20 @@ export function Transcript(): ReactNode {
         <div className="column transcript-rows" style={{ height: list.getTotalSize() }}>
           <EarlierMessages height={HEAD_PX} />
           <div className="transcript-window" style={{ top: items[0]?.start }}>
-            {items.map(({ key, index }) => {
+            {items.map(({ key, index, start }, place) => {
+              const above = items[place - 1];
+              // Selected rows stay mounted however far they are from those in view.
+              const gap = above && above.index < index - 1 ? { marginTop: start - above.end } : undefined;
               const row = rowAt(index);
               return (
-                <div key={key} ref={list.measureElement} data-index={index} data-turn={row?.turnId}>
+                <div
+                  key={key}
+                  ref={list.measureElement}
+                  data-index={index}
+                  data-row={key}
+                  data-turn={row?.turnId}
+                  style={gap}
+                >
                   <DrawBoundary name="This message" resetKey={row} frame={inRow}>
                     {row?.type === 'prompt' && <Opening row={row} />}
                     {row?.type === 'reply' && <Reply row={row} />}

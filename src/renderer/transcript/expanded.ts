@@ -11,9 +11,18 @@ export function setExpanded(chatId: string, key: string, open: boolean): void {
   useExpanded.setState((all) => ({ [chatId]: { ...all[chatId], [key]: open } }));
 }
 
-/** Listens until the returned function is called. */
-export function onExpandedChange(chatId: string, listener: () => void): () => void {
-  return useExpanded.subscribe((now, before) => now[chatId] !== before[chatId] && listener());
+export function hasOpenedIn(chatId: string, turnId: string): boolean {
+  return Object.entries(useExpanded.getState()[chatId] ?? {}).some(
+    ([key, open]) => open && key.startsWith(`${turnId}:`),
+  );
+}
+
+/** Tells whether something was opened or closed, until the returned function is called. */
+export function onExpandedChange(chatId: string, listener: (isOpened: boolean) => void): () => void {
+  return useExpanded.subscribe((now, before) => {
+    const changed = Object.entries(now[chatId] ?? {}).find(([key, open]) => open !== before[chatId]?.[key]);
+    if (changed) listener(changed[1]);
+  });
 }
 
 export function useDisclosure(key: string, openAtFirst = false): [open: boolean, toggle: () => void] {

@@ -1,15 +1,28 @@
 import { createStore, useStore } from 'zustand';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 
-/** A place for the transcript to show: the nth time that the words stand in a row, or a turn that holds them. */
-export type Target = { words: string } & ({ rowKey: string; itemKey: string; nth: number } | { turnId: string });
+/** The nth time that the words stand in one item. */
+export interface Match {
+  turnId: string;
+  rowKey: string;
+  itemKey: string;
+  /** Whether the item is inside its turn's fold. */
+  isWork: boolean;
+  words: string;
+  nth: number;
+}
+
+/** A place for the transcript to show: a match, or a turn with the words or the item to look for in it. */
+export type Target = Match | { turnId: string; words: string; itemKey?: string };
 
 interface Find {
   open: boolean;
   target: Target | null;
+  /** What the target came to. */
+  found: Pick<Match, 'itemKey' | 'words'> | null;
 }
 
-const findOf = perChat(() => createStore<Find>(() => ({ open: false, target: null })));
+const findOf = perChat(() => createStore<Find>(() => ({ open: false, target: null, found: null })));
 
 /** The element id of the chat's find field. */
 export const findFieldId = perChat(() => `find-${crypto.randomUUID()}`);
@@ -29,6 +42,15 @@ export function closeFind(chat: ChatStore): void {
 
 export function setTarget(chat: ChatStore, target: Target | null): void {
   findOf(chat).setState({ target });
+}
+
+export function setFound(chat: ChatStore, found: Find['found']): void {
+  findOf(chat).setState({ found });
+}
+
+/** Set while a search has landed in this item. */
+export function useFoundWords(itemKey: string): string | undefined {
+  return useFind(({ found }) => (found?.itemKey === itemKey && found.words !== '' ? found.words : undefined));
 }
 
 export function landOn(chat: ChatStore, turnId: string, words: string): void {

@@ -28,8 +28,13 @@ export class Follower {
     view.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && view.scrollTop > 0 && this.hold(), options);
     for (const type of ['keydown', 'touchmove'])
       view.addEventListener(type, () => (this.#touchedAt = performance.now()), options);
-    view.addEventListener('pointerdown', () => (this.#isDragged = true), options);
-    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => (this.#isDragged = false), options);
+    // A context menu swallows the release of its button.
+    view.addEventListener(
+      'pointerdown',
+      ({ button, ctrlKey }) => (this.#isDragged = button === 0 && !ctrlKey),
+      options,
+    );
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => this.#release(), options);
     const sizes = new ResizeObserver(() => this.keepUp());
     for (const element of [view, ...view.children]) sizes.observe(element);
     return () => {
@@ -47,7 +52,8 @@ export class Follower {
 
   keepUp(): void {
     this.ownScroll(() => {
-      if (this.#view && this.#following) this.#view.scrollTop = this.#view.scrollHeight;
+      // Text must not move under a pointer that is selecting it.
+      if (this.#view && this.#following && !this.#isDragged) this.#view.scrollTop = this.#view.scrollHeight;
     });
   }
 
@@ -55,9 +61,30 @@ export class Follower {
     this.#following = false;
   }
 
+  /** What the reader opens must not be pushed out of view. If closing it brings the end back, following goes on. */
+  readonly onDisclosure = (isOpened: boolean): void => {
+    if (isOpened) return this.hold();
+    requestAnimationFrame(() => {
+      if (this.#view && isAtEnd(placeOf(this.#view))) this.jumpToEnd();
+    });
+  };
+
   jumpToEnd(): void {
     this.#noticeReader();
     this.#following = true;
+    this.keepUp();
+  }
+
+  /** Goes to a message that was just sent, unless it came from the queue while the reader drags. */
+  showSent(): void {
+    if (!this.#isDragged) this.jumpToEnd();
+  }
+
+  #release(): void {
+    if (!this.#isDragged) return;
+    const selection = getSelection();
+    if (selection?.isCollapsed === false && this.#view?.contains(selection.anchorNode)) this.hold();
+    this.#isDragged = false;
     this.keepUp();
   }
 

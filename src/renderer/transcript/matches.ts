@@ -1,47 +1,46 @@
-import type { Target } from './find-store';
-import type { Item, Row } from './rows';
+import type { Part } from '#shared/transcript/model';
+import type { Match } from './find-store';
+import type { Item } from './items';
+import { callKey } from './part-key';
+import type { Row } from './rows';
+import { placesIn } from './text-places';
 
-export type Match = Extract<Target, { rowKey: string }>;
+/** Something that can be scrolled to, with its text in the order drawn, whether it is open or not. */
+interface Findable extends Pick<Match, 'itemKey' | 'isWork'> {
+  text: string;
+}
 
 export function patternOf(words: string): RegExp {
   return new RegExp(RegExp.escape(words), 'giu');
 }
 
-/** In the order drawn, whether the item is open or not. */
-function textOf(item: Item): string {
-  if (item.type === 'group') return '';
-  if (item.type === 'block') return item.block.source;
-  const { part } = item;
+function textOf(part: Part): string {
   return part.type === 'tool' ? [part.title, part.args, part.output].join('\n') : part.text;
+}
+
+function findablesOf(turnId: string, item: Item): Findable[] {
+  const { key: itemKey, isWork } = item;
+  if (item.type === 'group') return [];
+  if (item.type !== 'line') return [{ itemKey, isWork, text: 'part' in item ? textOf(item.part) : item.block.source }];
+  return item.calls.map((call) => ({ itemKey: callKey(turnId, call.id), isWork, text: textOf(call) }));
+}
+
+export function findablesIn(row: Row): Findable[] {
+  if (row.type === 'prompt') return [{ itemKey: row.key, isWork: false, text: row.prompt.text }];
+  return row.items.flatMap((item) => findablesOf(row.turnId, item));
 }
 
 export function matchesIn(row: Row, words: string): Match[] {
   const pattern = patternOf(words);
-  const texts =
-    row.type === 'prompt'
-      ? [[row.key, row.prompt.text] as const]
-      : row.items.map((item) => [item.key, textOf(item)] as const);
-  return texts.flatMap(([itemKey, text]) =>
-    (text.match(pattern) ?? []).map((_found, nth) => ({ words, rowKey: row.key, itemKey, nth })),
+  return findablesIn(row).flatMap(({ text, ...found }) =>
+    (text.match(pattern) ?? []).map((_match, nth) => ({ ...found, turnId: row.turnId, rowKey: row.key, words, nth })),
   );
 }
 
+/** A match can span nodes, as it does across the colours of code. */
 export function rangesIn(element: Element, words: string): Range[] {
-  const nodes: Node[] = [];
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) nodes.push(walker.currentNode);
-  // A match can span nodes, as it does across the colours of code.
-  let [index, start] = [0, 0];
-  const place = (offset: number): [Node, number] => {
-    for (let node = nodes[index]; node; node = nodes[++index]) {
-      const length = node.nodeValue?.length ?? 0;
-      if (offset <= start + length) return [node, offset - start];
-      start += length;
-    }
-    return [element, 0];
-  };
-  const text = nodes.map((node) => node.nodeValue).join('');
-  return [...text.matchAll(patternOf(words))].map((found) => {
+  const place = placesIn(element);
+  return [...element.textContent.matchAll(patternOf(words))].map((found) => {
     const range = new Range();
     range.setStart(...place(found.index));
     range.setEnd(...place(found.index + found[0].length));

@@ -1,15 +1,7 @@
 import type { Message } from '#shared/chat';
-import type { Part, Prompt, ToolCall, Turn } from '#shared/transcript/model';
-import { type Block, createSplitter } from '../markdown/blocks';
-import { partKey } from './part-key';
-
-/** One thing in a reply's card. Its key is unique within the chat. */
-export type Item = { key: string } & (
-  | { type: 'part'; part: Part }
-  | { type: 'block'; block: Block; open: boolean }
-  /** Heads a run of tool calls. */
-  | { type: 'group'; calls: ToolCall[] }
-);
+import type { Prompt, Turn } from '#shared/transcript/model';
+import { isSameItem, type Item, itemsOf, type Splitters } from './items';
+import { canFold, shownByDefault, summarizeWork, type WorkSummary } from './turn-work';
 
 /** A stretch of one reply. The last stretch carries the turn, for its footer; the others need not change with it. */
 export interface ReplyRow {
@@ -18,6 +10,9 @@ export interface ReplyRow {
   turnId: string;
   items: Item[];
   first: boolean;
+  hasFold: boolean;
+  /** The line of the fold, in the first stretch. */
+  summary: WorkSummary | null;
   ending: Turn | null;
 }
 
@@ -32,32 +27,69 @@ export interface PromptRow {
 export type Row = PromptRow | ReplyRow;
 
 /** A long reply is spread over several rows, so that only what is in view is mounted. */
-const ITEMS_A_ROW = 8;
+const SLOTS_A_ROW = 8;
 
-/** Shorter stored text is split into blocks only when it is drawn, which keeps opening a chat cheap. */
-const SPLIT_FROM_CHARS = 4000;
-
-interface Watched {
-  splitters: Map<number, (text: string) => readonly Block[]>;
+interface Layout {
+  turn: Turn;
+  from: number | undefined;
+  wasLive: boolean;
+  splitters: Splitters;
+  items: Item[];
   rows: Row[];
 }
 
-/** Lays turns out as rows. A row whose content has not changed is the same object as before, and is not redrawn. */
+/**
+ * Lays turns out as rows. A row whose content has not changed is the same object as before, and is not redrawn. An
+ * item is in the same row whether its turn is folded or not, so folding remounts nothing that stays.
+ */
 export class RowBuilder {
-  readonly #byTurn = new WeakMap<Turn, Row[]>();
-  /** The turn that streamed last. It keeps its layout when it settles, so nothing jumps or loses its selection. */
-  #watched: (Watched & { id: string }) | null = null;
+  readonly #layouts = new Map<string, Layout>();
 
-  rowsOf(turn: Turn): Row[] {
-    const known = this.#byTurn.get(turn);
-    if (known) return known;
-    if (turn.outcome.type === 'running' && this.#watched?.id !== turn.id) {
-      this.#watched = { id: turn.id, splitters: new Map(), rows: [] };
+  /** With `asLines`, each step is a line and work folds. Without, tool calls are cards or chips. */
+  constructor(private readonly asLines: boolean) {}
+
+  /** `from` is the first part of the turn's work to show, where the reader has had a say in that. */
+  rowsOf(turn: Turn, from?: number): Row[] {
+    const known = this.#layouts.get(turn.id);
+    if (known?.turn === turn && known.from === from) return known.rows;
+    const wasLive = known?.wasLive === true || turn.outcome.type === 'running';
+    const splitters: Splitters = known?.splitters ?? new Map();
+    const items = known?.turn === turn ? known.items : itemsOf(turn, { asLines: this.asLines, splitters, wasLive });
+    const old = new Map(known?.rows.map((row) => [row.key, row]));
+    const rows = this.#layOut(turn, items, from).map((row) => reuse(old.get(row.key), row));
+    this.#layouts.set(turn.id, { turn, from, wasLive, splitters, items, rows });
+    return rows;
+  }
+
+  /** The rows that a turn has with all its work shown. */
+  unfolded(turn: Turn): Row[] {
+    const known = this.#layouts.get(turn.id);
+    return known?.turn === turn ? this.#layOut(turn, known.items, 0) : this.rowsOf(turn, 0);
+  }
+
+  #layOut(turn: Turn, items: Item[], chosen: number | undefined): Row[] {
+    const { id: turnId, prompt } = turn;
+    const rows: Row[] = prompt ? [{ type: 'prompt', key: `${turnId}:prompt`, turnId, prompt, pending: false }] : [];
+    if (items.length === 0 && turn.outcome.type === 'done' && !turn.note) return rows;
+    const hasFold = this.asLines && canFold(turn);
+    const from = hasFold ? (chosen ?? shownByDefault(turn)) : 0;
+    const shown = Map.groupBy(
+      items.filter((item) => !item.isWork || item.at >= from || isWaiting(item)),
+      ({ slot }) => Math.floor(slot / SLOTS_A_ROW),
+    );
+    const numbers = [...new Set([0, ...shown.keys()])];
+    for (const number of numbers) {
+      rows.push({
+        type: 'reply',
+        key: `${turnId}:reply:${number}`,
+        turnId,
+        items: shown.get(number) ?? [],
+        first: number === 0,
+        hasFold,
+        summary: hasFold && number === 0 ? summarizeWork(turn, from) : null,
+        ending: number === numbers.at(-1) ? turn : null,
+      });
     }
-    const watched = this.#watched?.id === turn.id ? this.#watched : null;
-    const rows = layOut(turn, watched).map((row, index) => reuse(watched?.rows[index], row));
-    if (watched) watched.rows = rows;
-    this.#byTurn.set(turn, rows);
     return rows;
   }
 }
@@ -66,62 +98,19 @@ export function pendingRow({ id, ...prompt }: Message): Row {
   return { type: 'prompt', key: `${id}:prompt`, turnId: id, prompt, pending: true };
 }
 
-function layOut(turn: Turn, watched: Watched | null): Row[] {
-  const { id: turnId, prompt } = turn;
-  const rows: Row[] = prompt ? [{ type: 'prompt', key: `${turnId}:prompt`, turnId, prompt, pending: false }] : [];
-  const items = itemsOf(turn, watched);
-  if (items.length === 0 && turn.outcome.type === 'done' && !turn.note) return rows;
-  const count = Math.max(1, Math.ceil(items.length / ITEMS_A_ROW));
-  for (let index = 0; index < count; index++) {
-    rows.push({
-      type: 'reply',
-      key: `${turnId}:reply:${index}`,
-      turnId,
-      items: items.slice(index * ITEMS_A_ROW, (index + 1) * ITEMS_A_ROW),
-      first: index === 0,
-      ending: index === count - 1 ? turn : null,
-    });
-  }
-  return rows;
-}
-
-function itemsOf({ id, parts, outcome }: Turn, watched: Watched | null): Item[] {
-  const items: Item[] = [];
-  let group: ToolCall[] | null = null;
-  parts.forEach((part, index) => {
-    const key = partKey(id, part, index);
-    const live = outcome.type === 'running' && index === parts.length - 1;
-    if (part.type !== 'tool') group = null;
-    else if (group) group.push(part);
-    else items.push({ type: 'group', key: `${key}:group`, calls: (group = [part]) });
-
-    if (part.type !== 'text' || (!watched && part.text.length < SPLIT_FROM_CHARS)) {
-      items.push({ type: 'part', key, part });
-      return;
-    }
-    const split = watched?.splitters.get(index) ?? createSplitter();
-    watched?.splitters.set(index, split);
-    split(part.text).forEach((block, place, { length }) => {
-      items.push({ type: 'block', key: `${key}:${place}`, block, open: live && place === length - 1 });
-    });
-  });
-  return items;
+function isWaiting(item: Item): boolean {
+  return item.type === 'line' && item.calls.some(({ status }) => status === 'waiting');
 }
 
 function reuse(old: Row | undefined, row: Row): Row {
   if (old?.type === 'prompt' && row.type === 'prompt') return old.prompt === row.prompt ? old : row;
   if (old?.type !== 'reply' || row.type !== 'reply' || old.ending !== row.ending) return row;
   const same =
-    old.items.length === row.items.length && old.items.every((item, index) => sameItem(item, row.items[index]));
+    old.hasFold === row.hasFold &&
+    JSON.stringify(old.summary) === JSON.stringify(row.summary) &&
+    old.items.length === row.items.length &&
+    old.items.every((item, index) => isSameItem(item, row.items[index]));
   return same ? old : row;
-}
-
-function sameItem(a: Item, b: Item | undefined): boolean {
-  if (a.type === 'block') return b?.type === 'block' && a.block === b.block && a.open === b.open;
-  if (a.type === 'part') return b?.type === 'part' && a.part === b.part;
-  return (
-    b?.type === 'group' && a.calls.length === b.calls.length && a.calls.every((call, index) => call === b.calls[index])
-  );
 }
 
 /** A first guess in pixels, until the row has been measured. */
@@ -130,7 +119,8 @@ export function estimateHeight(row: Row | undefined): number {
   const lines = (chars: number): number => 26 + Math.floor(chars / 70) * 23;
   const height = (item: Item): number => {
     if (item.type === 'block') return lines(item.block.source.length);
+    if (item.type === 'line') return 26;
     return item.type === 'part' && item.part.type === 'text' ? lines(item.part.text.length) : 38;
   };
-  return row.items.reduce((sum, item) => sum + height(item), row.ending ? 62 : 0);
+  return row.items.reduce((sum, item) => sum + height(item), (row.ending ? 62 : 0) + (row.summary ? 28 : 0));
 }

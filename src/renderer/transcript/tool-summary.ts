@@ -1,4 +1,5 @@
-import type { ToolCall, ToolKind, ToolStatus } from '#shared/transcript/model';
+import type { ToolCall, ToolKind } from '#shared/transcript/model';
+import { tally } from './turn-work';
 
 const NOUNS: Record<ToolKind, [one: string, many: string]> = {
   read: ['read', 'reads'],
@@ -10,18 +11,13 @@ const NOUNS: Record<ToolKind, [one: string, many: string]> = {
   other: ['other', 'others'],
 };
 
-const WORTH_COUNTING: ToolStatus[] = ['failed', 'denied'];
-
 /** `3 tool calls · 1 read, 2 commands · 1 failed` */
 export function summarizeCalls(calls: ToolCall[]): string {
   const total = `${calls.length} tool ${calls.length === 1 ? 'call' : 'calls'}`;
-  if (calls.length === 1 || calls.some(({ status }) => status === 'loading')) return total;
+  const troubles = tally(calls).troubles.map(({ label }) => label);
   const kinds = [...Map.groupBy(calls, ({ kind }) => kind)].map(
     ([kind, { length }]) => `${length} ${NOUNS[kind][length === 1 ? 0 : 1]}`,
   );
-  const troubles = WORTH_COUNTING.flatMap((status) => {
-    const { length } = calls.filter((call) => call.status === status);
-    return length > 0 ? [`${length} ${status}`] : [];
-  });
-  return [total, kinds.join(', '), ...troubles].join(' · ');
+  const hasKinds = calls.length > 1 && calls.every(({ status }) => status !== 'loading');
+  return [total, ...(hasKinds ? [kinds.join(', ')] : []), ...troubles].join(' · ');
 }

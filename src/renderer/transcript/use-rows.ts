@@ -1,6 +1,8 @@
 import { useCallback, useMemo, useState } from 'react';
 import { isReport } from '#shared/work';
 import { useChat } from '../chat/chat-store';
+import { useSetting } from '../shell/window-store';
+import { useFolds } from './folds';
 import { pendingRow, type Row, RowBuilder } from './rows';
 
 export interface Rows {
@@ -8,6 +10,8 @@ export interface Rows {
   rowAt: (index: number) => Row | undefined;
   /** Keeps its identity while the keys stay the same, since the list lays out every row again when it changes. */
   keyAt: (index: number) => string;
+  /** All rows as they are with nothing folded, to search in. */
+  unfolded: () => Row[];
   /** Changes when the user sends something. */
   lastPromptKey: string | undefined;
 }
@@ -17,27 +21,39 @@ export function useRows(): Rows {
   const turns = useChat((chat) => chat.turns);
   const open = useChat((chat) => chat.open);
   const outbox = useChat((chat) => chat.outbox);
-  const [builder] = useState(() => new RowBuilder());
+  const folds = useFolds();
+  const asLines = useSetting('toolCalls') === 'line';
+  const builder = useMemo(() => new RowBuilder(asLines), [asLines]);
 
-  const settled = useMemo(() => turns.flatMap((turn) => builder.rowsOf(turn)), [builder, turns]);
-  const tail = useMemo(
-    () =>
-      open
-        ? builder.rowsOf(open)
-        : outbox.filter(({ state }) => state === 'waiting').map(({ message }) => pendingRow(message)),
-    [builder, open, outbox],
+  const settled = useMemo(
+    () => turns.flatMap((turn) => builder.rowsOf(turn, folds.get(turn.id)?.from)),
+    [builder, turns, folds],
   );
+  const pending = useMemo(
+    () => outbox.filter(({ state }) => state === 'waiting').map(({ message }) => pendingRow(message)),
+    [outbox],
+  );
+  const tail = open ? builder.rowsOf(open, folds.get(open.id)?.from) : pending;
   const tailKeys = tail.map(({ key }) => key).join(' ');
   const keyAt = useMemo(() => {
     const keys = tailKeys.split(' ');
     return (index: number) => settled[index]?.key ?? keys[index - settled.length] ?? '';
   }, [settled, tailKeys]);
   const rowAt = useCallback((index: number) => settled[index] ?? tail[index - settled.length], [settled, tail]);
+  const unfolded = useCallback(
+    () => [...turns.flatMap((turn) => builder.unfolded(turn)), ...(open ? builder.unfolded(open) : pending)],
+    [builder, turns, open, pending],
+  );
 
   const [lastPromptKey, setLastPromptKey] = useState<string>();
   // A report comes unasked, and must not take the reader from their place.
   const sending = tail.find((row) => row.type === 'prompt' && !isReport(row.prompt))?.key;
   if (sending !== undefined && sending !== lastPromptKey) setLastPromptKey(sending);
 
-  return { count: settled.length + tail.length, rowAt, keyAt, lastPromptKey };
+  return { count: settled.length + tail.length, rowAt, keyAt, unfolded, lastPromptKey };
+}
+
+/** -1 where no row has the key. */
+export function indexOfRow({ count, keyAt }: Pick<Rows, 'count' | 'keyAt'>, key: string): number {
+  return Array.from({ length: count }, (_, index) => keyAt(index)).indexOf(key);
 }

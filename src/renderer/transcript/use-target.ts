@@ -1,34 +1,45 @@
 import { type RefObject, useEffect, useEffectEvent, useMemo } from 'react';
-import { useChat } from '../chat/chat-store';
+import { useChatStore } from '../chat/chat-store';
 import { setExpanded } from './expanded';
-import { type Target, useFind } from './find-store';
-import { type Match, matchesIn, rangesIn } from './matches';
-import type { Rows } from './use-rows';
+import { type Match, setFound, type Target, useFind } from './find-store';
+import { showWork } from './folds';
+import { findablesIn, matchesIn, rangesIn } from './matches';
+import type { Row } from './rows';
+import { indexOfRow, type Rows } from './use-rows';
 
 /** Rows around the target are measured as they mount, which moves it. It is put back for this many frames. */
 const SETTLING_FRAMES = 12;
 
-function resolve(target: Target | null, { count, rowAt }: Rows): Match | null {
+interface Scroller {
+  /** Stops keeping to the end. */
+  hold: () => void;
+  goToRow: (index: number) => void;
+}
+
+/** Of a turn's matches, one that can be shown without unfolding comes first. */
+function resolve(target: Target | null, unfolded: () => Row[]): Match | null {
   if (!target || 'rowKey' in target) return target;
-  const rows = Array.from({ length: count }, (_, index) => rowAt(index) ?? [])
-    .flat()
-    .filter(({ turnId }) => turnId === target.turnId);
-  const [first] = rows;
-  const [match] = target.words === '' ? [] : rows.flatMap((row) => matchesIn(row, target.words));
-  return match ?? (first ? { words: '', rowKey: first.key, itemKey: first.key, nth: 0 } : null);
+  const { turnId, words, itemKey } = target;
+  const rows = unfolded().filter((row) => row.turnId === turnId);
+  const matches = words === '' ? [] : rows.flatMap((row) => matchesIn(row, words));
+  const places = rows.flatMap((row) =>
+    findablesIn(row).map((item) => ({ ...item, turnId, rowKey: row.key, words: '', nth: 0 })),
+  );
+  const place = places.find((item) => (itemKey === undefined ? !item.isWork : item.itemKey === itemKey));
+  return matches.find(({ isWork }) => !isWork) ?? matches[0] ?? place ?? places[0] ?? null;
 }
 
 /** Brings what find or a search points at into view, opens it, and marks the words. */
-export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToRow: (index: number) => void): void {
-  const chatId = useChat((chat) => chat.id);
+export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, scroller: Scroller): void {
+  const chat = useChatStore();
   const target = useFind((find) => find.target);
-  const { rowKey, itemKey, nth = 0, words = '' } = useMemo(() => resolve(target, rows), [target, rows]) ?? {};
+  const match = useMemo(() => resolve(target, rows.unfolded), [target, rows.unfolded]);
+  const { turnId, rowKey, itemKey, isWork, nth = 0, words = '' } = match ?? {};
 
   const show = useEffectEvent((): void => {
     const item = view.current?.querySelector(`[data-item="${CSS.escape(itemKey ?? '')}"]`);
-    if (!item || !view.current) {
-      return goToRow(Array.from({ length: rows.count }, (_, index) => rows.keyAt(index)).indexOf(rowKey ?? ''));
-    }
+    scroller.hold();
+    if (!item || !view.current) return scroller.goToRow(indexOfRow(rows, rowKey ?? ''));
     const ranges = words === '' ? [] : rangesIn(item, words);
     const current = ranges[nth] ?? ranges.at(-1);
     CSS.highlights.set('found', new Highlight(...(words === '' ? [] : rangesIn(view.current, words))));
@@ -42,8 +53,11 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToR
   });
 
   useEffect(() => {
-    if (itemKey === undefined) return undefined;
-    setExpanded(chatId, itemKey, true);
+    if (turnId === undefined || itemKey === undefined) return undefined;
+    if (isWork) showWork(chat, turnId, 0);
+    // With no words to show, a turn's first item is only scrolled to.
+    if (words !== '') setExpanded(chat.getState().id, itemKey, true);
+    setFound(chat, { itemKey, words });
     let frames = 0;
     let request = requestAnimationFrame(function again() {
       show();
@@ -52,6 +66,7 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, goToR
     return () => {
       cancelAnimationFrame(request);
       CSS.highlights.clear();
+      setFound(chat, null);
     };
-  }, [chatId, target, itemKey, nth, words]);
+  }, [chat, target, turnId, itemKey, isWork, nth, words]);
 }

@@ -13,7 +13,7 @@ const OPEN: Turn = { id: 't', prompt: { text: 'Hi' }, parts: [], outcome: { type
 const say = (turn: Turn, text: string) => reduceTurn(turn, { type: 'text', text }, 0);
 
 test('a streamed chunk changes only the last row, so no settled row or block is drawn again', () => {
-  const builder = new RowBuilder();
+  const builder = new RowBuilder(true);
   const long = say(OPEN, 'A paragraph.\n\n'.repeat(100) + 'The last');
   const before = builder.rowsOf(long);
   const after = builder.rowsOf(say(long, ' word'));

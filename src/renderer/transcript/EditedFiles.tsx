@@ -1,0 +1,27 @@
+import { ChevronRight, FileDiff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { folderName } from '#shared/folder-name';
+import { toolCalls, type Turn } from '#shared/transcript/model';
+import { DiffStat, DiffView } from '../output/DiffView';
+import { useDisclosure } from './expanded';
+
+/** What a turn's edit tools changed. They know nothing of the files that a command wrote. */
+export function EditedFiles({ turn }: { turn: Turn }): ReactNode {
+  const [open, toggle] = useDisclosure(`${turn.id}:files`);
+  const diffs = toolCalls(turn).flatMap((call) => (call.status === 'done' && call.diffs) || []);
+  const paths = [...new Set(diffs.map(({ path }) => path))];
+  if (paths.length === 0) return null;
+  return (
+    <div className="edited-files">
+      <button type="button" className="disclosure" aria-expanded={open} onClick={toggle}>
+        <FileDiff />
+        <span>
+          {paths.length} {paths.length === 1 ? 'file' : 'files'} edited
+        </span>{' '}
+        <DiffStat diffs={diffs} /> <span className="clipped grow quiet">{paths.map(folderName).join(', ')}</span>
+        <ChevronRight className="chevron" />
+      </button>
+      {open && diffs.map((diff, index) => <DiffView key={index} diff={diff} />)}
+    </div>
+  );
+}

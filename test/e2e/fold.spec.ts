@@ -1,0 +1,105 @@
+import { expect, test, type Window } from '../support/app.ts';
+import type { Step } from '../support/faults.ts';
+import type { World } from '../support/world.ts';
+
+const command = (name: string, status = 'completed'): Step[] => [
+  { update: { sessionUpdate: 'tool_call', toolCallId: name, title: `terminal: ${name}`, kind: 'execute' } },
+  {
+    update: {
+      sessionUpdate: 'tool_call_update',
+      toolCallId: name,
+      status,
+      content: [{ type: 'content', content: { type: 'text', text: `Output of ${name}` } }],
+    },
+  },
+];
+
+const commands = (prefix: string) => [1, 2, 3, 4, 5, 6, 7].flatMap((number) => command(`${prefix}${number}`));
+
+/** A turn that has run eight steps and waits. `finish` lets it run seven more, and end. */
+async function startJob(world: World, app: Window) {
+  const remark = { say: 'A remark on the way.' };
+  const first = [...command('broken', 'failed'), ...commands('early'), remark, { until: 'more' }];
+  world.faults({ turns: { Go: [...first, ...commands('late'), { say: 'All over.' }] } });
+  await app.send('Go');
+  await expect(app.transcript).toContainText(remark.say);
+  return async () => {
+    world.release('more');
+    await expect(app.fold).toHaveText(/15 steps/);
+  };
+}
+
+test('a running turn shows its last steps, counts what is above them, and folds at its end', async ({ world, app }) => {
+  const finish = await startJob(world, app);
+  await expect(app.button(/^Working for \d+s · 8 steps · 1 failed$/)).toHaveAttribute('aria-expanded', 'true');
+  await expect(app.button('2 earlier steps · 1 failed')).toBeVisible();
+  await expect(app.card('EXECUTE')).toHaveCount(6);
+  await finish();
+  await expect(app.fold).toHaveText(/^Worked for \d+s · 15 steps · 1 failed$/);
+  await expect(app.card('EXECUTE')).toHaveCount(0);
+  await expect(app.transcript).toContainText('All over.');
+  await expect(app.transcript).not.toContainText('A remark');
+
+  await app.fold.press('Enter');
+  await app.page.keyboard.press('Tab');
+  await app.page.keyboard.press('Enter');
+  await expect(app.card('EXECUTE broken')).toContainText('Output of broken');
+  await app.fold.press('Space');
+  await expect(app.card('EXECUTE')).toHaveCount(0);
+});
+
+const READERS: Record<string, (app: Window) => Promise<void>> = {
+  'opened a step': async (app) => {
+    await app.card('EXECUTE early3').getByRole('button').click();
+    await app.composer.click();
+  },
+  'selected a word': (app) => app.transcript.getByText('A remark').dblclick({ position: { x: 30, y: 10 } }),
+  'scrolled to it': async (app) => {
+    await app.card('EXECUTE early3').hover();
+    await app.page.mouse.wheel(0, -30);
+    await expect(app.button('Jump to latest')).toBeVisible();
+  },
+};
+
+for (const [what, read] of Object.entries(READERS)) {
+  test(`nothing folds or moves under a reader who has ${what}`, async ({ world, app }) => {
+    await app.ask('#long3', 'THE END');
+    const finish = await startJob(world, app);
+    await read(app);
+    const step = app.card('EXECUTE early3');
+    const before = await step.boundingBox();
+    await finish();
+    await expect(app.fold).toHaveAttribute('aria-expanded', 'true');
+    await expect(app.button('2 earlier steps · 1 failed')).toBeAttached();
+    expect(await step.boundingBox()).toEqual(before);
+  });
+}
+
+test('Find and the search of all chats open the fold and the step that they land in', async ({ launch }) => {
+  const first = await launch();
+  await first.ask('Check #tools', 'three lines');
+  await first.quit();
+  const app = await launch({ again: true });
+  await expect(app.fold).toHaveAttribute('aria-expanded', 'false');
+  await app.page.keyboard.press('Control+f');
+  await app.page.getByRole('textbox', { name: 'Find in chat' }).fill('no such file');
+  await expect(app.card('EXECUTE ls').getByText('No such file or directory').first()).toBeInViewport();
+  await app.page.keyboard.press('Escape');
+  await app.fold.click();
+  await expect(app.transcript).not.toContainText('Let me look');
+
+  await app.page.getByRole('searchbox', { name: 'Search all chats' }).fill('look');
+  await app.sessions.getByRole('button', { name: /Let me look/ }).click();
+  await expect(app.transcript.getByText('Let me look')).toBeInViewport();
+});
+
+test('full cards are a setting, with their pill and no fold', async ({ app }) => {
+  await app.ask('Check #tools', 'three lines');
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Tool calls').selectOption('Full card');
+  await app.button('Close').click();
+  await expect(app.button('4 tool calls · 1 read, 1 search, 2 commands · 1 failed')).toBeVisible();
+  await expect(app.transcript.getByRole('group')).toHaveCount(4);
+  await expect(app.card('READ notes.txt')).toHaveCSS('border-left-width', '3px');
+  await expect(app.fold).toBeHidden();
+});
