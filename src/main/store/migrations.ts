@@ -143,4 +143,16 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE chats ADD COLUMN origin TEXT NOT NULL DEFAULT 'null';
   CREATE INDEX chats_by_origin ON chats (server, origin ->> 'sessionId') WHERE origin != 'null';
   `,
+  // Format 1 saved all ten settings whenever one changed, and cards were its default. They were a choice only if no
+  // other setting accounts for the save, or if a later format saved them without the rest.
+  `
+  UPDATE kept_values SET json = json_remove(json, '$.toolCalls')
+  WHERE name = 'settings' AND CASE WHEN json_valid(json) THEN
+    json ->> 'toolCalls' = 'card' AND (
+      WITH others AS (SELECT key, value FROM json_each('{
+        "hermesCommand": "", "loadToolResults": false, "sendKey": "enter", "theme": "system", "reasoning": "disclosure",
+        "fontSize": 100, "notifyWhenDone": true, "readReplies": false, "closeToTray": false}'))
+      SELECT min(kept_values.json ->> key IS NOT NULL) AND max(kept_values.json ->> key IS NOT value) FROM others)
+  END;
+  `,
 ];

@@ -140,3 +140,32 @@ test('the cache lets its oldest entries go', ({ database }) => {
 test('only its owner can read the file', ({ database }) => {
   expect(['', '-wal'].map((end) => statSync(database.path + end).mode & 0o777)).toEqual([0o600, 0o600]);
 });
+
+const FORMAT_1_SETTINGS = {
+  hermesCommand: '',
+  loadToolResults: false,
+  sendKey: 'enter',
+  theme: 'system',
+  toolCalls: 'card',
+  reasoning: 'disclosure',
+  fontSize: 100,
+  notifyWhenDone: true,
+  readReplies: false,
+  closeToTray: false,
+};
+
+test.for([
+  ['chips, beside a theme', { ...FORMAT_1_SETTINGS, theme: 'dark', toolCalls: 'chip' }, 'chip'],
+  ['cards, with nothing else changed', FORMAT_1_SETTINGS, 'card'],
+  ['cards, saved without the rest', { theme: 'dark', toolCalls: 'card' }, 'card'],
+  ['cards that were saved along with a theme', { ...FORMAT_1_SETTINGS, theme: 'dark' }, 'line'],
+  ['cards that were saved along with a switch', { ...FORMAT_1_SETTINGS, notifyWhenDone: false }, 'line'],
+] as const)('a stored density stays if it was chosen: %s', ([, settings, toolCalls], { world }) => {
+  const path = join(world.home, 'old.db');
+  const old = new Database(path, MIGRATIONS.slice(0, 3));
+  old.run("INSERT INTO kept_values VALUES ('settings', ?)", JSON.stringify(settings));
+  old.close();
+  const store = new Store(path);
+  expect(store.settings).toMatchObject({ ...settings, toolCalls });
+  store.database.close();
+});
