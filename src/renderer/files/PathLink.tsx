@@ -9,7 +9,7 @@ import { useFileVersion } from './use-file-version';
 export const InsideLink = createContext(false);
 
 /** What makes an element a link to a file. It has no `href`, so a drag over it selects its text. */
-export function useFileLink(target: FileTarget | null): HTMLAttributes<HTMLElement> {
+function useFileLink(target: FileTarget | null): HTMLAttributes<HTMLElement> {
   const [chat, folder] = [use(ChatContext), use(FolderContext)];
   if (use(InsideLink) || !target) return {};
   const open = (event: SyntheticEvent): void => {

@@ -1,13 +1,5 @@
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import {
-  Group,
-  Panel,
-  type PanelSize,
-  Separator,
-  type LayoutChangedMeta,
-  type Layout,
-  usePanelRef,
-} from 'react-resizable-panels';
+import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
+import { Group, type Layout, type LayoutChangedMeta, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import { setPane, type SidePane, useIsShown, useNarrow, usePanes } from './pane-store';
 import { useSideTab } from './side-tab';
 
@@ -17,7 +9,9 @@ const narrowQuery = matchMedia('(width < 900px)');
 useNarrow.setState({ narrow: narrowQuery.matches });
 narrowQuery.addEventListener('change', ({ matches }) => useNarrow.setState({ narrow: matches, covering: null }));
 
+const SIDES = ['sessions', 'inspector'] as const;
 const CHAT_MIN_WIDTH = 360;
+const SIDE_MIN_WIDTH = 200;
 
 interface Props {
   sessions: ReactNode;
@@ -31,72 +25,80 @@ export function Panes({ sessions, inspector, children }: Props): ReactNode {
   const showSessions = useIsShown('sessions') && !narrow;
   const showInspector = useIsShown('inspector') && !narrow;
   const isReading = useSideTab() !== 'inspector';
-  const keepReadingWidth = ({ inspector: share }: Layout, { isUserInteraction }: LayoutChangedMeta): void => {
-    if (isUserInteraction && isReading && share) usePanes.setState({ readingWidth: (innerWidth * share) / 100 });
+  const group = useGroupRef();
+
+  // Left to itself, the group would close the list of chats to make room for a wide pane.
+  const fit = (): void => {
+    const now = group.current?.getLayout() ?? {};
+    const wanted = wantedLayout(now, isReading);
+    if (SIDES.some((pane) => differs(now[pane], wanted[pane]))) group.current?.setLayout(wanted);
   };
+  const onLayoutChanged = (layout: Layout, { isUserInteraction }: LayoutChangedMeta): void =>
+    isUserInteraction ? keepLayout(layout, isReading) : queueMicrotask(fit);
+  const fitToTab = useEffectEvent(fit);
+  useLayoutEffect(() => queueMicrotask(fitToTab), [isReading]);
+
   return (
     <>
-      <Group className="panes" inert={covering !== null} onLayoutChanged={keepReadingWidth}>
+      <Group className="panes" groupRef={group} inert={covering !== null} onLayoutChanged={onLayoutChanged}>
         {showSessions && <Side pane="sessions">{sessions}</Side>}
         {showSessions && <Separator className="pane-edge" aria-label="Resize sessions" />}
         <Panel id="chat" minSize={CHAT_MIN_WIDTH}>
           {children}
         </Panel>
         {showInspector && <Separator className="pane-edge" aria-label="Resize inspector" />}
-        {showInspector && (
-          <Side pane="inspector" isReading={isReading}>
-            {inspector}
-          </Side>
-        )}
+        {showInspector && <Side pane="inspector">{inspector}</Side>}
       </Group>
       {covering && <div className="covering-pane">{covering === 'sessions' ? sessions : inspector}</div>}
     </>
   );
 }
 
-/** To be read, code gets half of the room that it shares with the chat, unless the user has chosen otherwise. */
-function widthOf(pane: SidePane, isReading: boolean): number {
-  const { widths, open, readingWidth } = usePanes.getState();
-  if (!isReading) return widths[pane];
-  const room = innerWidth - (open.sessions ? widths.sessions : 0);
-  // The two edges between the panes take a pixel each.
-  return Math.min(readingWidth ?? Math.max(room / 2, widths[pane]), room - CHAT_MIN_WIDTH - 2);
-}
-
-interface SideProps {
-  pane: SidePane;
-  isReading?: boolean;
-  children: ReactNode;
-}
-
-function Side({ pane, isReading = false, children }: SideProps): ReactNode {
-  const panel = usePanelRef();
-  const isLaidOut = useRef(false);
-  const onResize = ({ inPixels }: PanelSize, _id: unknown, before: PanelSize | undefined): void => {
-    if (useNarrow.getState().narrow) return;
-    if (!before) {
-      isLaidOut.current = true;
-      // The group gives a pane that comes back the width that it left with, which may have been another tab's.
-      if (pane === 'inspector') panel.current?.resize(widthOf(pane, isReading));
-    } else if (inPixels === 0) setPane(pane, false);
-    else if (!isReading) usePanes.setState(({ widths }) => ({ widths: { ...widths, [pane]: inPixels } }));
-  };
-  useLayoutEffect(() => {
-    if (isLaidOut.current) panel.current?.resize(widthOf(pane, isReading));
-  }, [panel, pane, isReading]);
-  const [width] = useState(() => widthOf(pane, isReading));
+function Side({ pane, children }: { pane: SidePane; children: ReactNode }): ReactNode {
+  const [width] = useState(() => usePanes.getState().widths[pane]);
   return (
     <Panel
       id={pane}
-      panelRef={panel}
       collapsible
       defaultSize={width}
-      minSize={200}
+      minSize={SIDE_MIN_WIDTH}
       maxSize={pane === 'sessions' ? 520 : '75%'}
       groupResizeBehavior="preserve-pixel-size"
-      onResize={onResize}
     >
       {children}
     </Panel>
   );
+}
+
+/** The pixels that a layout shares out, in percent. Each edge between two panes takes one. */
+function roomOf(layout: Layout): number {
+  return innerWidth - (Object.keys(layout).length - 1);
+}
+
+function differs(share = 0, other = 0): boolean {
+  return (Math.abs(share - other) * innerWidth) / 100 > 0.5;
+}
+
+/** The widths that the user chose, as far as they fit. Code gets half of what it shares with the chat, until they do. */
+function wantedLayout(now: Layout, isReading: boolean): Layout {
+  const { widths, readingWidth } = usePanes.getState();
+  const room = roomOf(now);
+  const within = (width: number, taken: number): number =>
+    Math.max(SIDE_MIN_WIDTH, Math.min(width, room - CHAT_MIN_WIDTH - taken));
+  const left = 'sessions' in now ? within(widths.sessions, 'inspector' in now ? SIDE_MIN_WIDTH : 0) : 0;
+  const chosen = isReading ? (readingWidth ?? Math.max((room - left) / 2, widths.inspector)) : widths.inspector;
+  const right = 'inspector' in now ? within(chosen, left) : 0;
+  const pixels: Layout = { sessions: left, chat: room - left - right, inspector: right };
+  return Object.fromEntries(Object.keys(now).map((id) => [id, ((pixels[id] ?? 0) * 100) / room]));
+}
+
+/** Stores what a drag or a key has changed. */
+function keepLayout(layout: Layout, isReading: boolean): void {
+  const before = wantedLayout(layout, isReading);
+  for (const pane of SIDES.filter((side) => differs(layout[side], before[side]))) {
+    const width = ((layout[pane] ?? 0) * roomOf(layout)) / 100;
+    if (width === 0) setPane(pane, false);
+    else if (pane === 'inspector' && isReading) usePanes.setState({ readingWidth: width });
+    else usePanes.setState(({ widths }) => ({ widths: { ...widths, [pane]: width } }));
+  }
 }
