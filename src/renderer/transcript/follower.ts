@@ -63,6 +63,8 @@ export class Follower {
 
   /** What the reader opens must not be pushed out of view. If closing it brings the end back, following goes on. */
   readonly onDisclosure = (isOpened: boolean): void => {
+    // The inspector has things to open, too.
+    if (!this.#view?.matches(':focus-within')) return;
     if (isOpened) return this.hold();
     requestAnimationFrame(() => {
       if (this.#view && isAtEnd(placeOf(this.#view))) this.jumpToEnd();
