@@ -1,5 +1,7 @@
 import { expect, test, type Window } from '../support/app.ts';
 import type { Step } from '../support/faults.ts';
+import { expectJobAtAGlance, runJob } from '../support/job.ts';
+import { useRecording } from '../support/use-recording.ts';
 import type { World } from '../support/world.ts';
 
 const command = (name: string, status = 'completed'): Step[] => [
@@ -102,4 +104,15 @@ test('full cards are a setting, with their pill and no fold', async ({ app }) =>
   await expect(app.transcript.getByRole('group')).toHaveCount(4);
   await expect(app.card('READ notes.txt')).toHaveCSS('border-left-width', '3px');
   await expect(app.fold).toBeHidden();
+});
+
+test('a job recorded from Hermes reads at a glance, also after a restart', async ({ world, launch }) => {
+  useRecording(world, '0.20.0/work');
+  const app = await launch();
+  await runJob(app);
+  await expectJobAtAGlance(app);
+  await app.quit();
+  const again = await launch({ again: true });
+  await again.resize(1440, 900);
+  await expectJobAtAGlance(again);
 });
