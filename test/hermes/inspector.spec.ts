@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { JOB } from '../../src/main/demo/job.ts';
 import { expect } from '../support/app.ts';
 import { expectCostOfFooters, expectTokensOfFooters, trayOf, usageFigure, usageOf } from '../support/usage.ts';
 import { test } from './real.ts';
@@ -17,6 +18,27 @@ const TODOS = [
 for (const extended of [true, false]) {
   test.describe(extended ? 'with the extension' : 'plain', () => {
     test.use({ extended });
+
+    test('after a long job with subagents, the totals are those of the footers', async ({ app }) => {
+      await app.send('#work');
+      const allow = app.sheet.getByRole('button', { name: /Allow/ }).first();
+      const answer = app.transcript.getByText('All 40 checks pass');
+      await expect(async () => {
+        if (await allow.isVisible()) await allow.click();
+        await expect(answer).toBeVisible({ timeout: 500 });
+      }).toPass();
+      await expect(trayOf(app)).toBeHidden();
+      if (extended) await app.finished('The work is back.');
+      await app.ready();
+
+      // With the extension, the subagents' report is one more call.
+      await expectTokensOfFooters(app, (JOB.length + Number(extended)) * CALL_TOKENS);
+      if (extended) await expectCostOfFooters(app);
+      expect(await usageFigure(app, 'Tool calls')).toBe(JOB.flatMap(({ calls = [] }) => calls).length);
+      await expect(app.inspector.getByRole('region', { name: 'Changed files' }).getByRole('button')).toHaveCount(3);
+      await usageOf(app).getByText('All that Hermes counted').click();
+      await app.page.screenshot({ path: test.info().outputPath('job.png') });
+    });
 
     test('the tray and the Inspector follow a turn, and agree with its footer after a restart', async ({
       world,
