@@ -10,7 +10,7 @@ interface Props {
 export function Section({ name, heading = name, children }: Props): ReactNode {
   return (
     <section aria-label={name}>
-      <h3 className="label">{heading}</h3>
+      <h2 className="label">{heading}</h2>
       {children}
     </section>
   );

@@ -30,7 +30,7 @@ export function UsageSection({ stored }: { stored: Figures }): ReactNode {
           facts={{ 'Tool calls': count(usage.toolCalls), Tokens: count(usage.tokens || undefined), Cost: cost?.value }}
         />
       )}
-      {cost && <p className="quiet">{cost.explanation}</p>}
+      {cost && <p className="usage-note">{cost.explanation}</p>}
       {stored.failure && <p className="quiet">Hermes's own counts could not be read. {stored.failure.cause}</p>}
       {tokensIn(stored.figures) > 0 && <Counted figures={stored.figures} isFromFooters={usage.isFromFooters} />}
     </Section>
@@ -67,7 +67,7 @@ function Counted({ figures, isFromFooters }: { figures: ChatFigures; isFromFoote
           'Spent in all': figures.cost && describeCost(figures.cost)?.value,
         }}
       />
-      <p className="quiet">
+      <p className="usage-note">
         {isFromFooters
           ? "This includes what no reply shows, such as the chat's title and turns that were taken back."
           : 'The totals above are from these counts, since not every turn of this chat has figures on show.'}

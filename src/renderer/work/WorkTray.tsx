@@ -30,7 +30,8 @@ export function WorkTray(): ReactNode {
   const { open, dismissed, dismissedPlan } = useStore(tray);
   const work = useChat((view) => view.work);
   const plan = useChat((view) => view.session.plan);
-  const isPaused = useChat(({ activity, open: turn }) => !turn && (activity === 'idle' || activity === 'failed'));
+  const isAtRest = useChat(({ activity, open: turn }) => !turn && (activity === 'idle' || activity === 'failed'));
+  const isPaused = isAtRest && !work.isRunning;
   const progress = JSON.stringify(plan) === dismissedPlan ? null : progressOf(plan);
   const subagents = work.subagents.filter(isRunning);
   const processes = work.processes.filter(({ id }) => !dismissed.includes(id));
@@ -54,7 +55,7 @@ export function WorkTray(): ReactNode {
           {progress && (
             <span className="figure">
               {progress.place} of {progress.total}
-              {isPaused && !work.isRunning && ' · Not finished'}
+              {isPaused && ' · Not finished'}
             </span>
           )}{' '}
           <span className="job-news clipped">{summarize({ subagents, processes })}</span>
