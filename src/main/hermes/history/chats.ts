@@ -54,6 +54,7 @@ const sessionRow = z.object({
   provider: z.string().nullable().catch(null),
   url: z.string().nullable().catch(null),
   inputTokens: figure,
+  cachedTokens: figure,
   outputTokens: figure,
   reasoningTokens: figure,
   apiCalls: figure,
@@ -122,6 +123,7 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
       s.model, coalesce(${setting('$.provider')}, ${column('s.billing_provider')}) AS provider,
       coalesce(${setting('$.base_url')}, ${column('s.billing_base_url')}) AS url,
       ${column('s.input_tokens')} AS inputTokens, ${column('s.output_tokens')} AS outputTokens,
+      coalesce(${column('s.cache_read_tokens')}, 0) + coalesce(${column('s.cache_write_tokens')}, 0) AS cachedTokens,
       ${column('s.reasoning_tokens')} AS reasoningTokens, ${column('s.api_call_count')} AS apiCalls,
       ${column('s.tool_call_count')} AS toolCalls
     FROM chain CROSS JOIN sessions s ON s.id = chain.id
@@ -163,7 +165,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
   };
 }
 
-const COUNTED = ['inputTokens', 'outputTokens', 'reasoningTokens', 'apiCalls', 'toolCalls'] as const;
+const COUNTED = ['inputTokens', 'cachedTokens', 'outputTokens', 'reasoningTokens', 'apiCalls', 'toolCalls'] as const;
 
 function figuresOf(sessions: SessionRow[], { model, provider }: SessionRow): ChatFigures {
   const figures: ChatFigures = { ...(model && { model }), ...(provider && { provider }) };
