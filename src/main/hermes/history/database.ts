@@ -69,7 +69,7 @@ export class StateDatabase {
     if (!schema.sessions.has('source') || !schema.messages.has('role')) {
       throw new FailureError({
         kind: 'database',
-        cause: `${this.path} has no sessions and messages as Hermes keeps them.`,
+        cause: `${this.path} has no chats as Hermes keeps them.`,
         remedy: 'Check the Hermes home and the profile.',
       });
     }
@@ -83,7 +83,7 @@ export function parseRows<Shape>(shape: z.ZodType<Shape>, rows: Row[] = []): Sha
   if (parsed.success) return parsed.data;
   throw new FailureError({
     kind: 'database',
-    cause: "Hermes's database holds a row in a form that Petasos does not know.",
+    cause: 'Hermes has stored something in a form that Petasos does not know.',
     remedy: 'Update Petasos.',
     details: z.prettifyError(parsed.error),
   });
