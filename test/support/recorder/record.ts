@@ -13,16 +13,16 @@ import { World } from '../world.ts';
 import { SCENARIOS } from './scenarios.ts';
 
 const [name = ''] = process.argv.slice(2);
-const scenario = SCENARIOS[name];
-if (!scenario) throw new Error(`Name one of these scenarios: ${Object.keys(SCENARIOS).join(', ')}.`);
+const setUp = SCENARIOS[name];
+if (!setUp) throw new Error(`Name one of these scenarios: ${Object.keys(SCENARIOS).join(', ')}.`);
 
 const world = new World();
 const model = await startModel();
 useRealHermes(world, model.url);
 // Hermes takes its PATH from a login shell. Without ripgrep on it, a search of `.` finds nothing.
 world.write('.profile', `export PATH='${process.env.PATH}'\n`);
-Object.assign(model.scripts, scenario.scripts);
-const tearDown = await scenario.setUp?.(world);
+const scenario = await setUp(world);
+model.scripts.steps = () => [...(scenario.calls ?? []).map((call) => ({ calls: [call] })), { text: 'That is all.' }];
 
 const lines: string[] = [];
 const startedAt = Date.now();
@@ -46,7 +46,7 @@ function noteRows() {
 note({ event: 'spawn' });
 const child = spawn(join(world.bin, 'hermes'), ['-p', 'default', 'acp'], {
   cwd: world.project,
-  env: { HOME: world.home, HERMES_HOME: world.hermesHome, PATH: process.env.PATH },
+  env: { HOME: world.home, HERMES_HOME: world.hermesHome, TMPDIR: world.home, PATH: process.env.PATH },
 });
 const exited = once(child, 'exit');
 const [stdin, stdout] = [new PassThrough(), new PassThrough()];
@@ -68,7 +68,7 @@ createInterface({ input: child.stderr }).on('line', (line) => {
 
 const client = new AcpClient(world, { stdin, stdout, kill: () => (child.kill('SIGKILL'), exited) });
 await client.open();
-for (const prompt of scenario.prompts) await client.prompt(prompt);
+await client.prompt(scenario.prompt);
 await client.kill();
 note({ event: 'exit' });
 
@@ -77,6 +77,6 @@ const text = `${lines.join('\n')}\n`
   .replaceAll(checkout, `${RECORDED_HOME}/.hermes/hermes-agent`)
   .replaceAll(world.home, RECORDED_HOME);
 writeFileSync(join(FIXTURES, releaseIn(world), `${name}.jsonl`), text);
-await tearDown?.();
+scenario.tearDown?.();
 model.stop();
 world.remove();
