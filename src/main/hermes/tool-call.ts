@@ -41,11 +41,19 @@ function firstLine(value: unknown): string {
   return asText(value).trim().split('\n', 1).join('').trim();
 }
 
-const MEMORY_SIGNS = new Map<unknown, string>([
-  ['+', 'add'],
-  ['~', 'replace'],
-  ['-', 'remove'],
+const MEMORY_VERBS = new Map<unknown, string>([
+  ['add', 'Remember'],
+  ['remove', 'Forget'],
 ]);
+
+/** Less than Hermes sends of a live call's text, so that its stored call has the same title. */
+const SUBJECT_CHARS = 120;
+
+function memoryTitle({ action, content, old_text }: JsonObject): string {
+  const verb = MEMORY_VERBS.get(action);
+  const subject = firstLine(content ?? old_text).slice(0, SUBJECT_CHARS);
+  return subject ? `${verb ?? 'Update memory'}: ${subject}` : 'Update memory';
+}
 
 const TOOLS = new Map<string, Tool>(
   Object.entries({
@@ -130,15 +138,16 @@ const TOOLS = new Map<string, Tool>(
     },
     browser_snapshot: { kind: 'browser', wire: /^browser snapshot$/, title: () => '' },
     browser_get_images: { kind: 'browser', wire: /^browser images$/, title: () => '' },
-    browser_vision: { kind: 'browser', wire: /^browser vision: /, title: () => '' },
+    browser_vision: { kind: 'browser', wire: /^browser vision: /, title: ({ question }) => firstLine(question) },
     vision_analyze: { kind: 'read', wire: /^analyze image: /, title: () => 'analyze image' },
     image_generate: { kind: 'other', wire: /^generate image\b/, title: () => 'generate image' },
     todo: { kind: 'other', wire: /^todo \(/, title: () => '' },
     memory: {
       kind: 'other',
       wire: /^memory (?<action>\w+): /,
-      preview: /^(?<action>[+~-]|\w+)/,
-      title: ({ action }) => words('memory', MEMORY_SIGNS.get(action) ?? action ?? 'manage'),
+      content:
+        /^Memory (?<action>\w+) \((?<target>\w+)\)\nPreview: (?:(?<=^Memory remove.*)(?<old_text>.*)|(?<content>.*))/s,
+      title: memoryTitle,
     },
     cronjob: {
       kind: 'other',
@@ -164,8 +173,46 @@ const RENAMED = new Map([
   ['cronjob_manage', 'cronjob'],
 ]);
 
+export function usualName(name: string): string {
+  return RENAMED.get(name) ?? name;
+}
+
 function toolNamed(name: string): Tool | undefined {
-  return TOOLS.get(RENAMED.get(name) ?? name);
+  return TOOLS.get(usualName(name));
+}
+
+/** Earlier releases join the two with one underscore, which does not tell where the server's name ends. */
+export function mcpToolOf(name: string): { server: string; tool: string } | undefined {
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return server && tool ? { server, tool } : undefined;
+}
+
+/** From 0.20 the model reaches MCP tools through `tool_call`, and the row has that name. The wire has the tool's own. */
+export function unwrapCall(name: string, args: unknown): { name: string; args: unknown } {
+  const inner = name === 'tool_call' ? asObject(args) : undefined;
+  return typeof inner?.name === 'string' ? { name: inner.name, args: inner.arguments } : { name, args };
+}
+
+/** Ends the arguments of a stored call that are too long to be read whole. */
+export const CUT_ARGUMENTS = '\n\n[Cut: ';
+
+/** The arguments that a call's tool got, from the call's `args`. */
+export function argumentsOf(name: string, text = ''): JsonObject {
+  const given = parseJson(text.split(CUT_ARGUMENTS, 1).join(''));
+  const inner = unwrapCall('tool_call', given);
+  return toObject(inner.name === name ? inner.args : given);
+}
+
+function toObject(args: unknown): JsonObject {
+  return asObject(typeof args === 'string' ? parseJson(args) : args) ?? {};
+}
+
+/** For a tool that has no title of its own. */
+function plainTitle(name: string, { ref, key, direction }: JsonObject): string {
+  const mcp = mcpToolOf(name);
+  if (mcp) return `${mcp.server}: ${mcp.tool}`;
+  const action = name.replace(/^browser_/, '').replaceAll('_', ' ');
+  return name.startsWith('browser_') ? words(action, ref, key, direction) : action;
 }
 
 function skillTitle(args: JsonObject): string {
@@ -174,12 +221,12 @@ function skillTitle(args: JsonObject): string {
 
 /** `args` is the arguments as an object, or as the JSON text that the model wrote. */
 export function describeCall(name: string, args: unknown): CallDescription {
-  const values = asObject(typeof args === 'string' ? parseJson(args) : args) ?? {};
+  const values = toObject(args);
   const tool = toolNamed(name);
   const diffs = proposedDiffs(name, values);
   return {
     kind: tool?.kind ?? (name.startsWith('browser_') ? 'browser' : 'other'),
-    title: tool?.title(values) || name.replace(/^browser_/, '').replaceAll('_', ' '),
+    title: tool?.title(values) || plainTitle(name, values),
     ...(diffs.length > 0 && { diffs }),
   };
 }
@@ -220,9 +267,28 @@ const WIRE_KINDS: ToolKind[] = ['read', 'edit', 'execute', 'fetch', 'search'];
 function proposedDiffs(name: string, args: JsonObject): FileDiff[] {
   const path = asText(args.path);
   if (name === 'write_file' && typeof args.content === 'string') return [{ path, oldText: '', newText: args.content }];
+  if (name === 'skill_manage') return skillDiffs(args);
   if (name !== 'patch') return [];
   if (typeof args.old_string !== 'string') return splitPatch(asText(args.patch));
-  return [{ path, oldText: args.old_string, newText: asText(args.new_string) }];
+  return [{ path, oldText: args.old_string, newText: asText(args.new_string), isFragment: true }];
+}
+
+/** The path is the one that Hermes gives a live call, which starts in its home. */
+function skillDiffs({ name, file_path, old_string, new_string, content, file_content }: JsonObject): FileDiff[] {
+  const path = `skills/${asText(name)}/${asText(file_path) || 'SKILL.md'}`;
+  if (typeof old_string === 'string')
+    return [{ path, oldText: old_string, newText: asText(new_string), isFragment: true }];
+  const newText = asText(content) || asText(file_content);
+  return newText === '' ? [] : [{ path, oldText: '', newText }];
+}
+
+/** Hermes's own diff names a file by its whole path. This gives it the name that the call used, as other steps have it. */
+export function namedAs(diffs: FileDiff[], proposed: FileDiff[] = []): FileDiff[] {
+  const paths = proposed.map(({ path }) => path).toSorted((a, b) => b.length - a.length);
+  return diffs.map((diff) => ({
+    ...diff,
+    path: paths.find((path) => diff.path.endsWith(`/${path.replace(/^\.\//, '')}`)) ?? diff.path,
+  }));
 }
 
 /** One entry for each file of a `*** Begin Patch` text. */

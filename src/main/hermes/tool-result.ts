@@ -14,6 +14,11 @@ export interface ToolResult {
   background?: boolean;
 }
 
+export interface StoredResult extends ToolResult {
+  /** The text of its row. */
+  raw: string;
+}
+
 /** How a steer begins: up to 0.16, and from 0.17. */
 export const GUIDANCE_MARKERS = ['\n\nUser guidance: ', '\n\n[OUT-OF-BAND USER MESSAGE'] as const;
 
@@ -97,9 +102,19 @@ function readBody(body: string): ToolResult {
   return success === false || error ? { status: 'failed', output: inner } : result;
 }
 
+/** The fields of a result, or none where it is no whole JSON object. */
+export function resultFields(text: string): JsonObject {
+  const { body } = splitGuidance(text);
+  return asObject(leadingJson(WRAPPER_START.test(body) ? body.replace(WRAPPER_TAGS, '') : body)) ?? {};
+}
+
+/** Hermes may put a hint for the model behind the JSON, after an empty line. */
+function leadingJson(body: string): unknown {
+  return parseJson(body) ?? (body.startsWith('{') ? parseJson(body.split('\n\n', 1).join('')) : undefined);
+}
+
 function readUnwrapped(body: string): ToolResult {
-  // Hermes may put a hint for the model behind the JSON, after an empty line.
-  const value = parseJson(body) ?? (body.startsWith('{') ? parseJson(body.split('\n\n', 1).join('')) : undefined);
+  const value = leadingJson(body);
   const fields = asObject(value);
   if (fields) return readFields({ ...pageErrors(fields), ...fields });
   if (Array.isArray(value)) return { status: 'done', output: indented(value) };
@@ -115,8 +130,9 @@ function pageErrors({ results }: JsonObject): { error?: string } {
 function readFields(fields: JsonObject, raw?: string): ToolResult {
   const error = asText(fields.error);
   const printed = [fields.output, fields.content, fields.diff].find((value) => typeof value === 'string');
-  const output =
-    printed === undefined && !error ? (raw ?? indented(fields)) : [printed, error].filter(Boolean).join('\n');
+  // A script's output ends with its traceback, which is also its error.
+  const texts = printed?.trimEnd().endsWith(error.trim()) ? [printed] : [printed, error];
+  const output = printed === undefined && !error ? (raw ?? indented(fields)) : texts.filter(Boolean).join('\n');
   if (DENIED.test(error)) return { status: 'denied', output };
   if (UNANSWERED.test(error)) return { status: 'expired', output };
 
@@ -145,7 +161,7 @@ function readFields(fields: JsonObject, raw?: string): ToolResult {
 /** From 0.13, Hermes rewords a result for the wire. This recovers the fields that it was made from. */
 function readWording(text: string): ToolResult {
   if (CANCELLED.test(text)) return { status: 'stopped', output: text };
-  if (text.startsWith('Error executing tool')) return { status: 'failed', output: text };
+  if (/^(?:Error executing tool|Tool '[^'\n]*' does not exist\.)/.test(text)) return { status: 'failed', output: text };
 
   const fields =
     /^(?:\w+|(?:Web|Skill|Session) \w+) failed(?: for [^\n]*?)?: (?<error>.*)/s.exec(text) ??
@@ -179,6 +195,12 @@ function splitUnifiedDiff(diff: string): FileDiff[] {
   return diff.split(/^(?=--- .*\n\+\+\+ )/m).flatMap((patch) => {
     const [, before, after] = /^--- (?:a\/)?(.*)\n\+\+\+ (?:b\/)?(.*)/.exec(patch) ?? [];
     const path = after === '/dev/null' ? before : after;
-    return path ? [{ path, patch }] : [];
+    return path ? [{ path, patch: before === '/dev/null' ? withHunkStart(patch) : patch }] : [];
   });
+}
+
+/** Hermes leaves the `@@` line out of the diff of a file that a patch adds. */
+function withHunkStart(patch: string): string {
+  const added = (patch.match(/^\+/gm)?.length ?? 1) - 1;
+  return patch.replace(/^(--- .*\n\+\+\+ .*\n)(?=\+)/, `$1@@ -0,0 +1,${added} @@\n`);
 }

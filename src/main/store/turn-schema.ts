@@ -7,7 +7,7 @@ import type { TurnEvent } from '#shared/transcript/reducer';
 
 const diffs = z.array(
   z.union([
-    z.object({ path: z.string(), oldText: z.string(), newText: z.string() }),
+    z.object({ path: z.string(), oldText: z.string(), newText: z.string(), isFragment: z.boolean().optional() }),
     z.object({ path: z.string(), patch: z.string() }),
   ]),
 );

@@ -19,7 +19,9 @@ export type ToolStatus =
   | 'loading';
 
 /** A change to one file: both versions of its text, or a patch in whatever format the tool used. */
-export type FileDiff = { path: string; oldText: string; newText: string } | { path: string; patch: string };
+export type FileDiff =
+  /** A fragment is a piece of the file whose place in it is not known. */
+  { path: string; oldText: string; newText: string; isFragment?: boolean } | { path: string; patch: string };
 
 /** Where a tool's result lies in Hermes's database. Good only until Hermes next rewrites the session. */
 export interface ResultRef {
@@ -44,7 +46,7 @@ export interface ToolCall {
   /** The arguments, as indented JSON. */
   args?: string;
   output?: string;
-  /** The end of what it has printed so far. Its result replaces this, unless it was stopped. */
+  /** The end of what it has printed so far. Its result replaces this, unless it was stopped or this has colours. */
   liveOutput?: string;
   /** Set where `output` is only what Hermes sent of it, and `result` leads to the whole. */
   isOutputCut?: boolean;

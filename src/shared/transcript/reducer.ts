@@ -48,7 +48,9 @@ export function reduceTurn(turn: Turn, event: TurnEvent, now: number): Turn {
     case 'tool-changed':
       return changeCall(turn, event.id, now, (call) => {
         const status = nextStatus(call, event.change.status);
-        const isReplaced = call.liveOutput !== undefined && event.change.output !== undefined && status !== 'stopped';
+        // Hermes takes the colours out of a result, so only the live output has them.
+        const isPlain = call.liveOutput?.includes('\u001b') === false;
+        const isReplaced = isPlain && event.change.output !== undefined && status !== 'stopped';
         const isEnding = call.status === 'running' && !isOpen(status);
         return {
           ...(isEnding && { durationMs: now - (call.startedAt ?? now) }),

@@ -24,7 +24,7 @@ test('a live call finds its row by that id, and its cut output leads to the whol
   const seen = { ...stored!.turn, parts: [live, { ...live, id: 'c' }], outcome: { type: 'stopped' } as const };
   const [cut, unanswered] = toolCalls(completeTurn(seen, stored!.turn));
   expect([cut?.isOutputCut, unanswered?.result]).toEqual([true, undefined]);
-  expect(await history.result(cut!.result!, signal)).toEqual({ output: whole });
+  expect(await history.result(cut!.result!, signal)).toEqual({ output: whole, raw: whole });
 });
 
 test.for([
@@ -42,7 +42,7 @@ test.for([
   ['browser_snapshot', {}, 'browser snapshot'],
   ['delegate_task: Count', { goal: 'Count' }, 'execute Count'],
   ['delegate_task: 2 tasks: a | b', { tasks: [{}, {}] }, 'execute delegate task'],
-  ['memory: +user: "likes pears"', { action: 'add' }, 'other memory add'],
+  ['memory: +user: "likes pears"', { action: 'add' }, 'other Update memory'],
   ['skill_view: tidy → notes.md', { name: 'tidy' }, 'read skill tidy'],
   ['todo_list: planning 2 task(s)', {}, 'other todo list'],
   ['process_manage: poll proc_1', { action: 'poll', session_id: 'proc_1' }, 'execute process poll proc_1'],

@@ -94,6 +94,6 @@ test("a long command's row gives all of its output", async ({ world, hermes }) =
   const output = `${LOUD}\n日本語 "quoted"\n\nUser guidance: printed`;
   expect(await stored(world, hermes, JSON.stringify({ output, exit_code: 0, error: null }))).toEqual({
     status: 'done',
-    opened: { status: 'done', exitCode: 0, output },
+    opened: { status: 'done', exitCode: 0, output, raw: JSON.stringify({ output, exit_code: 0, error: null }) },
   });
 });

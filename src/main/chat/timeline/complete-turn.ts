@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { describeCall } from '#main/hermes/tool-call';
 import { isCutOnWire } from '#main/hermes/tool-result';
 import { type Part, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
 import { isOpen, nextStatus } from '#shared/transcript/reducer';
@@ -146,7 +147,7 @@ function misreportedCalls(live: ToolCall[], pairs: Map<ToolCall, ToolCall>): Map
   for (const call of live.toReversed()) {
     const stored = pairs.get(call);
     if (!stored?.result || call.kind === 'execute') continue;
-    const { output, ...rest } = call;
+    const { output, outcome: _outcome, durationMs: _duration, ...rest } = call;
     if (output === undefined) unanswered.add(stored.name);
     else if (unanswered.has(stored.name) && (call.status === 'done' || call.status === 'failed'))
       doubted.set(call, { ...rest, status: 'unreported' });
@@ -166,10 +167,22 @@ function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
   const call = {
     ...stored,
     ...live,
+    ...betterInRows(live, stored),
     args: stored.args ?? live.args,
     result: stored.result,
     status: wireLeftItOpen && live.status !== 'waiting' ? nextStatus(live, stored.status) : live.status,
     ...(isCut && { output: whole ?? live.output, isOutputCut: stored.output === undefined }),
   };
   return isDeepStrictEqual(call, live) ? live : call;
+}
+
+/** The wire has only a part of some calls' arguments and results, and an edit as it was proposed, not as it was made. */
+function betterInRows(live: ToolCall, { name, title, outcome, diffs }: ToolCall): Partial<ToolCall> {
+  if (name === undefined || name !== live.name) return {};
+  const isMade = diffs?.every((diff) => 'patch' in diff && diff.patch.startsWith('--- '));
+  return {
+    ...(live.title === describeCall(name, {}).title && { title }),
+    ...(outcome && { outcome }),
+    ...(isMade && { diffs }),
+  };
 }

@@ -1,13 +1,15 @@
 import pLimit from 'p-limit';
 import type { ChatPages, StoredTurn } from '#main/hermes/history/pages';
+import { namedAs } from '#main/hermes/tool-call';
+import type { StoredResult } from '#main/hermes/tool-result';
 import type { HistoryStatus } from '#shared/chat';
 import { toFailure } from '#shared/failure';
-import { type ResultRef, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import { StoredTurns } from './stored-turns';
 
 export interface RowSource {
   pages: ChatPages;
-  result(ref: ResultRef, signal: AbortSignal): Promise<Pick<ToolCall, 'output' | 'diffs'> | 'rewritten'>;
+  result(ref: ResultRef, signal: AbortSignal): Promise<StoredResult | 'rewritten'>;
 }
 
 const RESULTS_AT_ONCE = 8;
@@ -90,6 +92,11 @@ export class RowReader {
     return 'done';
   }
 
+  /** Reads one result and keeps nothing of it. */
+  async readResult(ref: ResultRef): Promise<StoredResult | 'rewritten'> {
+    return (await this.#stored?.source.result(ref, this.#reading.signal)) ?? 'rewritten';
+  }
+
   /** Resolves when the reads that are under way have ended. */
   async idle(): Promise<void> {
     await this.#reads(() => undefined);
@@ -128,9 +135,10 @@ export class RowReader {
   }
 }
 
-function withResult(turn: Turn, ref: ResultRef, { output, diffs }: Pick<ToolCall, 'output' | 'diffs'>): Turn {
+function withResult(turn: Turn, ref: ResultRef, { output, diffs }: StoredResult): Turn {
   const index = turn.parts.findIndex((part) => part.type === 'tool' && part.result?.row === ref.row);
   const call = turn.parts[index];
   if (call?.type !== 'tool') return turn;
-  return { ...turn, parts: turn.parts.with(index, { ...call, output: output ?? '', diffs: diffs ?? call.diffs }) };
+  const loaded = { ...call, output, diffs: diffs ? namedAs(diffs, call.diffs) : call.diffs };
+  return { ...turn, parts: turn.parts.with(index, loaded) };
 }

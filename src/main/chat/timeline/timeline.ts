@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { StoredResult } from '#main/hermes/tool-result';
 import type { Anchor, TurnRecords } from '#main/store/turn-records';
 import type { HistoryStatus, Message } from '#shared/chat';
 import { FailureError } from '#shared/failure';
@@ -128,6 +129,14 @@ export class Timeline {
 
   async loadResults(wanted: (ref: ResultRef) => boolean): Promise<void> {
     if ((await this.#rows.loadResults(wanted)) === 'rewritten') await this.refresh();
+  }
+
+  /** Gives nothing if Hermes has rewritten the row. The calls then point to their new rows. */
+  async readResult(ref: ResultRef): Promise<StoredResult | undefined> {
+    const result = await this.#rows.readResult(ref);
+    if (result !== 'rewritten') return result;
+    await this.refresh();
+    return undefined;
   }
 
   /** Reads every turn with every result. It fails rather than leave a part for the whole. */

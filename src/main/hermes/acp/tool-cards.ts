@@ -8,6 +8,7 @@ import { z } from 'zod';
 import type { PermissionRequest } from '#shared/chat';
 import type { FileDiff, ToolCall } from '#shared/transcript/model';
 import type { ToolChange, TurnEvent } from '#shared/transcript/reducer';
+import { outcomeOf } from '../steps/outcome';
 import { describeLiveCall } from '../tool-call';
 import { readResult } from '../tool-result';
 
@@ -51,18 +52,22 @@ export class ToolCards {
   }
 
   update(wire: ToolCallUpdate): TurnEvent[] {
-    const diffs = diffsIn(wire.content);
+    const name = this.#open.get(wire.toolCallId)?.name ?? '';
+    const diffs = diffsIn(wire.content, name);
     const change: ToolChange = diffs.length > 0 ? { diffs } : {};
     const text = textIn(wire.content) || rawText(wire.rawOutput);
     if (isClosing(wire)) {
       this.#unasked.delete(wire.toolCallId);
       this.#open.delete(wire.toolCallId);
-      const { status, exitCode, output, background, diffs: resultDiffs } = readResult(text);
+      const result = readResult(text);
+      const { status, exitCode, output, background, diffs: resultDiffs } = result;
       this.startedBackgroundWork ||= background === true;
       // Before 0.15 every call is reported as completed, and only its text tells.
       change.status = wire.status === 'failed' && (!status || status === 'done') ? 'failed' : (status ?? 'done');
       change.output = bounded(output);
       if (exitCode !== undefined) change.exitCode = exitCode;
+      const outcome = outcomeOf(name, { ...result, ...(change.status === 'failed' && { status: 'failed' }) }, text);
+      if (outcome) change.outcome = outcome;
       if (resultDiffs?.length && !change.diffs) change.diffs = resultDiffs;
     } else if (text !== '' && wire.status === 'in_progress' && diffs.length === 0) {
       return [{ type: 'tool-printed', id: wire.toolCallId, tail: text.slice(-MAX_LIVE_CHARS) }];
@@ -127,13 +132,13 @@ export class ToolCards {
   }
 
   #add(wire: ToolCallUpdate): TurnEvent {
-    const diffs = diffsIn(wire.content);
     const described = describeLiveCall({
       kind: wire.kind ?? 'other',
       title: wire.title ?? '',
       text: textIn(wire.content),
       rawInput: wire.rawInput,
     });
+    const diffs = diffsIn(wire.content, described.name);
     const call: ToolCall = { type: 'tool', id: wire.toolCallId, status: 'running', ...described };
     if (diffs.length > 0) call.diffs = diffs;
     this.#known.add(call.id);
@@ -158,14 +163,14 @@ function rawText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 }
 
-function diffsIn(content: ToolCallContent[] | null | undefined): FileDiff[] {
+function diffsIn(content: ToolCallContent[] | null | undefined, tool?: string): FileDiff[] {
   return (content ?? []).flatMap((item): FileDiff[] => {
     if (item.type !== 'diff') return [];
     const { path, oldText, newText } = item;
     // For a patch of several files, Hermes puts the patch itself where the new text belongs.
-    return [
-      newText.startsWith('*** Begin Patch') ? { path, patch: newText } : { path, oldText: oldText ?? '', newText },
-    ];
+    if (newText.startsWith('*** Begin Patch')) return [{ path, patch: newText }];
+    // Of a change to a skill, it sends only the lines around it.
+    return [{ path, oldText: oldText ?? '', newText, ...(tool === 'skill_manage' && oldText && { isFragment: true }) }];
   });
 }
 

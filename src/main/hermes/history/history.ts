@@ -3,7 +3,7 @@ import type { ChatFigures, ChatList, ChatListQuery, SearchHit, StoredChat } from
 import type { ResultRef } from '#shared/transcript/model';
 import type { Subagent } from '#shared/work';
 import type { Host } from '../../host/host';
-import type { ToolResult } from '../tool-result';
+import type { StoredResult } from '../tool-result';
 import { type Admission, hasLedger, readAdmissions } from './admissions';
 import { readChatCost } from './chat-cost';
 import { listChats, listFolders, listPinned } from './chat-list';
@@ -43,7 +43,7 @@ export class History {
     return new StoredPages(this.reader(sessionId)).locate(row, signal);
   }
 
-  result(ref: ResultRef, signal: AbortSignal): Promise<ToolResult | 'rewritten'> {
+  result(ref: ResultRef, signal: AbortSignal): Promise<StoredResult | 'rewritten'> {
     return readStoredResult(this.database, ref, signal);
   }
 

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import type { ResultRef, ToolCall } from '#shared/transcript/model';
 import { indented, parseJson } from '../json-text';
-import { describeCall } from '../tool-call';
-import { readResult, readResultEnds, type ToolResult } from '../tool-result';
+import { outcomeOf } from '../steps/outcome';
+import { CUT_ARGUMENTS, describeCall, namedAs, unwrapCall } from '../tool-call';
+import { readResult, readResultEnds, type StoredResult, type ToolResult } from '../tool-result';
 import { decodeContent, markCut, TEXT_LIMIT_BYTES } from './content';
 import { parseRows, textBytes, type StateDatabase } from './database';
 import { CALL_ARGUMENTS, CALL_ID, CALL_NAME, CALLS, GUIDANCE, TEXT } from './message-sql';
@@ -22,15 +23,24 @@ const VALUE_LIMIT = 4096;
 /** Enough of each end of a result to tell how the call went. */
 const END_BYTES = 1024;
 
+/**
+ * Rows that Hermes writes together have about the same time: the results of calls that ran side by side, and before
+ * 0.18 all the rows of a turn. So a shorter gap than this says nothing of how long a call took.
+ */
+const MIN_DURATION_MS = 100;
+
 const callRow = z.object({
   row: z.number(),
+  at: z.number(),
   callId: z.coerce.string().nullable(),
   name: z.coerce.string().nullable(),
   args: z.coerce.string().nullable(),
   isCut: z.number().nullable(),
 });
 
-const resultRow = z.object({ row: z.number(), head: textBytes, tail: textBytes, bytes: z.number() });
+const resultRow = z.object({ row: z.number(), at: z.number(), head: textBytes, tail: textBytes, bytes: z.number() });
+
+type ResultRow = z.infer<typeof resultRow>;
 
 interface Pending extends ToolStep {
   owner: StoredTurn;
@@ -103,7 +113,7 @@ async function readSteps(
     steps.some((step) => step.bytes > OVERSIZED_BYTES) ? 'scan' : 'page',
   );
   const callsByRow = Map.groupBy(parseRows(callRow, calls), ({ row }) => row);
-  const resultsByRow = new Map(parseRows(resultRow, results).map((result) => [result.row, readEnds(result)]));
+  const resultsByRow = new Map(parseRows(resultRow, results).map((result) => [result.row, result]));
 
   const read = new Map<Pending, ToolCall[]>();
   for (const step of steps) {
@@ -111,55 +121,65 @@ async function readSteps(
     const described = callsByRow.get(step.row)?.map((call, index) => {
       const at = unclaimed.findIndex(({ callId }) => !call.callId || !callId || callId === call.callId);
       const [ref] = at < 0 ? [] : unclaimed.splice(at, 1);
-      return toToolCall(step.partIds[index] ?? '', call, ref, ref && resultsByRow.get(ref.row));
+      const result = ref && resultsByRow.get(ref.row);
+      const toolCall = toToolCall(step.partIds[index] ?? '', call, ref, result);
+      if (!result) return toolCall;
+      const previous = step.results.findLast(({ row }) => row < result.row);
+      const startedAt = (previous && resultsByRow.get(previous.row)?.at) ?? call.at;
+      const durationMs = Math.round((result.at - startedAt) * 1000);
+      return durationMs < MIN_DURATION_MS ? toolCall : { ...toolCall, durationMs };
     });
     if (described) read.set(step, described);
   }
   return read;
 }
 
-function toToolCall(id: string, call: z.infer<typeof callRow>, ref?: ResultRef, result?: ToolResult): ToolCall {
-  const name = call.name ?? 'unknown';
+function toToolCall(id: string, call: z.infer<typeof callRow>, ref?: ResultRef, row?: ResultRow): ToolCall {
   const parsed = parseJson(call.args ?? '{}');
-  const { kind, title, diffs: proposed } = describeCall(name, parsed);
+  const { name, args: given } = unwrapCall(call.name ?? 'unknown', parsed);
+  const { kind, title, diffs: proposed } = describeCall(name, given);
+  const result = row && readEnds(row);
+  const outcome = row && result && outcomeOf(name, result, `${row.head}\n${row.tail}`);
   const args = parsed === undefined ? (call.args ?? '') : indented(parsed);
-  const diffs = result?.diffs ?? (call.isCut ? undefined : proposed);
+  const diffs = result?.diffs ? namedAs(result.diffs, proposed) : call.isCut ? undefined : proposed;
   return {
     type: 'tool',
     id,
     kind,
     title,
     name,
-    args: call.isCut ? `${args}\n\n[Cut: each value is shown up to ${VALUE_LIMIT} characters.]` : args,
+    args: call.isCut ? `${args}${CUT_ARGUMENTS}each value is shown up to ${VALUE_LIMIT} characters.]` : args,
     status: result ? (result.status ?? 'done') : 'unreported',
     ...(result?.exitCode !== undefined && { exitCode: result.exitCode }),
+    ...(outcome && { outcome }),
     ...(diffs && { diffs }),
     ...(result && ref && { result: ref }),
   };
 }
 
 function callsIn(rows: number[]): Sql {
-  return sql`SELECT row, callId, name, length(args) > ${ARGUMENTS_LIMIT} AS isCut,
+  return sql`SELECT row, at, callId, name, length(args) > ${ARGUMENTS_LIMIT} AS isCut,
       CASE WHEN length(args) <= ${ARGUMENTS_LIMIT} THEN args
         WHEN NOT json_valid(args) OR json_type(args) != 'object' THEN substr(args, 1, ${VALUE_LIMIT})
         ELSE (SELECT json_group_object(key, substr(value, 1, ${VALUE_LIMIT})) FROM json_each(${validJson(sql`args`)}))
       END AS args
     FROM (
-      SELECT m.id AS row, ${CALL_ID} AS callId, ${CALL_NAME} AS name, ${CALL_ARGUMENTS} AS args
+      SELECT m.id AS row, m.timestamp AS at, ${CALL_ID} AS callId, ${CALL_NAME} AS name, ${CALL_ARGUMENTS} AS args
       FROM messages m, ${CALLS} WHERE m.id IN ${anyOf(rows)} ORDER BY m.id, call.key LIMIT -1)`;
 }
 
 /** Each result whole if it is within `wholeBytes`; else `headBytes` of its start, and its end. */
 function resultsIn(rows: number[], wholeBytes: number, headBytes: number): Sql {
-  return sql`SELECT row, bytes,
+  return sql`SELECT row, at, bytes,
       substr(text, 1, CASE WHEN bytes > ${wholeBytes} THEN ${headBytes} ELSE bytes END) AS head,
       CASE WHEN bytes > ${wholeBytes} THEN substr(text, -${END_BYTES} - steered) END AS tail
     FROM (
-      SELECT m.id AS row, CAST(${TEXT} AS BLOB) AS text, ${byteLength(TEXT)} AS bytes, ${byteLength(GUIDANCE)} AS steered
+      SELECT m.id AS row, m.timestamp AS at, CAST(${TEXT} AS BLOB) AS text,
+        ${byteLength(TEXT)} AS bytes, ${byteLength(GUIDANCE)} AS steered
       FROM messages m WHERE m.id IN ${anyOf(rows)} AND m.role = 'tool' LIMIT -1)`;
 }
 
-function readEnds({ head, tail }: z.infer<typeof resultRow>): ToolResult {
+function readEnds({ head, tail }: ResultRow): ToolResult {
   if (tail === '') return readResult(decodeContent(head).text);
   // A part of a diff would pass for the whole change.
   const { diffs: _partial, ...result } = readResultEnds(head, tail);
@@ -170,7 +190,7 @@ export async function readStoredResult(
   database: StateDatabase,
   ref: ResultRef,
   signal: AbortSignal,
-): Promise<ToolResult | 'rewritten'> {
+): Promise<StoredResult | 'rewritten'> {
   const [rows] = await database.read(
     () => [resultsIn([ref.row], TEXT_LIMIT_BYTES, TEXT_LIMIT_BYTES)],
     signal,
@@ -179,5 +199,6 @@ export async function readStoredResult(
   const [row] = parseRows(resultRow, rows);
   if (!row) return 'rewritten';
   const result = readEnds(row);
-  return row.tail === '' ? result : { ...result, output: markCut(result.output, row.bytes) };
+  if (row.tail === '') return { ...result, raw: decodeContent(row.head).text };
+  return { ...result, output: markCut(result.output, row.bytes), raw: markCut(row.head, row.bytes) };
 }
