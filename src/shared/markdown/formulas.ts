@@ -78,13 +78,16 @@ function measureInline(source: string): Measure {
 
 const BLOCK_OPENING = /\$\$(?!\$)|\\\[/y;
 const BLOCK_END = /[.,;]?[ \t]*$/my;
+/** Code, or the opening of the next formula. */
+const NEVER_INSIDE = /`|~~~|(?<!\\)\\\[/;
 const BLANK_LINE = /\n[ \t>]*\n/;
 
 /** Whether the later lines of a formula leave the quote or list item that its first line is in. */
 function leavesContainer(prefix: string, body: string): boolean {
   const quotes = (marks: string): number => marks.split('>').length - 1;
-  return Array.from(body.matchAll(/\n([ \t>]*)(.?)/g)).some(
-    ([, marks = '', first]) => quotes(marks) < quotes(prefix) || (prefix.length > 1 && marks === '' && first !== ''),
+  const isInItem = /^(?!\s*>)../.test(prefix);
+  return Array.from(body.matchAll(/\n([ \t>]*).?/g)).some(
+    ([line, marks = '']) => quotes(marks) < quotes(prefix) || (isInItem && /^\n\S/.test(line)),
   );
 }
 
@@ -94,11 +97,12 @@ function blockAt(source: string, offset: number): { end: number; closed: boolean
   if (opening === undefined) return undefined;
   const ahead = source.slice(offset + 2, offset + 2 + MAX_CHARS);
   const length = ahead.indexOf(opening === '$$' ? '$$' : '\\]');
+  if (length < 0 && ahead.length === MAX_CHARS) return undefined;
   const body = length < 0 ? ahead : ahead.slice(0, length);
-  if (/`|~~~/.test(body) || (BLANK_LINE.test(body) && !/^[ \t]*\n/.test(body))) return undefined;
+  if (NEVER_INSIDE.test(body) || (BLANK_LINE.test(body) && !/^[ \t]*\n/.test(body))) return undefined;
   const prefix = source.slice(source.lastIndexOf('\n', offset) + 1, offset);
   if (leavesContainer(prefix, length < 0 ? body.trimEnd() : `${body}$$`)) return undefined;
-  if (length < 0) return ahead.length < MAX_CHARS ? { end: source.length, closed: false } : undefined;
+  if (length < 0) return { end: source.length, closed: false };
   // A stray mark must not take the prose between it and the next formula.
   const start = body.trimStart().split(BLANK_LINE, 1).join('');
   const isMath = isMathInDollars(start) && (opening === '$$' || isMathInBrackets(body));
