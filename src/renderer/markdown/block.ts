@@ -24,6 +24,11 @@ export interface Scope {
 export interface Block {
   source: string;
   code?: CodePiece;
+  /**
+   * A long list or table, in runs that each parse alone, so that only the last is parsed again as it grows. Each run
+   * ends with the first line of the next, which shows whether an empty line lies between them.
+   */
+  runs?: Block[];
   scope?: Scope;
   /** The last block also draws the text's footnotes, in this scope. */
   footer?: Scope;

@@ -1,5 +1,5 @@
 import { MAX_BLOCK_CHARS } from '#shared/markdown/limits';
-import { blockStarts } from '#shared/markdown/outline';
+import { type BlockStart, blockStarts } from '#shared/markdown/outline';
 import { normalize } from '#shared/markdown/parse';
 import type { Block } from './block';
 import { Fence } from './fence';
@@ -9,6 +9,13 @@ export type { Block } from './block';
 
 /** The parser slows down on a long text, so it is given this much at a time, or more if one block needs it. */
 const WINDOW_CHARS = 2000;
+
+/** A run of a long list or table has at least this much. */
+const RUN_CHARS = 300;
+
+/** Once a line has come to its first word, more words on it cannot begin a block, unless they end a formula. */
+const LINE_WITH_WORD = /^[ \t>*+|#\d.)-]*\p{L}/u;
+const FORMULA_MARK = /\$\$|\\\[/;
 
 /** The first window ends here, since what follows a fence is not read by the parser. */
 const FENCE_LINE = /^ {0,3}(?:```|~~~).*\n/m;
@@ -37,16 +44,26 @@ class Splitter {
   #tail = '';
   #fence: Fence | null = null;
   #isOversized = false;
+  /** The start of a long list or table whose end is in the tail, which then begins with a copy of the head. */
+  #front: { source: string; runs: Block[]; head: string } | null = null;
 
   add(text: string): Block[] {
+    const addsOnlyWords = this.#addsOnlyWords(text);
     this.#tail += text;
-    let open: Block[] | null = null;
+    let open: Block[] | null = addsOnlyWords ? [{ source: this.#tail }] : null;
     while (!open) {
       if (this.#fence) open = this.#readCode(this.#fence);
       else open = this.#isOversized ? this.#readOversized() : this.#readProse();
     }
-    this.#unsettled = open.map((block) => this.#known(block));
+    this.#unsettled = open.map((block, index) => this.#known(index === 0 ? this.#withFront(block) : block));
     return [...this.#settled, ...this.#unsettled];
+  }
+
+  #addsOnlyWords(text: string): boolean {
+    const tail = this.#tail;
+    if (this.#fence || this.#unsettled.length !== 1 || text.includes('\n') || tail.length + text.length > WINDOW_CHARS)
+      return false;
+    return LINE_WITH_WORD.test(tail.slice(tail.lastIndexOf('\n') + 1)) && !FORMULA_MARK.test(tail);
   }
 
   /** Like the other readers, this gives the blocks that may still change, or null if there is more to read. */
@@ -63,10 +80,34 @@ class Splitter {
       const offset = starts[count]?.offset ?? (starts.length === 0 ? window.lastIndexOf('\n') + 1 : 0);
       this.#settle(blocks.splice(0, count), offset);
       if (fenceAt >= 0) return this.#openFence();
+      if (offset === 0 && starts[0] && this.#takeRuns(starts[0])) return null;
       if (size >= tail.length) return blocks;
       this.#isOversized = offset === 0 && size === MAX_BLOCK_CHARS;
       if (offset > 0 || this.#isOversized) return null;
     }
+  }
+
+  /** Takes the finished items or rows of the first block out of the tail, if there are enough of them. */
+  #takeRuns({ items, head }: BlockStart): boolean {
+    const tail = this.#tail;
+    let from = this.#front?.head.length ?? 0;
+    let taken = false;
+    for (const end of items.slice(1)) {
+      if (end - from < RUN_CHARS) continue;
+      const { source = '', runs = [], head: above = '' } = this.#front ?? {};
+      const run = { source: above + tail.slice(from, tail.indexOf('\n', end) + 1) };
+      this.#front = { source: source + tail.slice(from, end), runs: [...runs, run], head };
+      from = end;
+      taken = true;
+    }
+    if (taken) this.#tail = head + tail.slice(from);
+    return taken;
+  }
+
+  #withFront(block: Block): Block {
+    if (!this.#front) return block;
+    const { source, runs, head } = this.#front;
+    return { source: source + block.source.slice(head.length), runs: [...runs, block] };
   }
 
   #openFence(): null {
@@ -93,7 +134,10 @@ class Splitter {
   }
 
   #settle(blocks: Block[], length: number): void {
-    for (const block of blocks) this.#settled.push(this.#known(block));
+    for (const block of blocks) {
+      this.#settled.push(this.#known(this.#withFront(block)));
+      this.#front = null;
+    }
     this.#tail = this.#tail.slice(length);
   }
 

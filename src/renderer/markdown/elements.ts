@@ -1,55 +1,31 @@
 import type { Element, ElementContent, Properties, Root as ElementTree } from 'hast';
-import type { Code, FootnoteReference, Html, Literal, Nodes, Paragraph, Root } from 'mdast';
-import { findAndReplace } from 'mdast-util-find-and-replace';
+import type { Code, FootnoteReference, Html, Nodes, Paragraph, Root } from 'mdast';
 import { defaultHandlers, type Handlers, toHast } from 'mdast-util-to-hast';
 import { toString } from 'mdast-util-to-string';
 import { visit } from 'unist-util-visit';
 import type { Formula } from '#shared/markdown/formulas';
 import { holdsBlocks } from '#shared/markdown/line-breaks';
 import type { Media } from '#shared/markdown/media-tags';
+import { markPaths, type Path } from './bare-paths';
 import type { Block, Scope } from './block';
 import { directionOf } from './direction';
-import { parseInScope } from './scopes';
-
-interface Path extends Literal {
-  type: 'path';
-}
-
-declare module 'mdast' {
-  interface PhrasingContentMap {
-    path: Path;
-  }
-  interface RootContentMap {
-    path: Path;
-  }
-}
+import { treeOf } from './tree';
 
 const NO_SCOPE: Scope = { links: [], footnotes: [], cited: [], sentences: [] };
 
 const OWN_DIRECTION = new Set(['paragraph', 'heading', 'list', 'listItem', 'blockquote', 'table', 'tableCell']);
 
-/** Whatever may be a path; it becomes a link only where the file exists. A colon and digits at its end are a line. */
-const PATH =
-  /(?<![\p{sc=Latin}\d_/\\.:~-])(?:(?:~?\/|[A-Za-z]:\\|[\w.-]+\/)[^\s<>"'`()[\]{}*|，。、；：（）「」]+(?<![.,;:!?])|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w*:\d+(?::\d+)?)/gu;
-
 /** The elements of a block of prose. Those with a hyphen in their name are ours, and Prose draws them. */
 export function elementsOf(block: Block, open: boolean): ElementTree {
-  const { source, scope = NO_SCOPE } = block;
-  const tree = parseInScope(source, block.scope, open);
-  visit(tree, (node, index, parent) => {
-    if (node.type === 'definition' && scope.sentences.includes(node.identifier) && parent && index !== undefined) {
-      const value = source.slice(node.position?.start.offset, node.position?.end.offset);
-      parent.children[index] = { type: 'paragraph', children: [{ type: 'text', value }] };
-    }
-    if (node.type === 'code' && open && node.position?.end.offset === source.length) {
-      node.data = { hProperties: { open } };
-    }
-  });
-  return { type: 'root', children: convert(tree, scope).filter((node) => !isFooter(node)) };
+  return {
+    type: 'root',
+    children: convert(treeOf(block, open), block.scope ?? NO_SCOPE).filter((node) => !isFooter(node)),
+  };
 }
 
 export function footerOf(scope: Scope): ElementTree {
   const tree: Root = { type: 'root', children: structuredClone(scope.footnotes) };
+  markPaths(tree);
   return { type: 'root', children: convert(tree, scope).filter(isFooter) };
 }
 
@@ -57,9 +33,6 @@ const isFooter = (node: ElementContent): boolean => node.type === 'element' && n
 
 function convert(tree: Root, { links, footnotes, cited }: Scope): ElementContent[] {
   setDirections(tree);
-  findAndReplace(tree, [PATH, (value: string) => ({ type: 'path', value })], {
-    ignore: ['link', 'linkReference'],
-  });
   // The converter numbers footnotes as it meets them, so it first meets those cited above, in a paragraph of their own.
   const above: Paragraph = {
     type: 'paragraph',
@@ -90,7 +63,7 @@ function setDirections(node: Nodes): string {
   const words = counted.map(setDirections).join('');
   if (!OWN_DIRECTION.has(node.type)) return words;
   const dataAlert = node.type === 'blockquote' ? node.data?.alert : undefined;
-  node.data = { hProperties: { dir: directionOf(words), dataAlert } };
+  node.data = { ...node.data, hProperties: { dir: directionOf(words), dataAlert } };
   return `${words} `;
 }
 

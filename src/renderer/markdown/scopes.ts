@@ -4,6 +4,7 @@ import { SKIP, visit } from 'unist-util-visit';
 import { isBeyondLimits } from '#shared/markdown/limits';
 import { parseMarkdown } from '#shared/markdown/parse';
 import type { Block, Scope } from './block';
+import { perBlock } from './per-block';
 
 /** What is known of a block by itself. */
 interface Facts {
@@ -22,19 +23,6 @@ const ADDRESS = /^$|[/\\#]|[.:@]\w/;
 const keyOf = (label: string): string => normalizeIdentifier(label).replace(/[\s>]/g, '');
 const linkKey = ({ identifier }: Definition): string => keyOf(identifier);
 const footnoteKey = ({ identifier }: FootnoteDefinition): string => keyOf(`^${identifier}`);
-
-/** Remembers one result for each block, until the scope that it was made for changes. */
-function perBlock<T>(): (block: Block, scope: unknown, make: () => T) => T {
-  const results = new WeakMap<Block, { key: string; result: T }>();
-  return (block, scope, make) => {
-    const key = JSON.stringify(scope);
-    const known = results.get(block);
-    if (known?.key === key) return known.result;
-    const result = make();
-    results.set(block, { key, result });
-    return result;
-  };
-}
 
 const knownFacts = new WeakMap<Block, Facts>();
 const knownTree = perBlock<Root>();

@@ -12,6 +12,10 @@ export interface BlockStart {
   isFence: boolean;
   /** No further text can join this block to the one before it, as `.` joins `2` to a list. */
   isFinal: boolean;
+  /** Where the items of a list or the rows of a table begin, as far as their first lines are whole. */
+  items: number[];
+  /** What a run of those needs above it to read the same alone: the head of the table, and nothing for a list. */
+  head: string;
 }
 
 const CONTINUED_BY_TEXT = new Set<TokenType>([
@@ -41,6 +45,8 @@ function dependsOn(type: TokenType, above: TokenType): boolean {
 }
 
 const AFTER_BLANK_LINE = /(?<=\n[ \t]*\n)/y;
+const WHOLE_LINE = /[^\n]*\n/y;
+const TABLE_HEAD = /[|\p{L}][^\n]*\n[^\n]*\n/uy;
 const DECIDED_LINE = /\p{L}|[^\n]*\n/uy;
 
 /** Runs only the first stage of the parser, which finds the blocks and leaves their prose unread. */
@@ -55,13 +61,23 @@ export function blockStarts(text: string): BlockStart[] {
   let previous: TokenType | undefined;
   for (const [step, { type, start }] of events) {
     depth += step === 'enter' ? 1 : -1;
-    if (step === 'enter' && depth === 1 && BLOCKS.has(type)) {
-      const offset = source.lastIndexOf('\n', start.offset - 1) + 1;
-      const joins = previous && dependsOn(type, previous) && !matchAt(AFTER_BLANK_LINE, source, offset);
+    if (step === 'exit') continue;
+    const lineStart = (): number => source.lastIndexOf('\n', start.offset - 1) + 1;
+    if (depth === 1 && BLOCKS.has(type)) {
+      const offset = lineStart();
+      // Right after a list or quote, the parser wrongly makes two blocks of one run of indented code.
+      const isSplitCode = type === 'codeIndented' && previous === type;
+      const joins =
+        isSplitCode || (previous && dependsOn(type, previous) && !matchAt(AFTER_BLANK_LINE, source, offset));
       const isFinal = matchAt(DECIDED_LINE, source, offset) !== null;
-      if (!joins) starts.push({ offset, isFence: type === 'codeFenced', isFinal });
+      if (!joins) starts.push({ offset, isFence: type === 'codeFenced', isFinal, items: [], head: '' });
+      const block = starts.at(-1);
+      if (block && type === 'table') block.head = matchAt(TABLE_HEAD, source, offset)?.[0] ?? '';
       previous = type;
     }
+    const isRow = type === 'tableRow' && depth === 3 && previous === 'table' && starts.at(-1)?.head;
+    const isItem = type === 'listItemPrefix' && depth === 2;
+    if ((isRow || isItem) && matchAt(WHOLE_LINE, source, start.offset)) starts.at(-1)?.items.push(lineStart());
     if (type === 'unfinishedFormula') break;
   }
   return starts;

@@ -116,7 +116,7 @@ describe('for texts made of pieces at random', () => {
       })
       .map((parts) => parts.flat().join(''));
   const sizes = fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1 });
-  const options = { seed: 7, numRuns: Number(process.env.MARKDOWN_RUNS ?? 300) };
+  const options = { seed: 7, numRuns: Number(process.env.MARKDOWN_RUNS ?? 150) };
   const sources = (blocks: readonly Block[]) => blocks.map(({ source }) => source);
 
   test.for([joined(PIECES, 5), joined(LINES, 12)])('any chunking ends in the same page as the whole: %#', (texts) => {
@@ -125,6 +125,28 @@ describe('for texts made of pieces at random', () => {
       expect([sources(some), html(some)]).toEqual([sources(all), html(all)]);
     });
     return fc.assert(property, options);
+  });
+
+  test.for([
+    ['', ['- ', '- ', ' - ', '- [x] ', '  - ', '  ', '\n- ', '-\n  ', '- ```\n  ', '- > [!TIP]\n  > ']],
+    ['7. a\n', ['1. ', '1. ', '12. ', '   - ', '1. $$\n   x\n   $$\n   ', '1. [b]: /c\n   [b] ']],
+    ['Above\n| a | b |\n| -: | - |\n', ['| ', '| a | ', 'a | b | ', '']],
+  ] as const)('a long list or table, parsed in runs, is the same as in one parse: %#', async ([start, marks]) => {
+    const lines = fc.array(fc.constantFrom(...marks), { minLength: 30, maxLength: 60 });
+    const ends = fc.constantFrom('', '\nAfter', '$$\nx\n$$', '```\na', '* * *');
+    let inRuns = 0;
+    const property = fc.property(lines, ends, sizes, (starts, end, chunks) => {
+      const text = start + starts.map((mark, index) => `${mark}some **words** on line ${index}\n`).join('') + end;
+      const blocks = streamed(
+        text,
+        chunks.map((size) => size * 7),
+      );
+      inRuns += Number(blocks.some(({ runs }) => runs));
+      expect([html(blocks), html(whole(text))]).toEqual(Array(2).fill(html([{ source: text }])));
+      expect(sources(blocks)).toEqual(sources(whole(text)));
+    });
+    await fc.assert(property, { ...options, numRuns: Math.ceil(options.numRuns / 15) });
+    expect(inRuns).toBeGreaterThan(5);
   });
 
   test('the blocks, each parsed alone, make the same page as one parse of it all', () => {

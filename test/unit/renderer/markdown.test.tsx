@@ -51,6 +51,18 @@ test('settled blocks keep their identity as the text grows, in prose and in one 
   }
 });
 
+test.for([
+  ['', '- item'],
+  ['| a |\n| - |\n', '| row'],
+] as const)('only the end of a long list or table is parsed again as it grows: %#', ([head, mark]) => {
+  const split = createSplitter();
+  const text = head + lines(500).replaceAll('line', mark);
+  const before = split(text)[0]!.runs!;
+  const after = split(`${text}\n${mark} more`)[0]!.runs!;
+  before.slice(0, -1).forEach((run, index) => expect(after[index]).toBe(run));
+  expect(after.at(-1)!.source.length).toBeLessThan(400);
+});
+
 test('a long text is cut at the same places whole and streamed', () => {
   const list = lines(400).replaceAll('line', '- item');
   const text = `${`Words.\n\n${list}\n\n$$\na\n=\nb\n$$\n\n\`\`\`\n${lines(90)}\n\`\`\`\n`.repeat(3)}End`;
@@ -164,6 +176,10 @@ describe('code', () => {
     expect(drawn(`\`${line}\``)).toBe(`<p><code>${escaped(line)}</code></p>`);
     expect(drawnOpen(`\`${line}`)).toBe(`<p><code>${escaped(line)}</code></p>`);
   });
+});
+
+test('indented code after a list is one block', () => {
+  expect(drawn(' 1.  a\n\n    b\n    c')).toBe('<ol><li>a</li></ol><pre>b⏎c</pre>');
 });
 
 describe('a Windows path', () => {
