@@ -2,7 +2,7 @@ import './ChatPane.css';
 import { type ReactNode, useEffect } from 'react';
 import { runCommand } from '../commands/actions';
 import { shortcutOf } from '../commands/keyboard';
-import { attachFiles } from '../composer/attaching';
+import { attachTransfer } from '../composer/attaching';
 import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
@@ -41,7 +41,7 @@ export function ChatPane(): ReactNode {
       onDrop={(event) => {
         if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
-        attachFiles(chat, [...event.dataTransfer.files]);
+        attachTransfer(chat, event.dataTransfer);
       }}
     >
       <div className="chat-body">
