@@ -14,7 +14,7 @@ export class AgentMemory {
   restartNote(): string | null {
     const lost = [
       this.shell && "its shell's folder and variables",
-      this.allowance && 'what you had allowed for the session',
+      this.allowance && 'what you had allowed for this chat',
       this.backgroundWork && 'its background work',
     ].filter((what) => what !== false);
     return lost.length > 0 ? `Hermes was restarted, which dropped ${new Intl.ListFormat('en').format(lost)}.` : null;

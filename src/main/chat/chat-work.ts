@@ -83,7 +83,7 @@ export class ChatWork implements WorkOwner {
   get #live(): AgentWork {
     const live = this.parts.live();
     if (live) return live;
-    const cause = 'The Hermes process that started this work has ended.';
+    const cause = 'Hermes has stopped or restarted since it began this work.';
     throw new FailureError({ kind: 'refused', cause, remedy: 'Ask Hermes to start it again if you still need it.' });
   }
 }

@@ -65,7 +65,10 @@ test("inside a gateway's viewer it changes nothing", async ({ world, hermes }) =
   install(world, { 'acp_adapter/server': server });
   const { agent, initialized } = await hermes.startAgent(world.project, signal);
   await initialized.finally(() => agent.end());
-  expect(agent.extension.status).toEqual({ type: 'off', reason: 'This Hermes runs its chats in another process.' });
+  expect(agent.extension.status).toEqual({
+    type: 'off',
+    reason: 'This Hermes runs its chats where the extension cannot reach them.',
+  });
 });
 
 test.for([

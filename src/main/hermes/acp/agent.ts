@@ -119,7 +119,8 @@ export class Agent {
     this.#wasLoaded = false;
     this.#intake.release();
     const answer = sessionAnswer.parse(await this.#ask('session/new', { cwd, mcpServers: [] }));
-    if (!answer.sessionId) throw new FailureError(explainError('It answered session/new with no session.'));
+    if (!answer.sessionId)
+      throw new FailureError(explainError('It did not open a new chat.', 'It answered session/new with no session.'));
     this.sessionId = answer.sessionId;
     this.#opened(answer, isGatewaySession(answer.sessionId));
     return answer.sessionId;

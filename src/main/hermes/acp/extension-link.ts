@@ -20,7 +20,10 @@ interface Parts {
 
 /** Our end of the extension in one Hermes process: which features took, their calls, and their events. */
 export class ExtensionLink {
-  status: ExtensionStatus = { type: 'off', reason: 'This Hermes runs its chats in another process.' };
+  status: ExtensionStatus = {
+    type: 'off',
+    reason: 'This Hermes runs its chats where the extension cannot reach them.',
+  };
   readonly #events = new Listeners<ExtensionEvent>();
 
   constructor(private readonly parts: Parts) {

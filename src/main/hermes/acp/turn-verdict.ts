@@ -65,7 +65,7 @@ export function judgeViewedTurn(heard: Heard, answer: Answer): Verdict {
   const sound = { needsRestart: false, ran: true };
   if (!('error' in answer)) return { ...sound, end: howItEnded(heard, answer, false) };
   const { error } = answer;
-  const cut = { outcome: { type: 'cut' }, note: "Hermes's gateway went away during this turn." } as const;
+  const cut = { outcome: { type: 'cut' }, note: "Hermes's gateway stopped during this turn." } as const;
   if (error.startsWith('unknown_execution'))
     return { ...sound, end: cut, ran: !error.includes('nothing was submitted'), lostTurns: lostTurnsIn(error) };
   // A new viewer starts the gateway again, which then knows what became of the turn.
@@ -130,6 +130,6 @@ const NO_CAUSE = {
 
 const REFUSED = {
   kind: 'refused',
-  cause: 'Hermes refused the message, as it does when it no longer has the session.',
+  cause: 'Hermes refused the message, as it does when it no longer has the chat.',
   remedy: 'Retry, or start a new chat.',
 } as const;
