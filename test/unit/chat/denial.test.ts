@@ -108,6 +108,7 @@ base('a reason that cannot go with its denial is the next message', async ({ wor
       Go: [
         { ask: { options, toolCall, _meta: { petasos: { subagent: 'Gone' } } } },
         { until: 'end' },
+        { say: 'Done' },
         { answer: { stopReason: 'end_turn' } },
       ],
     },
