@@ -30,6 +30,8 @@ interface Tool {
   preview?: RegExp;
   /** Where the call's content has arguments that the title cuts short. */
   content?: RegExp;
+  /** Where the content has no whole argument, but enough for the title. */
+  subject?: RegExp;
   title(args: JsonObject): string;
 }
 
@@ -55,6 +57,21 @@ function memoryTitle({ action, content, old_text }: JsonObject): string {
   return subject ? `${verb ?? 'Update memory'}: ${subject}` : 'Update memory';
 }
 
+function planTitle({ todos, current }: JsonObject): string {
+  const begun = [todos]
+    .flat()
+    .map(asObject)
+    .find((todo) => todo?.status === 'in_progress');
+  const subject = firstLine(current ?? begun?.content);
+  return subject ? `Plan: ${subject}` : 'Plan';
+}
+
+function delegationTitle({ tasks, count, goal }: JsonObject): string {
+  const list = typeof tasks === 'string' ? parseJson(tasks) : tasks;
+  const size = Array.isArray(list) ? list.length : Number(count ?? 0);
+  return size === 0 ? firstLine(goal) : `${size} ${size === 1 ? 'subagent' : 'subagents'}`;
+}
+
 const TOOLS = new Map<string, Tool>(
   Object.entries({
     terminal: {
@@ -78,10 +95,10 @@ const TOOLS = new Map<string, Tool>(
     },
     delegate_task: {
       kind: 'execute',
-      wire: /^delegate(?:: (?<goal>.*)| task$| batch )/s,
-      preview: /^(?!\d+ (?:parallel )?tasks\b)(?<goal>.*)/s,
+      wire: /^delegate(?:: (?<goal>.*)| task$| batch \((?<count>\d+))/s,
+      preview: /^(?:(?<count>\d+) (?:parallel )?tasks\b|(?<goal>.*))/s,
       content: /^Delegating task:\n(?<goal>.*)/s,
-      title: (args) => (Array.isArray(args.tasks) && args.tasks.length > 0 ? '' : firstLine(args.goal)),
+      title: delegationTitle,
     },
     read_file: {
       kind: 'read',
@@ -141,7 +158,7 @@ const TOOLS = new Map<string, Tool>(
     browser_vision: { kind: 'browser', wire: /^browser vision: /, title: ({ question }) => firstLine(question) },
     vision_analyze: { kind: 'read', wire: /^analyze image: /, title: () => 'analyze image' },
     image_generate: { kind: 'other', wire: /^generate image\b/, title: () => 'generate image' },
-    todo: { kind: 'other', wire: /^todo \(/, title: () => '' },
+    todo: { kind: 'other', wire: /^todo \(/, subject: /^- in_progress: (?<current>.*)/m, title: planTitle },
     memory: {
       kind: 'other',
       wire: /^memory (?<action>\w+): /,
@@ -240,7 +257,7 @@ export function describeLiveCall({ kind, title, text = '', rawInput }: LiveCall)
   const whole = asObject(rawInput) ?? asObject(parseJson(text));
   const fromContent = tool?.content?.exec(text)?.groups;
   const args = whole ?? (fromContent && { ...fromContent });
-  const described = describeCall(name, args ?? inTitle);
+  const described = describeCall(name, args ?? { ...inTitle, ...tool?.subject?.exec(text)?.groups });
   // With no arguments to show, only the preview says what an unknown tool acts on.
   const isPreviewAll = preview !== undefined && !tool && !args;
   return {

@@ -41,10 +41,10 @@ test.for([
   ['browser_navigate: https://example.org', { url: 'https://example.org' }, 'browser https://example.org'],
   ['browser_snapshot', {}, 'browser snapshot'],
   ['delegate_task: Count', { goal: 'Count' }, 'execute Count'],
-  ['delegate_task: 2 tasks: a | b', { tasks: [{}, {}] }, 'execute delegate task'],
+  ['delegate_task: 2 tasks: a | b', { tasks: [{}, {}] }, 'execute 2 subagents'],
   ['memory: +user: "likes pears"', { action: 'add' }, 'other Update memory'],
   ['skill_view: tidy → notes.md', { name: 'tidy' }, 'read skill tidy'],
-  ['todo_list: planning 2 task(s)', {}, 'other todo list'],
+  ['todo_list: planning 2 task(s)', {}, 'other Plan'],
   ['process_manage: poll proc_1', { action: 'poll', session_id: 'proc_1' }, 'execute process poll proc_1'],
   ['cronjob_manage: list', { action: 'list' }, 'other cron list'],
 ] as const)('the later title %s draws as its stored call does', ([title, args, drawn]) => {

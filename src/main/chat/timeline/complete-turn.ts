@@ -181,7 +181,7 @@ function betterInRows(live: ToolCall, { name, title, outcome, diffs }: ToolCall)
   if (name === undefined || name !== live.name) return {};
   const isMade = diffs?.every((diff) => 'patch' in diff && diff.patch.startsWith('--- '));
   return {
-    ...(live.title === describeCall(name, {}).title && { title }),
+    ...((live.kind === 'other' || live.title === describeCall(name, {}).title) && { title }),
     ...(outcome && { outcome }),
     ...(isMade && { diffs }),
   };
