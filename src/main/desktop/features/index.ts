@@ -12,6 +12,7 @@ import { followHistory } from './history-watch';
 import { serveLink } from './link';
 import { serveServers } from './servers';
 import { serveSessions } from './sessions';
+import { serveSteps } from './steps';
 import { serveTerminals } from './terminal';
 import { serveVoice } from './voice';
 import { serveWindow } from './window';
@@ -41,6 +42,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
   serveWork({ page, workspace });
+  serveSteps({ page, workspace });
   serveFiles({ page, window, host: hermes.host, isLocal: !remote, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
   serveTerminals({ page, window, workspace, signal });
