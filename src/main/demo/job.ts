@@ -67,7 +67,7 @@ export const JOB: ScriptedReply[] = [
       call('delegate_task', { tasks: [{ goal: 'Audit the callers #wait2' }, { goal: 'Proofread the guide #wait1' }] }),
     ],
   },
-  { calls: [search('int\\('), read('prices.py')] },
+  { calls: [search('total'), read('prices.py')] },
   {
     calls: [call('memory', { action: 'add', target: 'memory', content: 'Prices are whole cents, rounded half even.' })],
   },
