@@ -2,11 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
-import { type FileDiff, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
+import { type FileDiff, type ToolCall, toolCalls } from '#shared/transcript/model';
 import { isRunning } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
+import { editsIn } from '../transcript/edits';
 import { useDisclosure } from '../transcript/expanded';
 import { landOn } from '../transcript/find-store';
 import { partKey } from '../transcript/part-key';
@@ -69,9 +70,6 @@ export function BackgroundWork(): ReactNode {
     </Section>
   );
 }
-
-const editsIn = (turn: Turn): FileDiff[] =>
-  toolCalls(turn).flatMap((call) => (call.status === 'done' && call.diffs) || []);
 
 export function ChangedFiles(): ReactNode {
   const turns = useChat((chat) => chat.turns);

@@ -1,14 +1,14 @@
 import { ChevronRight, FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { folderName } from '#shared/folder-name';
-import { toolCalls, type Turn } from '#shared/transcript/model';
+import type { Turn } from '#shared/transcript/model';
 import { DiffStat, DiffView } from '../output/DiffView';
+import { editsIn } from './edits';
 import { useDisclosure } from './expanded';
 
-/** What a turn's edit tools changed. They know nothing of the files that a command wrote. */
 export function EditedFiles({ turn }: { turn: Turn }): ReactNode {
   const [open, toggle] = useDisclosure(`${turn.id}:files`);
-  const diffs = toolCalls(turn).flatMap((call) => (call.status === 'done' && call.diffs) || []);
+  const diffs = editsIn(turn);
   const paths = [...new Set(diffs.map(({ path }) => path))];
   if (paths.length === 0) return null;
   return (
