@@ -36,14 +36,24 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, scrol
   const match = useMemo(() => resolve(target, rows.unfolded), [target, rows.unfolded]);
   const { turnId, rowKey, itemKey, isWork, nth = 0, words = '' } = match ?? {};
 
+  const findItem = useEffectEvent(() => view.current?.querySelector(`[data-item="${CSS.escape(itemKey ?? '')}"]`));
+
+  /** Gives the range of the match itself. */
+  const mark = useEffectEvent((): Range | undefined => {
+    if (words === '' || !view.current) return undefined;
+    const item = findItem();
+    const ranges = item ? rangesIn(item, words) : [];
+    const current = ranges[nth] ?? ranges.at(-1);
+    CSS.highlights.set('found', new Highlight(...rangesIn(view.current, words)));
+    CSS.highlights.set('found-current', new Highlight(...(current ? [current] : [])));
+    return current;
+  });
+
   const show = useEffectEvent((): void => {
-    const item = view.current?.querySelector(`[data-item="${CSS.escape(itemKey ?? '')}"]`);
+    const item = findItem();
     scroller.hold();
     if (!item || !view.current) return scroller.goToRow(indexOfRow(rows, rowKey ?? ''));
-    const ranges = words === '' ? [] : rangesIn(item, words);
-    const current = ranges[nth] ?? ranges.at(-1);
-    CSS.highlights.set('found', new Highlight(...(words === '' ? [] : rangesIn(view.current, words))));
-    CSS.highlights.set('found-current', new Highlight(...(current ? [current] : [])));
+    const current = mark();
     if (!current) return item.scrollIntoView({ block: 'center' });
     // Output scrolls within its card, and the card within the transcript.
     for (let box = current.endContainer.parentElement; box && view.current.contains(box); box = box.parentElement) {
@@ -53,20 +63,37 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, scrol
   });
 
   useEffect(() => {
-    if (turnId === undefined || itemKey === undefined) return undefined;
+    if (turnId === undefined || itemKey === undefined || !view.current) return undefined;
     if (isWork) showWork(chat, turnId, 0);
     // With no words to show, a turn's first item is only scrolled to.
     if (words !== '') setExpanded(chat.getState().id, itemKey, true);
     setFound(chat, { itemKey, words });
-    let frames = 0;
-    let request = requestAnimationFrame(function again() {
-      show();
-      if (++frames < SETTLING_FRAMES) request = requestAnimationFrame(again);
+
+    let request = 0;
+    const settle = (frames: number): void => {
+      cancelAnimationFrame(request);
+      request = requestAnimationFrame(() => {
+        show();
+        if (frames > 1) settle(frames - 1);
+      });
+    };
+    settle(SETTLING_FRAMES);
+    // A step's content comes later than the step, and colouring replaces the text that was marked.
+    let load: 'none' | 'waiting' | 'done' = 'none';
+    const changes = new MutationObserver(() => {
+      mark();
+      const isBusy = Boolean(findItem()?.querySelector('[aria-busy=true]'));
+      if (load === 'none' && isBusy) load = 'waiting';
+      if (load !== 'waiting' || isBusy) return;
+      load = 'done';
+      settle(SETTLING_FRAMES);
     });
+    changes.observe(view.current, { subtree: true, childList: true, attributeFilter: ['aria-busy'] });
     return () => {
       cancelAnimationFrame(request);
+      changes.disconnect();
       CSS.highlights.clear();
       setFound(chat, null);
     };
-  }, [chat, target, turnId, itemKey, isWork, nth, words]);
+  }, [chat, view, target, turnId, itemKey, isWork, nth, words]);
 }
