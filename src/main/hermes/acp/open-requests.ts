@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
 import type { Answers, PermissionRequest } from '#shared/chat';
 import type { AgentEvent } from './agent-event';
+import { withPatchesSplit } from './patch-files';
 import type { Form, Reply } from './questions';
 
 /** What tells that the agent has stopped waiting, since Hermes itself sends no word of it. */
@@ -43,7 +44,7 @@ export class OpenRequests {
     const { promise, resolve } = Promise.withResolvers<RequestPermissionResponse>();
     this.#open.set(request.id, { ...ties, callId: request.callId, respond: resolve });
     this.#onTakenBack(request.id, signal, () => resolve(CANCELLED), request.expiresAt);
-    this.emit({ type: 'permission', request });
+    this.emit({ type: 'permission', request: withPatchesSplit(request) });
     return promise;
   }
 
