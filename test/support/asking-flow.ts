@@ -30,6 +30,7 @@ export async function answerEverything(app: Window, secrets: string[], look: (na
   await expect(app.sheet).toContainText(/A subagent asks to run a command[^]*Clear the build folder[^]*rm -rf/);
   await expect(app.button('Stop')).toBeHidden();
   await expect(app.sheet.getByRole('timer')).toBeHidden();
+  await expect(app.transcript).toContainText('Waiting for you');
   await look('subagent');
   await app.sheet.getByRole('button', { name: 'Allow once' }).click();
   await expect(app.sheet).toBeHidden();

@@ -47,7 +47,7 @@ function parse(diff: FileDiff): ParsedDiff {
     return { hunks, lines, ...count(lines) };
   }
   const lines = compare(diff.oldText, diff.newText);
-  if (!('isFragment' in diff && diff.isFragment)) numberLines(lines, 1, 1);
+  if (!diff.isFragment) numberLines(lines, 1, 1);
   return { hunks: cutIntoHunks(lines), lines, ...count(lines) };
 }
 

@@ -4,6 +4,7 @@ import { endingNote, firstPages, hasMixedEndings, runsOf, sideOf } from '#render
 import { parseDiff } from '#renderer/output/diff-lines';
 import { changedWords } from '#renderer/output/diff-words';
 import type { FileDiff } from '#shared/transcript/model';
+import { replay } from '../../support/recording';
 
 const texts = (oldText: string, newText: string) => ({ path: 'a.js', oldText, newText });
 const numbered = (count: number, word = 'line') =>
@@ -42,6 +43,11 @@ test('a whole file has both numbers, three lines around a change, and its change
     '14|13| line 14',
     '15|14| line 15',
   ]);
+});
+
+test("Hermes's recorded request for an edit is drawn with its numbers", async () => {
+  const { requests } = await replay('0.18.2/edits');
+  expect(requests[0]!.diffs.flatMap(drawn)).toEqual(['1|1| alpha', '2||-beta', '|2|+BETA', '3|3| gamma']);
 });
 
 test('a fragment has no numbers, and a line added after its last leaves that one unchanged', () => {
@@ -84,9 +90,9 @@ test('a patch of several files has no numbers, and hides nothing that it does', 
   expect(drawn({ path: 'a, b', patch })).toEqual(['Update File: a', 'def f', '||-x', '||+y', 'Delete File: b']);
 });
 
-test('the lines of each side are that side, whatever the texts', () => {
+test('the lines of each side are that side, whatever the texts', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n', '\r\n', '\r', '😀') }).map((t) => `${t}\n`);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const { lines } = parseDiff(texts(before, after));
       const words = changedWords(lines);
