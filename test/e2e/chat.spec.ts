@@ -40,6 +40,8 @@ test('tool cards tell how each call went, also where only the database knows', a
   await expect(app.card('EXECUTE ls')).toContainText('Failed, exit 2');
   await expect(app.transcript).toContainText('4 steps · 1 failed');
   await app.card('READ notes.txt').getByRole('button').click();
+  await expect(app.card('READ notes.txt')).toContainText('gamma');
+  await app.button('Raw').click();
   await expect(app.card('READ notes.txt')).toContainText(/"path": "notes.txt"[^]*gamma/);
   await app.card('EXECUTE echo ok').getByRole('button').click();
   await expect(app.card('EXECUTE echo ok').locator('.ansi span')).toHaveAttribute('style', /--good/);

@@ -29,6 +29,7 @@ test('the inspector shows what Hermes reported, and nothing that it did not', as
   await app.dialog.getByLabel('Tool calls').selectOption('card');
   await app.button('Close').click();
   await app.card('READ notes.txt').getByRole('button').click();
+  await app.inspector.getByRole('button', { name: 'Raw' }).click();
   await expect(app.inspector.getByRole('region', { name: 'Tool call' })).toContainText(/read_file[^]*"path"[^]*gamma/);
   await app.resize(1200, 500);
   await app.inspector.getByRole('button', { name: '#plan' }).click();

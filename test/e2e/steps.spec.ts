@@ -13,7 +13,7 @@ test('a running step shows its last lines, which a stop keeps; turns and the cha
   await expect(app.transcript.getByText('~$0.0038', { exact: true })).toBeVisible();
   await step.getByRole('button').press('Enter');
   await expect(step).toContainText('Output so farok suite 1 of 9000');
-  await step.getByRole('button').press('Enter');
+  await step.getByRole('button').first().press('Enter');
   await app.button('Stop').click();
   await expect(step).toContainText(/Stopped.*ok suite \d+ of 9000/);
 

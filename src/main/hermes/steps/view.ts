@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Step } from '#shared/ipc/steps';
 import type { StepBlock } from '#shared/transcript/step-view';
-import { asObject, asText, parseJson } from '../json-text';
+import { asObject, parseJson } from '../json-text';
 import { planInResult } from '../plan';
 import { argumentsOf, usualName } from '../tool-call';
 import { resultFields, type StoredResult } from '../tool-result';
@@ -63,10 +63,7 @@ const lint = z.object({ status: z.literal('error'), output: z.string() });
 /** Hermes checks the syntax of what it has written, and gives one verdict, or one for each file. */
 function editView({ result }: Facts): StepBlock[] {
   const verdicts = [result.lint, ...Object.values(asObject(result.lint) ?? {})];
-  return [
-    ...verdicts.flatMap((verdict) => textBlock(lint.safeParse(verdict).data?.output, 'Problems that Hermes found')),
-    ...textBlock(asText(result._warning) || asText(result.warning), 'Warning'),
-  ];
+  return verdicts.flatMap((verdict) => textBlock(lint.safeParse(verdict).data?.output, 'Problems that Hermes found'));
 }
 
 function planView(facts: Facts): StepBlock[] {
