@@ -48,8 +48,6 @@ export interface ToolCall {
   output?: string;
   /** The end of what it has printed so far. Its result replaces this, unless it was stopped or this has colours. */
   liveOutput?: string;
-  /** Set where `output` is only what Hermes sent of it, and `result` leads to the whole. */
-  isOutputCut?: boolean;
   wasAllowed?: boolean;
   /** Set where its request can be answered by another client, and outlasts ours. */
   isAskedOfAll?: boolean;

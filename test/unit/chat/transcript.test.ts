@@ -85,7 +85,7 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     const call = ({ view }: Headless) => toolCalls(view.turns[0]!)[0]!;
     await app.ask('Run #loud400');
     const again = await afterLoad(app);
-    expect(call(again)).toMatchObject({ isOutputCut: true, output: expect.not.stringContaining('line 200 of') });
+    expect(call(again)).toMatchObject({ output: expect.not.stringContaining('line 200 of') });
     await again.chat.timeline.loadResults(() => true);
     expect(call(again).output).toMatch(/line 200 of[^]*line 400 of/);
     await again.ask('/reset');

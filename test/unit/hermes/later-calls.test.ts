@@ -23,7 +23,7 @@ test('a live call finds its row by that id, and its cut output leads to the whol
   const live: ToolCall = { type: 'tool', id: 'b', kind: 'execute', title: 'ls', status: 'done', output };
   const seen = { ...stored!.turn, parts: [live, { ...live, id: 'c' }], outcome: { type: 'stopped' } as const };
   const [cut, unanswered] = toolCalls(completeTurn(seen, stored!.turn));
-  expect([cut?.isOutputCut, unanswered?.result]).toEqual([true, undefined]);
+  expect([cut?.output, unanswered?.result]).toEqual([output, undefined]);
   expect(await history.result(cut!.result!, signal)).toEqual({ output: whole, raw: whole });
 });
 

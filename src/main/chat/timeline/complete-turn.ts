@@ -161,7 +161,8 @@ function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
   // Some tools are reported as done with no output, whatever came of them.
   const isBlank = live.output === '' && live.exitCode === undefined;
   const wireLeftItOpen = isBlank || isOpen(live.status) || live.status === 'unreported' || live.status === 'stopped';
-  const isCut = stored.result !== undefined && (isBlank || isCutOnWire(live.output ?? ''));
+  // For the wire, Hermes words anew what any tool but a command gave, and may leave out most of it.
+  const isCut = isBlank || live.kind !== 'execute' || isCutOnWire(live.output ?? '');
   // A compaction can put a short notice in place of a stored result.
   const whole = isCut && (stored.output?.length ?? 0) > (live.output?.length ?? 0) ? stored.output : undefined;
   const call = {
@@ -171,7 +172,7 @@ function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
     args: stored.args ?? live.args,
     result: stored.result,
     status: wireLeftItOpen && live.status !== 'waiting' ? nextStatus(live, stored.status) : live.status,
-    ...(isCut && { output: whole ?? live.output, isOutputCut: stored.output === undefined }),
+    ...(whole !== undefined && { output: whole }),
   };
   return isDeepStrictEqual(call, live) ? live : call;
 }

@@ -142,7 +142,7 @@ function isUnsent({ state }: TurnRecord): boolean {
 function storable(turn: Turn): Turn {
   const parts = turn.parts.map((part): Part => {
     if (part.type !== 'tool') return part;
-    const { result: _result, isOutputCut: _isOutputCut, ...call } = part;
+    const { result: _result, ...call } = part;
     return call;
   });
   return { ...turn, parts };
