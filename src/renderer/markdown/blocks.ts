@@ -80,10 +80,10 @@ class Splitter {
       const offset = starts[count]?.offset ?? (starts.length === 0 ? window.lastIndexOf('\n') + 1 : 0);
       this.#settle(blocks.splice(0, count), offset);
       if (fenceAt >= 0) return this.#openFence();
-      if (offset === 0 && starts[0] && this.#takeRuns(starts[0])) return null;
+      if (offset > 0 || (starts[0] && this.#takeRuns(starts[0]))) return null;
       if (size >= tail.length) return blocks;
-      this.#isOversized = offset === 0 && size === MAX_BLOCK_CHARS;
-      if (offset > 0 || this.#isOversized) return null;
+      this.#isOversized = size === MAX_BLOCK_CHARS;
+      if (this.#isOversized) return null;
     }
   }
 

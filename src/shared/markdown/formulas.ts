@@ -136,7 +136,7 @@ function block(type: TokenType, measure: Measure): Construct {
         return ok(code);
       };
       const betweenLines: State = (code) => {
-        if (code === null || this.now().offset >= end) return finish(code);
+        if (code === null || (endsLine(code) && this.now().offset >= end)) return finish(code);
         if (endsLine(code)) return effects.attempt(nextLine, betweenLines, finish)(code);
         effects.enter('spanLine');
         return inLine(code);

@@ -39,7 +39,10 @@ const BLOCKS = new Set<TokenType>([
 ]);
 
 /** Whether a block depends on the one just above it: a table, for one, is more of a paragraph until its second line. */
-function dependsOn(type: TokenType, above: TokenType): boolean {
+function dependsOn(type: TokenType, above: TokenType, isAdjacent: boolean): boolean {
+  // Right after a list or quote, the parser wrongly makes two blocks of one run of indented code.
+  if (type === 'codeIndented') return above === type;
+  if (!isAdjacent) return false;
   if (type === 'blockFormula' || type === 'unfinishedFormula') return CONTINUED_BY_TEXT.has(above);
   return above === 'content' && (type === 'table' || type === 'setextHeading' || type === 'content');
 }
@@ -49,7 +52,7 @@ const WHOLE_LINE = /[^\n]*\n/y;
 const TABLE_HEAD = /[|\p{L}][^\n]*\n[^\n]*\n/uy;
 const DECIDED_LINE = /\p{L}|[^\n]*\n/uy;
 
-/** Runs only the first stage of the parser, which finds the blocks and leaves their prose unread. */
+/** Runs only the first stage of the parser, which finds the blocks and leaves their prose unread. It may stop early, at a final start. */
 export function blockStarts(text: string): BlockStart[] {
   const source = withoutDeepNesting(text).replace(/^\uFEFF/, 'x');
   const parser = parse({ extensions: [...GFM_BLOCKS, formulas(source), unfinishedFormulas(source)] });
@@ -65,12 +68,13 @@ export function blockStarts(text: string): BlockStart[] {
     const lineStart = (): number => source.lastIndexOf('\n', start.offset - 1) + 1;
     if (depth === 1 && BLOCKS.has(type)) {
       const offset = lineStart();
-      // Right after a list or quote, the parser wrongly makes two blocks of one run of indented code.
-      const isSplitCode = type === 'codeIndented' && previous === type;
-      const joins =
-        isSplitCode || (previous && dependsOn(type, previous) && !matchAt(AFTER_BLANK_LINE, source, offset));
+      const isAdjacent = offset === starts.at(-1)?.offset || !matchAt(AFTER_BLANK_LINE, source, offset);
       const isFinal = matchAt(DECIDED_LINE, source, offset) !== null;
-      if (!joins) starts.push({ offset, isFence: type === 'codeFenced', isFinal, items: [], head: '' });
+      if (!previous || !dependsOn(type, previous, isAdjacent)) {
+        starts.push({ offset, isFence: type === 'codeFenced', isFinal, items: [], head: '' });
+        // After indented code the parser wrongly takes `2. item` for a paragraph, so the caller starts it afresh.
+        if (previous === 'codeIndented') break;
+      }
       const block = starts.at(-1);
       if (block && type === 'table') block.head = matchAt(TABLE_HEAD, source, offset)?.[0] ?? '';
       previous = type;

@@ -128,7 +128,7 @@ describe('for texts made of pieces at random', () => {
   });
 
   test.for([
-    ['', ['- ', '- ', ' - ', '- [x] ', '  - ', '  ', '\n- ', '-\n  ', '- ```\n  ', '- > [!TIP]\n  > ']],
+    ['', ['- ', '- ', ' - ', '- [x] ', '  - ', '  ', '\n- ', '-\n  ', '- ```\n  - a\n\n  ```\n  ', '- > [!TIP]\n  > ']],
     ['7. a\n', ['1. ', '1. ', '12. ', '   - ', '1. $$\n   x\n   $$\n   ', '1. [b]: /c\n   [b] ']],
     ['Above\n| a | b |\n| -: | - |\n', ['| ', '| a | ', 'a | b | ', '']],
   ] as const)('a long list or table, parsed in runs, is the same as in one parse: %#', async ([start, marks]) => {
@@ -153,6 +153,8 @@ describe('for texts made of pieces at random', () => {
     // One block with no scope has no footer, and hides a definition that reads as a sentence.
     const lines = LINES.filter((line) => !['a[^1]', '[b]: word', '[a]:'].includes(line));
     const property = fc.property(joined(lines, 12), (text) => {
+      // One parse gets these wrong: a list just after indented code.
+      fc.pre(!/(?: {4}c|\td)\s+(?:2\.|-\s)/.test(text));
       expect(html(whole(text))).toBe(html([{ source: text.replaceAll('\r', '') }]));
     });
     return fc.assert(property, options);

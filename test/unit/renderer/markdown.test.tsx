@@ -121,6 +121,7 @@ describe('formulas', () => {
 
   test.for([
     [`$$${SQUARE}$$`, formula('block', SQUARE)],
+    ['- $$\n\tx\n\t$$', `<ul><li>${formula('block', 'x')}</li></ul>`],
     ['$$x$$.', formula('block', 'x.')],
     ['\\[ x \\]', formula('block', 'x')],
     ['$x^2$', `<p>${formula('inline', 'x^2')}</p>`],
@@ -178,7 +179,8 @@ describe('code', () => {
   });
 });
 
-test('indented code after a list is one block', () => {
+test('indented code after a list is one block, and a list after it is one list', () => {
+  expect(drawn('    a\n2. b\n\n   c')).toBe('<pre>a</pre><ol start="2"><li><p>b</p><p>c</p></li></ol>');
   expect(drawn(' 1.  a\n\n    b\n    c')).toBe('<ol><li>a</li></ol><pre>b⏎c</pre>');
 });
 
