@@ -1,4 +1,4 @@
-import { parseMarkdown } from '#shared/markdown/parse';
+import { decodeString } from 'micromark-util-decode-string';
 import type { Block } from './block';
 
 const PIECE_LINES = 40;
@@ -22,11 +22,10 @@ export class Fence {
   #rest = '';
 
   constructor(openingLine: string) {
-    const [, indent = '', marks = ''] = /^( *)(`+|~+)/.exec(openingLine) ?? [];
-    const [code] = parseMarkdown(openingLine).children;
+    const [, indent = '', marks = '', language = ''] = /^( *)(`+|~+)\s*(\S*)/.exec(openingLine) ?? [];
     this.#closing = new RegExp(`(?<=^|\\n) {0,3}${marks}+[ \\t]*(?:\\n|$)`);
     this.#indent = indent.length;
-    this.#language = (code?.type === 'code' && code.lang) || '';
+    this.#language = decodeString(language);
   }
 
   /** Gives the pieces that cannot change any more, how much of the text they took, and the piece that still can. */
