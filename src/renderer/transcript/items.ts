@@ -1,7 +1,7 @@
 import type { Part, ToolCall, Turn } from '#shared/transcript/model';
 import { type Block, createSplitter } from '../markdown/blocks';
 import { partKey } from './part-key';
-import { canFold, markWork, sharesLine } from './turn-work';
+import { canFold, markShared, markWork } from './turn-work';
 
 type Content =
   | { type: 'part'; part: Part }
@@ -39,6 +39,7 @@ interface Options {
 export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options): Item[] {
   const { id, parts, outcome } = turn;
   const work = asLines && canFold(turn) ? markWork(turn) : [];
+  const shared = markShared(parts);
   const items: Item[] = [];
   let run: ToolCall[] = [];
   let slot = 0;
@@ -48,7 +49,7 @@ export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options): I
       items.push({ ...content, key: key + suffix, at, slot, isWork: work[at] ?? false });
     };
     if (part.type === 'tool') {
-      if (asLines ? sharesLine(parts, at) : parts[at - 1]?.type === 'tool') run.push(part);
+      if (asLines ? shared[at] : parts[at - 1]?.type === 'tool') run.push(part);
       else add(':run', { type: asLines ? 'line' : 'group', calls: (run = [part]) });
       if (!asLines) add('', { type: 'part', part });
       slot++;

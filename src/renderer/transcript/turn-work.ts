@@ -6,6 +6,7 @@ export const FOLDED = Infinity;
 
 const MIN_STEPS_TO_FOLD = 3;
 const RECENT_LINES = 6;
+const MAX_STEPS_A_LINE = 5;
 
 /** Words between steps that are longer than this are more than a remark, and stay in view. */
 const REMARK_CHARS = 500;
@@ -52,24 +53,29 @@ export function markWork({ parts, outcome }: Turn): boolean[] {
   });
 }
 
-function isGlance(part: Part | undefined): boolean {
+function isGlance(part: Part): boolean {
   return (
-    part?.type === 'tool' &&
+    part.type === 'tool' &&
     (part.kind === 'read' || part.kind === 'search') &&
     (part.status === 'done' || part.status === 'running')
   );
 }
 
-/** Neighbouring reads and searches share a line, unless one has an outcome to tell. */
-export function sharesLine(parts: Part[], index: number): boolean {
-  return isGlance(parts[index]) && isGlance(parts[index - 1]);
+/** For each part, whether it joins the line before. Reads and searches do, unless one has an outcome to tell. */
+export function markShared(parts: Part[]): boolean[] {
+  let onLine = 0;
+  return parts.map((part) => {
+    onLine = isGlance(part) ? (onLine % MAX_STEPS_A_LINE) + 1 : 0;
+    return onLine > 1;
+  });
 }
 
 /** The first part of the work that shows while the reader does nothing: its last few lines, and at the end none. */
 export function shownByDefault(turn: Turn): number {
   if (!canFold(turn)) return 0;
   if (turn.outcome.type !== 'running') return FOLDED;
-  const lines = markWork(turn).flatMap((isWork, index) => (isWork && !sharesLine(turn.parts, index) ? index : []));
+  const shared = markShared(turn.parts);
+  const lines = markWork(turn).flatMap((isWork, index) => (isWork && !shared[index] ? index : []));
   const from = lines.at(-RECENT_LINES) ?? 0;
   return from > turn.parts.findIndex(({ type }) => type === 'tool') ? from : 0;
 }

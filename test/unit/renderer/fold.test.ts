@@ -74,6 +74,11 @@ test('neighbouring reads and searches share a line, and one that failed has its 
   expect(shown(turn, 0)).toEqual(['a, b', 'c', 'd, e']);
 });
 
+test('of a long run of reads, too, only the last lines show', () => {
+  const lines = shown(running(...steps(92).map((call) => ({ ...call, kind: 'read' as const }))));
+  expect([lines.length, ...lines.slice(-2)]).toEqual([6, 'c86, c87, c88, c89, c90', 'c91, c92']);
+});
+
 test('the answer is in the same row while the turn runs, once it has folded, and when it is opened', () => {
   const parts = [...steps(20), text('The answer')];
   const builder = new RowBuilder(true);
