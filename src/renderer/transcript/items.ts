@@ -23,8 +23,11 @@ export type Item = Content & {
   isWork: boolean;
 };
 
-/** By the index of a text part. Each remembers its blocks, so that a chunk costs only the last. */
-export type Splitters = Map<number, (text: string) => readonly Block[]>;
+/** By the index of a text part. Each remembers its blocks, so that a chunk costs only the last block of the last part. */
+export type Splitters = Map<
+  number,
+  { split: (text: string) => readonly Block[]; text: string; blocks: readonly Block[] }
+>;
 
 /** Shorter stored text is split into blocks only when it is drawn, which keeps opening a chat cheap. */
 const SPLIT_FROM_CHARS = 4000;
@@ -58,15 +61,22 @@ export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options): I
       slot++;
     } else {
       const isStreaming = outcome.type === 'running' && at === parts.length - 1;
-      const split = splitters.get(at) ?? createSplitter();
-      splitters.set(at, split);
-      split(part.text).forEach((block, place, { length }) => {
+      blocksOf(part.text, at, splitters).forEach((block, place, { length }) => {
         add(`:${place}`, { type: 'block', block, open: isStreaming && place === length - 1 });
         slot++;
       });
     }
   });
   return items;
+}
+
+function blocksOf(text: string, at: number, splitters: Splitters): readonly Block[] {
+  const known = splitters.get(at);
+  if (known?.text === text) return known.blocks;
+  const split = known?.split ?? createSplitter();
+  const blocks = split(text);
+  splitters.set(at, { split, text, blocks });
+  return blocks;
 }
 
 export function isSameItem(a: Item, b: Item | undefined): boolean {
