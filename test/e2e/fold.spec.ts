@@ -50,6 +50,14 @@ test('a running turn shows its last steps, counts what is above them, and folds 
   await expect(app.card('EXECUTE')).toHaveCount(0);
 });
 
+test('the keyboard goes on from the earlier steps to the first of them', async ({ world, app }) => {
+  await startJob(world, app);
+  await app.button('2 earlier steps · 1 failed').press('Enter');
+  await expect(app.button(/^Working for/)).toBeFocused();
+  await app.page.keyboard.press('Tab');
+  await expect(app.card('EXECUTE broken').getByRole('button')).toBeFocused();
+});
+
 const READERS: Record<string, (app: Window) => Promise<void>> = {
   'opened a step': async (app) => {
     await app.card('EXECUTE early3').getByRole('button').click();

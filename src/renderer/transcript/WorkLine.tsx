@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { Fragment, type MouseEvent, type ReactNode } from 'react';
+import { Fragment, type MouseEvent, type ReactNode, useRef } from 'react';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { formatElapsed, useNow } from '../ui/clock';
 import { setExpanded } from './expanded';
@@ -13,6 +13,7 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
   const chat = useChatStore();
   const chatId = useChat(({ id }) => id);
   const { since, durationMs, isOpen, earlier } = summary;
+  const line = useRef<HTMLButtonElement>(null);
   const showSteps = (callIds: string[]): void => {
     const keys = callIds.map((id) => callKey(turnId, id));
     for (const key of keys) setExpanded(chatId, key, true);
@@ -21,6 +22,7 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
   return (
     <>
       <button
+        ref={line}
         type="button"
         className="work-line"
         aria-expanded={isOpen}
@@ -34,7 +36,8 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
         </span>
       </button>
       {earlier.steps > 0 && (
-        <div data-work>
+        // A click takes this button away, and the focus would go with it.
+        <div data-work onClickCapture={() => line.current?.focus({ preventScroll: true })}>
           <button type="button" className="earlier-steps" onClick={() => showWork(chat, turnId, 0)}>
             {earlier.steps} earlier {earlier.steps === 1 ? 'step' : 'steps'}
             <Troubles tally={earlier} onPick={showSteps} />
