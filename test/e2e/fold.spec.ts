@@ -103,6 +103,17 @@ test('Find and the search of all chats open the fold and the step that they land
   await expect(app.transcript.getByText('Let me look')).toBeInViewport();
 });
 
+test('in a narrow window, the first name of a shared line has the whole width', async ({ app }) => {
+  await app.ask('Check #tools', 'three lines');
+  await app.button('Settings').click();
+  await app.dialog.getByLabel('Chat font size').selectOption('130');
+  await app.button('Close').click();
+  await app.resize(480, 700);
+  await app.unfold();
+  const name = app.card('READ notes.txt').locator('code');
+  expect(await name.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+});
+
 test('full cards are a setting, with their pill and no fold', async ({ app }) => {
   await app.ask('Check #tools', 'three lines');
   await app.button('Settings').click();
