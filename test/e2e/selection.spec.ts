@@ -64,6 +64,12 @@ test.describe('in a reply of 150 paragraphs', () => {
     await app.transcript.press('Control+a');
     expect((await copiedLines(app)).slice(0, 151)).toEqual(['Write', ...PARAGRAPHS]);
   });
+
+  test('Select all works on a Persian keyboard', async ({ app }) => {
+    await app.transcript.focus();
+    await app.transcript.dispatchEvent('keydown', { key: 'ش', code: 'KeyA', ctrlKey: true });
+    expect((await copiedLines(app)).slice(0, 151)).toEqual(['Write', ...PARAGRAPHS]);
+  });
 });
 
 test('a selection in the paragraph that is being written stays as it was made', async ({ world, app }) => {
@@ -75,6 +81,13 @@ test('a selection in the paragraph that is being written stays as it was made', 
   world.release('rest');
   await app.finished('You said: Queued');
   expect(await copiedLines(app)).toEqual(['remember']);
+});
+
+test('steps are copied without the words that only a screen reader gets', async ({ app }) => {
+  await app.ask('Check #tools', 'three lines');
+  await app.unfold();
+  await app.transcript.press('Control+a');
+  expect((await copiedLines(app)).join(' ')).toMatch(/READ notes.txt SEARCH beta EXECUTE echo ok EXECUTE ls/);
 });
 
 test('a drag through a long code block copies it exactly', async ({ world, app }) => {

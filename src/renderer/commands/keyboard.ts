@@ -19,13 +19,14 @@ export function shortcutOf(command: CommandId): string {
   return keysLabel(COMMANDS.find(({ id }) => id === command)?.keys ?? '');
 }
 
+/** By the letter on Latin layouts, and by the key's place on others. */
+export function keyName({ key, code }: Pick<KeyboardEvent, 'key' | 'code'>): string {
+  return /^[a-z]$/i.test(key) ? key.toUpperCase() : (PUNCTUATION[code] ?? code.replace('Key', ''));
+}
+
 export function commandFor(event: KeyboardEvent): CommandId | undefined {
   if (event.altKey || !(event.ctrlKey || event.metaKey) || isComposing(event)) return undefined;
-  // By the letter on Latin layouts, and by the key's place on others.
-  const key = /^[a-z]$/i.test(event.key)
-    ? event.key.toUpperCase()
-    : (PUNCTUATION[event.code] ?? event.code.replace('Key', ''));
-  const pressed = [event.metaKey && 'Cmd', event.ctrlKey && 'Ctrl', event.shiftKey && 'Shift', key]
+  const pressed = [event.metaKey && 'Cmd', event.ctrlKey && 'Ctrl', event.shiftKey && 'Shift', keyName(event)]
     .filter(Boolean)
     .join('+');
   return COMMANDS.find(({ keys }) => keys && onThisPlatform(keys) === pressed)?.id;
