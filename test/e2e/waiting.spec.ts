@@ -72,6 +72,20 @@ test('a request under the terminal or a side pane has a notice that uncovers it'
   await expect(noticeIn(app)).toBeHidden();
 });
 
+test('the notice does not move what is being read', async ({ world, app }) => {
+  world.faults({ turns: { Go: [{ until: 'ask' }, edit('a.js', 'a', 'b'), { until: 'never' }] } });
+  await app.send('Go');
+  await app.button('New chat').click();
+  await app.ask('#long3', 'THE END');
+  await app.transcript.evaluate((view) => view.scrollTo(0, 200));
+  await expect(app.button('Jump to latest')).toBeVisible();
+  const top = async () => (await app.transcript.getByText('Part 1').boundingBox())!.y;
+  const before = await top();
+  world.release('ask');
+  await expect(noticeIn(app)).toBeVisible();
+  await expect.poll(async () => Math.abs((await top()) - before)).toBeLessThan(1);
+});
+
 for (const theme of ['light', 'dark']) {
   test(`a diff is highlighted, copies as code, fills the pane and passes axe, ${theme}`, async ({
     world,

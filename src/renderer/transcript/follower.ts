@@ -8,6 +8,7 @@ export class Follower {
   #following = true;
   #expectedTop = 0;
   #sizes = '';
+  #edge: number | null = null;
   #isDragged = false;
   #touchedAt = -Infinity;
   #view: HTMLElement | null = null;
@@ -35,7 +36,10 @@ export class Follower {
       options,
     );
     for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => this.#release(), options);
-    const sizes = new ResizeObserver(() => this.keepUp());
+    const sizes = new ResizeObserver(() => {
+      this.#keepStill(view);
+      this.keepUp();
+    });
     for (const element of [view, ...view.children]) sizes.observe(element);
     return () => {
       stop.abort();
@@ -80,6 +84,15 @@ export class Follower {
   /** Goes to a message that was just sent, unless it came from the queue while the reader drags. */
   showSent(): void {
     if (!this.#isDragged) this.jumpToEnd();
+  }
+
+  /** A notice that comes or goes above the view moves its upper edge, and must not move what is being read. */
+  #keepStill(view: HTMLElement): void {
+    const { top, height } = view.getBoundingClientRect();
+    if (height === 0) return;
+    const moved = top - (this.#edge ?? top);
+    this.#edge = top;
+    if (moved !== 0) this.ownScroll(() => view.scrollBy(0, moved));
   }
 
   #release(): void {
