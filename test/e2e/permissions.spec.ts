@@ -120,6 +120,15 @@ test('a status update removes no request, and Stop cancels all of them', async (
   await expect(app.sheet).toBeHidden();
 });
 
+test('a double click does not confirm a lasting choice', async ({ world, app }) => {
+  await app.send('Clean #risky');
+  // At its upper edge, the button is still under the pointer once the hint has pushed it up.
+  await app.sheet.getByRole('button', { name: 'Allow for session' }).dblclick({ position: { x: 40, y: 2 } });
+  await app.page.keyboard.press('2');
+  await app.finished('build folder');
+  expect(answers(world)).toEqual(['deny selected']);
+});
+
 const reasonIn = ({ sheet }: Window) => sheet.getByRole('textbox', { name: 'Reason for denying' });
 
 test('1 allows once and 2 denies, for a command as for an edit', async ({ world, app }) => {

@@ -15,6 +15,7 @@ import { attempt } from '../ui/toast-store';
 import { TEXT_ANSWER, useAnswerKeys, useFocusReturn } from './answer-keys';
 import { useHoldsKeys } from './key-holder';
 import { numberOptions } from './option-numbers';
+import { dropSecondClick } from './second-click';
 import { SheetFrame } from './SheetFrame';
 import { useVerdict } from './use-verdict';
 
@@ -51,6 +52,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
 
   const choose = (option: PermissionOption | undefined): void => {
     if (!option || expired) return;
+    dropSecondClick();
     if (option.lasting && confirming?.id !== option.id) setConfirming(option);
     else verdict.send(option);
   };

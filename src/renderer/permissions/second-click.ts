@@ -1,4 +1,4 @@
-/** The second half of a double click would land on the question or permission request that takes this one's place. */
+/** The second half of a double click would confirm a lasting choice, or answer what takes this sheet's place. */
 export function dropSecondClick(): void {
   addEventListener('click', dropIfSecond, { capture: true, once: true });
 }

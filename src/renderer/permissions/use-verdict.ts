@@ -4,7 +4,6 @@ import { useChat } from '../chat/chat-store';
 import { saveAnswerDraft, useAnswerDraft } from '../questions/answer-drafts';
 import { EMPTY_ENTRY } from '../questions/answers';
 import { attempt } from '../ui/toast-store';
-import { dropSecondClick } from './second-click';
 
 interface Verdict {
   /** Why the user denies, as far as they have typed it. */
@@ -23,7 +22,6 @@ export function useVerdict({ id: requestId }: PermissionRequest): Verdict {
   };
   const send = ({ id: optionId, allows }: PermissionOption): void => {
     if (draft.isSent) return;
-    dropSecondClick();
     const reason = (!allows && typed.trim()) || undefined;
     if (reason) saveAnswerDraft({ ...draft, isSent: true });
     attempt(
