@@ -103,6 +103,20 @@ test('Find and the search of all chats open the fold and the step that they land
   await expect(app.transcript.getByText('Let me look')).toBeInViewport();
 });
 
+test('Find stays at its match when a later one streams in', async ({ world, app }) => {
+  const passage = (word: string) => ({ say: `Needle ${word}\n\n${'Hay\n\n'.repeat(40)}` });
+  world.faults({ turns: { Go: [passage('one'), { until: 'more' }, passage('two')] } });
+  await app.send('Go');
+  await app.page.keyboard.press('Control+f');
+  await app.page.getByRole('textbox', { name: 'Find in chat' }).fill('needle');
+  await expect(app.page.getByText('1 of 1')).toBeVisible();
+  world.release('more');
+  await expect(app.page.getByText('1 of 2')).toBeVisible();
+  await expect(app.transcript.getByText('Needle one')).toBeInViewport();
+  await app.button('Later match').click();
+  await expect(app.transcript.getByText('Needle two')).toBeInViewport();
+});
+
 test('in a narrow window, the first name of a shared line has the whole width', async ({ app }) => {
   await app.ask('Check #tools', 'three lines');
   await app.button('Settings').click();

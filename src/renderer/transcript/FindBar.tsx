@@ -6,7 +6,7 @@ import { callSessions } from '../sessions/session-store';
 import { IconButton } from '../ui/IconButton';
 import { isComposing } from '../ui/keys';
 import { useAnswer } from '../ui/use-answer';
-import { closeFind, findFieldId, setTarget } from './find-store';
+import { closeFind, findFieldId, type Match, setTarget } from './find-store';
 import { matchesIn } from './matches';
 import type { Rows } from './use-rows';
 
@@ -17,7 +17,8 @@ export function FindBar({ rows: { unfolded } }: { rows: Rows }): ReactNode {
   const chat = useChatStore();
   const chatId = useChat((view) => view.id);
   const [text, setText] = useState('');
-  const [fromEnd, setFromEnd] = useState(0);
+  const isRunning = useChat((view) => view.open !== null);
+  const [picked, setPicked] = useState<Match>();
   const { failure, isStale } = useAnswer(
     text,
     async () => text && callSessions('sessions.loadMatches', { chatId, text }),
@@ -27,14 +28,17 @@ export function FindBar({ rows: { unfolded } }: { rows: Rows }): ReactNode {
     () => (text === '' || isStale ? [] : unfolded().flatMap((row) => matchesIn(row, text))),
     [unfolded, text, isStale],
   );
-  const place = matches.length - 1 - Math.min(fromEnd, matches.length - 1);
+  const kept = matches.findIndex((match) => match.itemKey === picked?.itemKey && match.nth === picked.nth);
+  const place = kept === -1 ? matches.length - 1 : kept;
+  // A later match that streams in must not take the reader from this one.
+  if (isRunning && kept === -1 && place >= 0) setPicked(matches[place]);
   // Each streamed chunk makes the matches anew, and must not scroll to the same one again.
   const { turnId, rowKey, itemKey, isWork = false, nth = 0, words = '' } = matches[place] ?? {};
   useEffect(() => {
     setTarget(chat, turnId && rowKey && itemKey ? { turnId, rowKey, itemKey, isWork, nth, words } : null);
   }, [chat, turnId, rowKey, itemKey, isWork, nth, words]);
 
-  const move = (step: number): void => setFromEnd((fromEnd + step + matches.length) % (matches.length || 1));
+  const move = (step: number): void => setPicked(matches.at((place + step) % matches.length));
   const close = (): void => {
     closeFind(chat);
     focusComposer(chat);
@@ -43,7 +47,7 @@ export function FindBar({ rows: { unfolded } }: { rows: Rows }): ReactNode {
     if (isComposing(event.nativeEvent) || (event.key !== 'Enter' && event.key !== 'Escape')) return;
     event.preventDefault();
     if (event.key === 'Escape') close();
-    else move(event.shiftKey ? -1 : 1);
+    else move(event.shiftKey ? 1 : -1);
   };
   const found = matches.length === 0 ? 'No matches' : `${place + 1} of ${matches.length}`;
   return (
@@ -58,15 +62,15 @@ export function FindBar({ rows: { unfolded } }: { rows: Rows }): ReactNode {
         value={text}
         onChange={({ target }) => {
           setText(target.value);
-          setFromEnd(0);
+          setPicked(undefined);
         }}
         onKeyDown={onKeyDown}
       />
       <span className="quiet figure" aria-live="polite" title={failure?.cause}>
         {text !== '' && (isStale ? 'Searching…' : failure ? `${found} in what is loaded` : found)}
       </span>
-      <IconButton label="Earlier match" icon={ChevronUp} onClick={() => move(1)} />
-      <IconButton label="Later match" icon={ChevronDown} onClick={() => move(-1)} />
+      <IconButton label="Earlier match" icon={ChevronUp} onClick={() => move(-1)} />
+      <IconButton label="Later match" icon={ChevronDown} onClick={() => move(1)} />
       <IconButton label="Close find" icon={X} onClick={close} />
     </search>
   );
