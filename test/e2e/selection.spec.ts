@@ -1,7 +1,8 @@
 import type { Locator } from '@playwright/test';
 import { expect, test, type Window } from '../support/app.ts';
 
-const PARAGRAPHS = Array.from({ length: 150 }, (_, index) => `Paragraph ${index + 1} ends here.`);
+/** Long enough to be spread over rows even if the turn ends before the page has seen it run. */
+const PARAGRAPHS = Array.from({ length: 150 }, (_, index) => `Paragraph ${index + 1} ends right here.`);
 
 async function pointAt({ page }: Window, text: Locator, edge: 'start' | 'end') {
   const { x, y, width, height } = (await text.boundingBox())!;
