@@ -58,6 +58,19 @@ test('the keyboard goes on from the earlier steps to the first of them', async (
   await expect(app.card('EXECUTE broken').getByRole('button')).toBeFocused();
 });
 
+test('the view follows the turn again once an opened step is closed', async ({ world, app }) => {
+  await app.ask('#long3', 'THE END');
+  const finish = await startJob(world, app);
+  const step = app.card('EXECUTE early7');
+  await step.getByRole('button', { expanded: false }).click();
+  await expect(step).toContainText('Output of early7');
+  await expect(app.button('Jump to latest')).toBeVisible();
+  await step.getByRole('button', { expanded: true }).click();
+  await expect(app.button('Jump to latest')).toBeHidden();
+  await finish();
+  await expect(app.transcript.getByText('All over.')).toBeInViewport();
+});
+
 const READERS: Record<string, (app: Window) => Promise<void>> = {
   'opened a step': async (app) => {
     await app.card('EXECUTE early3').getByRole('button').click();

@@ -10,6 +10,7 @@ export class Follower {
   #sizes = '';
   #edge: number | null = null;
   #isDragged = false;
+  #hasClosed = false;
   #touchedAt = -Infinity;
   #view: HTMLElement | null = null;
 
@@ -38,6 +39,9 @@ export class Follower {
     for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => this.#release(), options);
     const sizes = new ResizeObserver(() => {
       this.#keepStill(view);
+      // Only now has the list taken the height that it has without what was closed.
+      if (this.#hasClosed && isAtEnd(placeOf(view))) this.#following = true;
+      this.#hasClosed = false;
       this.keepUp();
     });
     for (const element of [view, ...view.children]) sizes.observe(element);
@@ -69,10 +73,8 @@ export class Follower {
   readonly onDisclosure = (isOpened: boolean): void => {
     // The inspector has things to open, too.
     if (!this.#view?.matches(':focus-within')) return;
-    if (isOpened) return this.hold();
-    requestAnimationFrame(() => {
-      if (this.#view && isAtEnd(placeOf(this.#view))) this.jumpToEnd();
-    });
+    if (isOpened) this.hold();
+    this.#hasClosed = !isOpened;
   };
 
   jumpToEnd(): void {
