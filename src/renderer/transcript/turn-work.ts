@@ -46,10 +46,11 @@ export function markWork({ parts, outcome }: Turn): boolean[] {
   const lastStep = parts.findLastIndex(
     (part) => part.type === 'tool' && (isRunning || !BOOKKEEPING.test(part.name ?? '')),
   );
-  const lastText = parts.findLastIndex(({ type }) => type === 'text');
+  // The last words of a turn that did not get to its end are a remark like the others.
+  const answer = outcome.type === 'done' ? parts.findLastIndex(({ type }) => type === 'text') : -1;
   return parts.map((part, index) => {
     if (part.type !== 'text') return part.type === 'tool' || part.type === 'reasoning';
-    return index < lastStep && part.text.length <= REMARK_CHARS && (isRunning || index !== lastText);
+    return index < lastStep && part.text.length <= REMARK_CHARS && index !== answer;
   });
 }
 

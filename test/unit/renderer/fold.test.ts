@@ -55,6 +55,12 @@ test('an answer that steps follow is not folded away', () => {
   expect(shown(ended(text(essay), ...steps(3), text('Checked.')))).toEqual([essay, 'Checked.']);
 });
 
+test('a turn that was stopped shows no remark as its answer, and keeps the words that it was writing', () => {
+  const stopped = (...parts: Part[]): Turn => ({ ...ended(...parts), outcome: { type: 'stopped' } });
+  expect(shown(stopped(text('Looking.'), ...steps(3)))).toEqual([]);
+  expect(shown(stopped(text('Looking.'), ...steps(3), text('It is')))).toEqual(['It is']);
+});
+
 test('a running turn shows its last lines, and counts the failures and denials above them', () => {
   const turn = running(step('bad', { status: 'failed' }), step('no', { status: 'denied' }), ...steps(7));
   const rows = new RowBuilder(true).rowsOf(turn);
