@@ -84,6 +84,21 @@ test('a selection in the paragraph that is being written stays as it was made', 
   expect(await copiedLines(app)).toEqual(['remember']);
 });
 
+test('a selection outlasts a request that comes and is answered', async ({ world, app }) => {
+  const options = [{ optionId: 'yes', kind: 'allow_once', name: 'Yes' }];
+  const request = { ask: { options, toolCall: { toolCallId: 'a', title: 'rm x' } } };
+  world.faults({ turns: { Go: [{ say: 'Elephants remember' }, { until: 'ask' }, request, { until: 'end' }] } });
+  await app.send('Go');
+  await app.transcript.getByText('Elephants remember').dblclick({ position: { x: 100, y: 8 } });
+  world.release('ask');
+  await expect(app.sheet).toBeFocused();
+  await app.page.keyboard.press('1');
+  await expect(app.sheet).toBeHidden();
+  world.release('end');
+  await app.finished('Elephants');
+  expect(await copiedLines(app)).toEqual(['remember']);
+});
+
 test('steps are copied without the words that only a screen reader gets', async ({ app }) => {
   await app.ask('Check #tools', 'three lines');
   await app.unfold();

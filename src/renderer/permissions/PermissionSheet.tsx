@@ -12,7 +12,7 @@ import { CopyButton } from '../ui/CopyButton';
 import { IconButton } from '../ui/IconButton';
 import { isComposing } from '../ui/keys';
 import { attempt } from '../ui/toast-store';
-import { TEXT_ANSWER, useAnswerKeys, useFocusReturn } from './answer-keys';
+import { returnToComposer, TEXT_ANSWER, useAnswerKeys, useFocusReturn } from './answer-keys';
 import { useHoldsKeys } from './key-holder';
 import { numberOptions } from './option-numbers';
 import { dropSecondClick } from './second-click';
@@ -60,7 +60,7 @@ function Sheet({ request, behind }: { request: PermissionRequest; behind: number
   useAnswerKeys({ sheet, holdsKeys, onDigit: (pressed) => choose(options.find(({ digit }) => digit === pressed)) });
   useFocusReturn(sheet);
   useLayoutEffect(() => {
-    if (expired && sheet.current?.contains(document.activeElement)) focusComposer(chat);
+    if (expired && sheet.current?.contains(document.activeElement)) returnToComposer(chat);
   }, [chat, expired]);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect } from 'react';
 import { Listeners } from '#shared/listeners';
-import { useChat, useChatStore } from '../chat/chat-store';
+import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { useDraft } from '../chat/drafts';
 import { useIsFocused } from '../chat/watched-chats';
 import { composerIds, focusComposer } from '../composer/focus';
@@ -85,11 +85,16 @@ export function useAnswerKeys({ sheet, holdsKeys, onDigit, textField, firstFocus
   }, [chat, sheet, active, composerIsEmpty]);
 }
 
+/** For a sheet that is over. Text that is selected on the page would be lost to the composer's caret. */
+export function returnToComposer(chat: ChatStore): void {
+  if (getSelection()?.isCollapsed !== false) focusComposer(chat);
+}
+
 /** Gives the focus to the composer when a sheet that has it goes away, unless `mayReturn` then says no. */
 export function useFocusReturn(sheet: RefObject<HTMLElement | null>, mayReturn = (): boolean => true): void {
   const chat = useChatStore();
   const giveBack = useEffectEvent(() => {
-    if (document.activeElement === document.body && mayReturn()) focusComposer(chat);
+    if (document.activeElement === document.body && mayReturn()) returnToComposer(chat);
   });
   useLayoutEffect(() => {
     const element = sheet.current;
