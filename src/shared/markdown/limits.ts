@@ -6,7 +6,7 @@ const TOO_DEEP =
 export const MAX_BLOCK_CHARS = 100_000;
 
 /** Nested brackets and emphasis cost the parser the square of their number. */
-const TOO_MANY_OPENERS = /[[(]{200}|(?:[*_]{1,3}[^\s*_]? ?){500}/;
+const TOO_MANY_OPENERS = /[[(]{200}|(?:[*_][^\s*_]? ?){500}/;
 
 export function isBeyondLimits(source: string): boolean {
   return source.length > MAX_BLOCK_CHARS || source.search(TOO_DEEP) >= 0 || TOO_MANY_OPENERS.test(source);

@@ -339,6 +339,11 @@ test.for([
   expect(page).toContain('After</h1>');
 });
 
+test.for(['_', '*'])('a blank or a banner made of %s in a long paragraph is drawn at once', (mark) => {
+  const text = `Name: ${mark.repeat(80)} ${'and more '.repeat(100)}words`;
+  expect(fromSpec(markup(whole(text)))).toBe(paragraph(text));
+});
+
 test('plain text has no Markdown marks', () => {
   expect(plainText('# Hi\n\n**Bold** [link](https://x.y) `a`\n\n- one\n\n```\ncode\n```')).toBe(
     'Hi\nBold link a\none\nCode block.',
