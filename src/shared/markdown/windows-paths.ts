@@ -25,6 +25,7 @@ const FOLDER = [
   String.raw`${NAME} ${NAME}`,
   String.raw`${NAME}(?: (?=[\p{Lu}\d(&-])${NAME}){1,5}`,
   String.raw`${NAME}(?: ${NAME}){1,5}(?=${NOT_AN_ESCAPE})`,
+  String.raw`[<[]${NAME}(?: ${NAME}){0,2}[>\]]`,
   String.raw`[?*]|\*\*|[A-Za-z]:`,
 ].join('|');
 

@@ -197,6 +197,8 @@ describe('a Windows path', () => {
     'C:\\pkg\\__pycache__\\__init__.py',
     'C:\\logs\\*.log',
     'C:\\用户\\.配置',
+    'C:\\Users\\<your name>\\.ssh\\config',
+    'C:\\Users\\[name]\\.ssh',
     '%APPDATA%\\.config',
     '..\\..\\.git',
     '.\\.venv\\Scripts',
@@ -205,8 +207,8 @@ describe('a Windows path', () => {
     for (const text of [path, `In ${path} and ${path}.`, `在${path}里`, `("${path}")`]) {
       expect(drawn(text)).toBe(paragraph(text));
     }
-    expect(drawn(`**${path}** \\*a\\*`)).toBe(`<p><strong>${path}</strong> *a*</p>`);
-    expect(drawn(`| a | b |\n|-|-|\n|${path}|c|`)).toContain(`<td>${path}</td><td>c</td>`);
+    expect(drawn(`**${path}** \\*a\\*`)).toBe(`<p><strong>${escaped(path)}</strong> *a*</p>`);
+    expect(drawn(`| a | b |\n|-|-|\n|${path}|c|`)).toContain(`<td>${escaped(path)}</td><td>c</td>`);
   });
 
   test('keeps its last backslash, and is whole in a link', () => {
