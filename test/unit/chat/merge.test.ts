@@ -1,9 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { completeTurn } from '#main/chat/timeline/complete-turn';
 import { merge } from '#main/chat/timeline/merge';
 import { keyTurns } from '#main/hermes/history/turns';
 import type { TurnRecord } from '#main/store/turn-records';
-import type { Part, ToolCall, Turn } from '#shared/transcript/model';
+import { type Part, type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
 import { linesOf } from '../../support/headless';
 
 /** `a+b → B @3 cut`: a prompt, with + for a blank line, its reply, its time and its outcome. */
@@ -212,4 +212,36 @@ test("a later call's result that Hermes sent to an earlier one gives way to the 
     call('w1', row(1)),
     call('w2', { ...row(2), title: 'g', status: 'failed' }),
   ]);
+});
+
+describe("a call is not given another call's row", () => {
+  const turn = (parts: Part[]): Turn => ({ ...turnOf('a →'), parts });
+  const row = (id: number, more: Partial<ToolCall>) =>
+    call(`s${id}`, { ...more, result: { row: id, callId: `s${id}`, bytes: 9 } });
+  const rowsOf = (seen: Partial<ToolCall>[], stored: Part[]) =>
+    toolCalls(completeTurn(turn(seen.map((more, index) => call(`w${index}`, more))), turn(stored))).map(
+      ({ result }) => result?.row,
+    );
+  const summary: Part = { type: 'summary', text: 'So far' };
+  const [ls, check, pwd] = [{ title: 'ls' }, { title: 'npm test' }, { title: 'pwd' }];
+
+  test('where a compaction erased one run of a command that ran twice', () => {
+    expect(rowsOf([ls, check, check, pwd], [row(1, ls), summary, row(3, check), row(4, pwd)])).toEqual([
+      1,
+      undefined,
+      undefined,
+      4,
+    ]);
+    expect(rowsOf([check, check], [row(1, check), summary, row(2, check)])).toEqual([1, 2]);
+  });
+
+  test('where the end of another turn follows the summary', () => {
+    expect(rowsOf([ls], [summary, row(9, pwd)])).toEqual([undefined]);
+  });
+
+  test('where only the rows have a call of an unknown tool', () => {
+    const plan = { kind: 'other', name: 'todo', title: 'Plan' } as const;
+    const stored = [row(1, { kind: 'other', name: 'nope', title: 'nope' }), row(2, { ...plan, title: 'Plan: Look' })];
+    expect(rowsOf([plan], stored)).toEqual([2]);
+  });
 });

@@ -18,7 +18,7 @@ export function completeTurn(seen: Turn, stored: Turn): Turn {
 }
 
 function complete(seen: Turn, stored: Turn): Turn {
-  const pairs = pairCalls(toolCalls(seen), toolCalls(stored));
+  const pairs = pairCalls(toolCalls(seen), stored);
   const misreported = misreportedCalls(toolCalls(seen), pairs);
   const withCalls = (parts: Part[]): Part[] =>
     parts.map((part) => (part.type === 'tool' ? completeCall(misreported.get(part) ?? part, pairs.get(part)) : part));
@@ -115,16 +115,24 @@ function overlap(seen: Part, stored: Part): 'rows-have-more' | 'all-seen' | null
 
 /**
  * A gateway gives a live call the provider's id, and most releases one of their own. Calls come in the same order, but
- * either side may lack some.
+ * either side may lack some. A compaction's summary can stand for any number of erased calls and turns, so behind it
+ * the order tells something only among calls of which each side has as many.
  */
-function pairCalls(live: ToolCall[], stored: ToolCall[]): Map<ToolCall, ToolCall> {
+function pairCalls(live: ToolCall[], turn: Turn): Map<ToolCall, ToolCall> {
+  const stored = toolCalls(turn);
+  const summary = turn.parts.findIndex(({ type }) => type === 'summary');
+  const behindSummary = new Set(summary < 0 ? [] : turn.parts.slice(summary));
+  const countIn = (calls: ToolCall[], { title }: ToolCall): number =>
+    calls.filter((call) => call.title === title).length;
   const pairs = new Map<ToolCall, ToolCall>();
   const free = new Set(stored);
   const tests: ((a: ToolCall, b: ToolCall) => boolean)[] = [
     (a, b) => a.id === b.id || a.id === b.result?.callId,
-    (a, b) => a.kind === b.kind && a.title === b.title,
-    (a, b) => a.kind === b.kind,
-    (_a, b) => live.length === stored.length || b.status === 'loading',
+    (a, b) =>
+      a.kind === b.kind && a.title === b.title && (!behindSummary.has(b) || countIn(live, a) === countIn(stored, a)),
+    (a, b) => !behindSummary.has(b) && a.kind === b.kind && a.name === b.name,
+    (a, b) => !behindSummary.has(b) && a.kind === b.kind,
+    (_a, b) => b.status === 'loading' || (!behindSummary.has(b) && live.length === stored.length),
   ];
   for (const alike of tests) {
     for (const call of live) {
