@@ -299,13 +299,25 @@ function skillDiffs({ name, file_path, old_string, new_string, content, file_con
   return newText === '' ? [] : [{ path, oldText: '', newText }];
 }
 
-/** Hermes's own diff names a file by its whole path. This gives it the name that the call used, as other steps have it. */
-export function namedAs(diffs: FileDiff[], proposed: FileDiff[] = []): FileDiff[] {
-  const paths = proposed.map(({ path }) => path).toSorted((a, b) => b.length - a.length);
-  return diffs.map((diff) => ({
-    ...diff,
-    path: paths.find((path) => diff.path.endsWith(`/${path.replace(/^\.\//, '')}`)) ?? diff.path,
-  }));
+/**
+ * Hermes's own diff names a file by its whole path. This gives it the name that the call used, as other steps have it.
+ * A garbled one gives way to what the call proposed.
+ */
+export function diffsToShow(made: FileDiff[], proposed: FileDiff[] = []): FileDiff[] {
+  const byLength = proposed.toSorted((a, b) => b.path.length - a.path.length);
+  return made.map((diff) => {
+    const twin = byLength.find(({ path }) => `/${diff.path}`.endsWith(`/${path.replace(/^\.?\//, '')}`));
+    if (!twin) return diff;
+    return isGarbled(diff) ? twin : { ...diff, path: twin.path };
+  });
+}
+
+/** Where a file has no last newline, Hermes joins `-old` and `+new` in one line, so its hunk is a line short. */
+function isGarbled(diff: FileDiff): boolean {
+  if (!('patch' in diff)) return false;
+  const [hunk = '', count = '1'] =
+    /^@@ -\S+ \+\d+(?:,(\d+))? @@.*/s.exec(diff.patch.split(/^(?=@@ )/m).at(-1) ?? '') ?? [];
+  return hunk !== '' && (hunk.match(/\n[ +]/g)?.length ?? 0) < Number(count);
 }
 
 /** One entry for each file of a `*** Begin Patch` text. */

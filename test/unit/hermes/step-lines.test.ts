@@ -116,3 +116,19 @@ test('a huge result gives its first fields, and says so', () => {
     { type: 'note' },
   ]);
 });
+
+test('an edit whose diff Hermes garbled, for want of a last newline, is shown as it was asked for', async ({
+  db,
+  history,
+}) => {
+  const args = JSON.stringify({ path: 'a.txt', old_string: 'x+1', new_string: 'x+2' });
+  const diff = '--- a//p/a.txt\n+++ b//p/a.txt\n@@ -1,2 +1,2 @@\n top\n-x+1+x+2';
+  db.chat('s', [
+    user('Go'),
+    reply('', { tool_calls: JSON.stringify([{ id: 'patch', function: { name: 'patch', arguments: args } }]) }),
+    result('patch', JSON.stringify({ success: true, diff })),
+  ]);
+  expect((await callsIn(history))[0]!.diffs).toEqual([
+    { path: 'a.txt', oldText: 'x+1', newText: 'x+2', isFragment: true },
+  ]);
+});

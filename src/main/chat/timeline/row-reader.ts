@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { ChatPages, StoredTurn } from '#main/hermes/history/pages';
-import { namedAs } from '#main/hermes/tool-call';
+import { diffsToShow } from '#main/hermes/tool-call';
 import type { StoredResult } from '#main/hermes/tool-result';
 import type { HistoryStatus } from '#shared/chat';
 import { toFailure } from '#shared/failure';
@@ -139,6 +139,6 @@ function withResult(turn: Turn, ref: ResultRef, { output, diffs }: StoredResult)
   const index = turn.parts.findIndex((part) => part.type === 'tool' && part.result?.row === ref.row);
   const call = turn.parts[index];
   if (call?.type !== 'tool') return turn;
-  const loaded = { ...call, output, diffs: diffs ? namedAs(diffs, call.diffs) : call.diffs };
+  const loaded = { ...call, output, diffs: diffs ? diffsToShow(diffs, call.diffs) : call.diffs };
   return { ...turn, parts: turn.parts.with(index, loaded) };
 }

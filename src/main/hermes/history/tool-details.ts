@@ -3,7 +3,7 @@ import { FailureError, isFailure, toFailure } from '#shared/failure';
 import type { ResultRef, ToolCall } from '#shared/transcript/model';
 import { indented, parseJson } from '../json-text';
 import { outcomeOf } from '../steps/outcome';
-import { CUT_ARGUMENTS, describeCall, namedAs, unwrapCall } from '../tool-call';
+import { CUT_ARGUMENTS, describeCall, diffsToShow, unwrapCall } from '../tool-call';
 import { readResult, readResultEnds, type StoredResult, type ToolResult } from '../tool-result';
 import { decodeContent, markCut, TEXT_LIMIT_BYTES } from './content';
 import { parseRows, textBytes, type StateDatabase } from './database';
@@ -141,7 +141,7 @@ function toToolCall(id: string, call: z.infer<typeof callRow>, ref?: ResultRef, 
   const result = row && readEnds(row);
   const outcome = row && result && outcomeOf(name, result, `${row.head}\n${row.tail}`);
   const args = parsed === undefined ? (call.args ?? '') : indented(parsed);
-  const diffs = result?.diffs ? namedAs(result.diffs, proposed) : call.isCut ? undefined : proposed;
+  const diffs = result?.diffs ? diffsToShow(result.diffs, proposed) : call.isCut ? undefined : proposed;
   return {
     type: 'tool',
     id,
