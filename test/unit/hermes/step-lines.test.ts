@@ -132,3 +132,19 @@ test('an edit whose diff Hermes garbled, for want of a last newline, is shown as
     { path: 'a.txt', oldText: 'x+1', newText: 'x+2', isFragment: true },
   ]);
 });
+
+function mcpResultView(text: string) {
+  const raw = JSON.stringify({ result: text });
+  return viewOf({ kind: 'other', name: 'mcp__a__b', title: '', status: 'done' }, { ...readResult(raw), raw }).slice(1);
+}
+
+test('a number too long for JavaScript keeps its digits', () => {
+  const id = '1234567890123456789';
+  expect(mcpResultView(`{"id": ${id}, "all": [${id}], "n": 0.30000000000000004}`)).toMatchObject([
+    { fields: [{ value: id }, { value: [{ value: id }] }, { value: '0.30000000000000004' }] },
+  ]);
+});
+
+test.for(['[]', '{}', '{"items": [], "next": null}'])('a result with no field to show is shown as text: %s', (text) => {
+  expect(mcpResultView(text)).toEqual([{ type: 'text', label: 'Result', text }]);
+});

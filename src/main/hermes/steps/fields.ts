@@ -20,7 +20,8 @@ export function fieldsBlock(value: object, label?: string): StepBlock[] {
       if (isBlank(child) || --room < 0) return [];
       const name = Array.isArray(parent) ? String(Number(key) + 1) : key;
       if (typeof child === 'string') return { name, value: child };
-      if (typeof child !== 'object' || !child || depth === MAX_DEPTH) return { name, value: JSON.stringify(child) };
+      if (typeof child !== 'object' || !child || JSON.isRawJSON(child) || depth === MAX_DEPTH)
+        return { name, value: JSON.stringify(child) };
       return { name, value: isWordList(child) ? child.join(', ') : fieldsOf(child, depth + 1) };
     });
   const fields = fieldsOf(value, 1);
@@ -48,7 +49,8 @@ export function resultBlocks({ result, text }: Pick<Facts, 'result' | 'text'>): 
 /** A text that holds JSON is shown as its fields. */
 function valueBlocks(value: unknown): StepBlock[] {
   const parsed = typeof value === 'string' ? parseJson(value) : value;
-  if (typeof parsed === 'object' && parsed) return fieldsBlock(parsed, 'Result');
+  const fields = typeof parsed === 'object' && parsed ? fieldsBlock(parsed, 'Result') : [];
+  if (fields.length > 0) return fields;
   return textBlock(typeof value === 'string' ? value : JSON.stringify(value), 'Result');
 }
 
