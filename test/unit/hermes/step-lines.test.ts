@@ -148,3 +148,11 @@ test('a number too long for JavaScript keeps its digits', () => {
 test.for(['[]', '{}', '{"items": [], "next": null}'])('a result with no field to show is shown as text: %s', (text) => {
   expect(mcpResultView(text)).toEqual([{ type: 'text', label: 'Result', text }]);
 });
+
+test("a command's output gets back its colours, and no other escapes", () => {
+  const liveOutput = '\u001b[31mred\u001b(B\u001b[m \u001b]8;;file:///a\u0007a\u001b]8;;\u0007\n';
+  expect(viewOf({ kind: 'execute', title: 'ls', status: 'done', output: 'red a', liveOutput }).at(-1)).toEqual({
+    type: 'output',
+    text: '\u001b[31mred\u001b[m a',
+  });
+});
