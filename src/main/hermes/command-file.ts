@@ -9,7 +9,7 @@ const NAME = /^[a-z][a-z0-9-]{0,63}$/;
 const PARTS = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n(.*))?$/s;
 
 /** A key, the rest of its line, and the lines below it that are indented further or are blank. */
-const FIELD = /^([ \t]*)["']?(\w+)["']?[ \t]*:(.*)((?:\n(?:\1(?:[ \t]|- ).*)?$)*)/gm;
+const FIELD = /^([ \t]*)["']?(\w[\w. -]*?)["']?[ \t]*:(.*)((?:\n(?:\1(?:[ \t]|- ).*)?$)*)/gm;
 
 export interface BrokenFile {
   problem: string;

@@ -35,6 +35,11 @@ test('comments, blank lines, indentation and unknown keys change nothing', async
   expect(await parse(head)).toMatchObject({ name: 'review', description: 'Look over', hint: null });
 });
 
+test('what is nested under another key is no field, whatever that key is called', async () => {
+  const head = 'name: review\ndescription: Look over\nx-author:\n  name: Ada\nsee also:\n  description: Other';
+  expect(await parse(head)).toMatchObject({ name: 'review', description: 'Look over' });
+});
+
 test.for<[string, string, BufferEncoding, RegExp]>([
   ['name: cafe\ndescription: Order', 'Un café', 'latin1', /^x\.md is not UTF-8 text\. Save it as UTF-8\.$/],
   ['name: cafe', 'Order', 'utf8', /needs a description/],
