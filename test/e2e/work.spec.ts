@@ -1,5 +1,5 @@
 import { expect, test } from '../support/app.ts';
-import { expectCostOfFooters, expectTokensOfFooters, trayOf, usageFigure } from '../support/usage.ts';
+import { expectCostOfFooters, expectTokensOfFooters, trayOf, usageFigure, usageOf } from '../support/usage.ts';
 
 test('subagents have rows, a transcript to read, and a report that is no bubble', async ({ world, launch }) => {
   world.extend();
@@ -115,4 +115,17 @@ test('a rewind takes its turns out of the plan and the totals', async ({ world, 
   await expectTokensOfFooters(app, 2100);
   await expectCostOfFooters(app);
   expect(await usageFigure(app, 'Tool calls')).toBe(0);
+});
+
+test('a turn is counted once while the one that was queued behind it runs', async ({ world, app }) => {
+  const wait = (seconds: number) => ({ calls: [{ name: 'terminal', args: { command: `sleep ${seconds}` } }] });
+  world.faults({ replies: { First: [wait(3), { text: 'One is done.' }], Second: [wait(600)] } });
+  await app.ask('Before');
+  await expectTokensOfFooters(app, 1050);
+  await app.send('First');
+  await app.send('/queue Second');
+  await expect(app.card('EXECUTE sleep 600')).toBeVisible();
+  await usageOf(app).getByText('All that Hermes counted').click();
+  await expect.poll(() => usageFigure(app, 'Calls to the model')).toBe(4);
+  expect(await usageFigure(app, 'Tokens')).toBe(4 * 1050);
 });

@@ -5,7 +5,7 @@ import { toolCalls } from '#shared/transcript/model';
 import { useChat } from '../chat/chat-store';
 import { Facts } from './Facts';
 import { Section } from './Section';
-import { tokensIn, totalsOf, type Usage, usageOf } from './usage';
+import { tokensAfter, tokensIn, totalsOf, type Usage, usageOf } from './usage';
 import type { Figures } from './use-figures';
 
 const count = (value: number | undefined): string | undefined => value?.toLocaleString('en');
@@ -37,18 +37,19 @@ export function UsageSection({ stored }: { stored: Figures }): ReactNode {
   );
 }
 
-function useUsage({ figures, isAtRest }: Figures): Usage {
+function useUsage(stored: Figures): Usage {
   const turns = useChat((chat) => chat.turns);
   const hasEarlier = useChat(({ history }) => history.hasEarlier);
   const runningCalls = useChat(({ open }) => open && toolCalls(open).length);
   const cost = useChat(({ open }) => open?.cost);
-  const [tokensBefore, setTokensBefore] = useState<number>();
-  if (isAtRest && tokensBefore !== tokensIn(figures)) setTokensBefore(tokensIn(figures));
+  const [atRest, setAtRest] = useState<Figures>();
+  if (stored.countedTurns && stored !== atRest) setAtRest(stored);
+  const tokensBefore = atRest?.countedTurns ? tokensAfter(turns, atRest.figures, atRest.countedTurns) : undefined;
   const shown = useMemo(() => totalsOf(turns), [turns]);
   return usageOf(
     shown,
     runningCalls === null ? null : { toolCalls: runningCalls, cost, tokensBefore },
-    figures,
+    stored.figures,
     hasEarlier,
   );
 }

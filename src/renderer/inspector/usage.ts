@@ -45,6 +45,12 @@ export function tokensIn({ inputTokens = 0, cachedTokens = 0, outputTokens = 0 }
   return inputTokens + cachedTokens + outputTokens;
 }
 
+/** What the database has counted after `turns`, from an earlier reading. A queued turn leaves no pause to read it in. */
+export function tokensAfter(turns: Turn[], read: ChatFigures, countedTurns: Turn[]): number {
+  const counted = new Set(countedTurns.map(({ id }) => id));
+  return turns.reduce((sum, { id, tokens = 0 }) => (counted.has(id) ? sum : sum + tokens), tokensIn(read));
+}
+
 /** `hasEarlier` is whether the chat has turns before those in `shown`. */
 export function usageOf(
   shown: TurnTotals,

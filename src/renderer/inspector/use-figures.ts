@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent } from 'react';
 import type { Failure } from '#shared/failure';
 import type { SessionPushes } from '#shared/ipc/sessions';
 import type { ChatFigures } from '#shared/sessions';
+import type { Turn } from '#shared/transcript/model';
 import { subscriber } from '../bridge';
 import { useChat } from '../chat/chat-store';
 import { callDiagnosis } from '../diagnosis/config-store';
@@ -9,8 +10,8 @@ import { useAnswer } from '../ui/use-answer';
 
 export interface Figures {
   figures: ChatFigures;
-  /** Whether they were read while no turn ran, and so have nothing of a turn that runs now. */
-  isAtRest: boolean;
+  /** The chat's turns when they were read. Null if one was running, of which they may have a part. */
+  countedTurns: Turn[] | null;
   failure?: Failure;
 }
 
@@ -20,13 +21,13 @@ const NONE: ChatFigures = {};
 export function useFigures(): Figures {
   const sessionId = useChat((chat) => chat.sessionId);
   const lastTurn = useChat(({ turns }) => turns.at(-1)?.id);
-  const isAtRest = useChat(({ open }) => open === null);
+  const countedTurns = useChat(({ turns, open }) => (open ? null : turns));
   const { value, failure, retry } = useAnswer(`${sessionId} ${lastTurn}`, async () => ({
     sessionId,
-    isAtRest,
+    countedTurns,
     figures: sessionId === null ? NONE : await callDiagnosis('diagnosis.figures', sessionId),
   }));
   const onStored = useEffectEvent(retry);
   useEffect(() => subscriber<SessionPushes>()('sessions.changed', () => onStored()), []);
-  return value?.sessionId === sessionId ? value : { figures: NONE, isAtRest: false, failure };
+  return value?.sessionId === sessionId ? value : { figures: NONE, countedTurns: null, failure };
 }
