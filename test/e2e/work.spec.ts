@@ -117,6 +117,16 @@ test('a rewind takes its turns out of the plan and the totals', async ({ world, 
   expect(await usageFigure(app, 'Tool calls')).toBe(0);
 });
 
+test('a dismissed plan stays away when its chat is opened again', async ({ app }) => {
+  await app.ask('#plan', 'The plan is ready.');
+  await app.button('Dismiss the plan').click();
+  await app.menu('new-chat');
+  await expect(app.bubbles).toHaveCount(0);
+  await app.open('#plan');
+  await expect(app.inspector.getByRole('region', { name: 'Plan' })).toBeVisible();
+  await expect(trayOf(app)).toBeHidden();
+});
+
 test('a turn is counted once while the one that was queued behind it runs', async ({ world, app }) => {
   const wait = (seconds: number) => ({ calls: [{ name: 'terminal', args: { command: `sleep ${seconds}` } }] });
   world.faults({ replies: { First: [wait(3), { text: 'One is done.' }], Second: [wait(600)] } });

@@ -1,6 +1,6 @@
 import { Activity, ChevronUp, ListChecks, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { createStore, useStore } from 'zustand';
+import { create, createStore, useStore } from 'zustand';
 import { progressOf } from '#shared/plan';
 import { isRunning } from '#shared/work';
 import { perChat, useChat, useChatStore } from '../chat/chat-store';
@@ -10,15 +10,17 @@ import { JobList } from './JobList';
 import { summarize } from './labels';
 import { PlanList } from './PlanList';
 
-interface Tray {
-  open: boolean;
+interface Dismissed {
   /** The ids of ended processes that the user has put away. */
-  dismissed: string[];
+  processes?: string[];
   /** The plan that the user has put away, as JSON. It comes back when the model changes it. */
-  dismissedPlan: string;
+  plan?: string;
 }
 
-const trayOf = perChat(() => createStore<Tray>(() => ({ open: false, dismissed: [], dismissedPlan: '' })));
+/** By session, since a chat's store is dropped when another chat is shown. */
+const useDismissed = create<Record<string, Dismissed>>(() => ({}));
+
+const trayOf = perChat(() => createStore(() => ({ open: false })));
 
 /**
  * The plan's current step, and what goes on beside the chat's turns. A plan that was left unfinished stays until it is
@@ -27,19 +29,21 @@ const trayOf = perChat(() => createStore<Tray>(() => ({ open: false, dismissed: 
 export function WorkTray(): ReactNode {
   const chat = useChatStore();
   const tray = trayOf(chat);
-  const { open, dismissed, dismissedPlan } = useStore(tray);
+  const { open } = useStore(tray);
+  const key = useChat(({ id, sessionId }) => sessionId ?? id);
+  const dismissed = useDismissed((all) => all[key]);
   const work = useChat((view) => view.work);
   const plan = useChat((view) => view.session.plan);
   const isAtRest = useChat(({ activity, open: turn }) => !turn && (activity === 'idle' || activity === 'failed'));
   const isPaused = isAtRest && !work.isRunning;
-  const progress = JSON.stringify(plan) === dismissedPlan ? null : progressOf(plan);
+  const progress = JSON.stringify(plan) === dismissed?.plan ? null : progressOf(plan);
   const subagents = work.subagents.filter(isRunning);
-  const processes = work.processes.filter(({ id }) => !dismissed.includes(id));
+  const processes = work.processes.filter(({ id }) => !dismissed?.processes?.includes(id));
   const hasJobs = subagents.length + processes.length > 0;
   if (!progress && !hasJobs) return null;
 
-  const dismiss = (change: Partial<Tray>): void => {
-    tray.setState(change);
+  const dismiss = (change: Dismissed): void => {
+    useDismissed.setState({ [key]: { ...dismissed, ...change } });
     focusComposer(chat);
   };
   const ended = work.processes.filter((process) => !isRunning(process)).map(({ id }) => id);
@@ -64,14 +68,10 @@ export function WorkTray(): ReactNode {
         {processes.every(isRunning) ? (
           progress &&
           isPaused && (
-            <IconButton
-              label="Dismiss the plan"
-              icon={X}
-              onClick={() => dismiss({ dismissedPlan: JSON.stringify(plan) })}
-            />
+            <IconButton label="Dismiss the plan" icon={X} onClick={() => dismiss({ plan: JSON.stringify(plan) })} />
           )
         ) : (
-          <IconButton label="Dismiss ended processes" icon={X} onClick={() => dismiss({ dismissed: ended })} />
+          <IconButton label="Dismiss ended processes" icon={X} onClick={() => dismiss({ processes: ended })} />
         )}
       </header>
       {open && (
