@@ -1,3 +1,4 @@
+import type { Locator } from '@playwright/test';
 import { expect, test } from '../support/app.ts';
 import { expectCostOfFooters, expectTokensOfFooters, trayOf, usageFigure, usageOf } from '../support/usage.ts';
 
@@ -138,4 +139,41 @@ test('a turn is counted once while the one that was queued behind it runs', asyn
   await usageOf(app).getByText('All that Hermes counted').click();
   await expect.poll(() => usageFigure(app, 'Calls to the model')).toBe(4);
   expect(await usageFigure(app, 'Tokens')).toBe(4 * 1050);
+});
+
+test("a process's output is not read behind the File tab or in a hidden window", async ({ world, launch }) => {
+  world.extend();
+  const app = await launch();
+  await app.ask('Serve #server', 'It runs in the background.');
+  await trayOf(app).getByRole('button').first().click();
+  const [inTray, inInspector] = [trayOf(app).locator('.job-output'), app.inspector.locator('.job-output')];
+  for (const place of [trayOf(app), app.inspector])
+    await place.getByRole('button', { name: /served request/, expanded: false }).click();
+  await expect(inInspector).toContainText('served request 1');
+  const secondsRun = async () => Number.parseInt(await trayOf(app).locator('.job-list .figure').innerText(), 10);
+  const expectNoReads = async (output: Locator) => {
+    const since = await secondsRun();
+    // A read may have been under way.
+    await expect.poll(secondsRun).toBeGreaterThan(since + 1);
+    const text = await output.textContent();
+    await expect.poll(secondsRun).toBeGreaterThan(since + 4);
+    expect(await output.textContent()).toBe(text);
+    return text!;
+  };
+
+  await app.page.getByRole('tab', { name: 'File' }).click();
+  const behind = await expectNoReads(inInspector);
+  await app.page.getByRole('tab', { name: 'Inspector' }).click();
+  await expect(inInspector).not.toHaveText(behind);
+
+  // Playwright makes every page think that it is in view.
+  const hide = (isHidden: boolean) =>
+    app.page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, isHidden);
+  await hide(true);
+  const hidden = await expectNoReads(inTray);
+  await hide(false);
+  await expect(inTray).not.toHaveText(hidden);
 });

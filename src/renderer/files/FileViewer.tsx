@@ -11,6 +11,7 @@ import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
 import { hasCommandKey } from '../ui/keys';
 import { attempt } from '../ui/toast-store';
+import { useIsPageShown } from '../ui/use-is-page-shown';
 import { backToChat, useFileFocus } from './file-focus';
 import { shortPath } from './file-labels';
 import { FileBody, hasTwoViews, textOf } from './FileBody';
@@ -21,7 +22,8 @@ import { useFile } from './use-file';
 export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNode {
   const chat = useChatStore();
   const chatFolder = useChat(({ folder }) => folder);
-  const { file, failure } = useFile(opened, useSideTab() === 'file');
+  const isPageShown = useIsPageShown();
+  const { file, failure } = useFile(opened, useSideTab() === 'file' && isPageShown);
   const body = useRef<HTMLDivElement>(null);
   useFileFocus(chat, opened, body);
   const [chosen, setChosen] = useState<{ of: OpenedFile; source: boolean } | null>(null);

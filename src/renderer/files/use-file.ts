@@ -34,13 +34,13 @@ export function useFile(request: FilePlace, isShown: boolean): FileState {
         if (wanted) setState(({ file }) => ({ file, failure: toFailure(error) }));
       }
     };
-    const follow = async (isFirst: boolean): Promise<void> => {
+    const follow = async (): Promise<void> => {
       const began = performance.now();
-      if (isFirst || !document.hidden) await read();
+      await read();
       const rest = Math.min(Math.max(LOOK_MS, (performance.now() - began) * REST_FACTOR), 10 * LOOK_MS);
-      if (wanted) timer = setTimeout(() => void follow(false), rest);
+      if (wanted) timer = setTimeout(() => void follow(), rest);
     };
-    void follow(true);
+    void follow();
     return () => {
       wanted = false;
       clearTimeout(timer);

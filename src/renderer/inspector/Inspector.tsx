@@ -1,11 +1,15 @@
 import './Inspector.css';
-import type { ReactNode } from 'react';
+import { Activity, type ReactNode } from 'react';
+import { useSideTab } from '../shell/side-tab';
 import { InspectorSections } from './InspectorSections';
 
+/** Behind another tab it keeps its state, and neither follows the chat nor asks the host. */
 export function Inspector(): ReactNode {
   return (
     <div className="inspector" tabIndex={0}>
-      <InspectorSections />
+      <Activity mode={useSideTab() === 'inspector' ? 'visible' : 'hidden'}>
+        <InspectorSections />
+      </Activity>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useChat } from '../chat/chat-store';
 import { AnsiText } from '../output/AnsiText';
 import { FailureCard } from '../ui/FailureCard';
 import { useAnswer } from '../ui/use-answer';
+import { useIsPageShown } from '../ui/use-is-page-shown';
 import { callWork } from './calls';
 import { EndButton, StateIcon, TimeTaken } from './JobParts';
 import { firstLine, processLabel } from './labels';
@@ -35,10 +36,11 @@ export function ProcessLine({ process }: { process: BackgroundProcess }): ReactN
 /** Output crosses the wire only while someone looks at it, and one read at a time, so a flood costs nothing. */
 function Output({ chatId, process: { id, state } }: { chatId: string; process: BackgroundProcess }): ReactNode {
   const { value, failure, isStale, retry } = useAnswer(`${id} ${state}`, () => callWork('work.output', { chatId, id }));
+  const isPageShown = useIsPageShown();
   useEffect(() => {
-    const timer = state === 'running' && !isStale ? setTimeout(retry, READ_EVERY_MS) : undefined;
+    const timer = state === 'running' && !isStale && isPageShown ? setTimeout(retry, READ_EVERY_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [state, isStale, retry]);
+  }, [state, isStale, isPageShown, retry]);
   if (failure) return <FailureCard heading="Couldn't read its output" failure={failure} />;
   const blank = state === 'running' ? 'It has printed nothing yet.' : 'It printed nothing.';
   return (
