@@ -101,6 +101,25 @@ for (const place of ['here', 'on a server'] as const) {
   });
 }
 
+test('text that is not UTF-8 says so, and UTF-8 that holds a replacement character does not', async ({
+  world,
+  app,
+}) => {
+  world.write('project/latin.txt', Buffer.from('café au lait', 'latin1'));
+  world.write('project/wide.txt', Buffer.from('\uFEFFhello', 'utf16le'));
+  world.write('project/clean.txt', 'The mark is \uFFFD');
+  await reply(app, world, linksTo('latin.txt', 'wide.txt', 'clean.txt'));
+  const file = fileTabOf(app);
+  await file.open('latin.txt');
+  await expect(file.body).toContainText('au lait');
+  await expect(file.panel.getByRole('status')).toContainText('This file is not UTF-8');
+  await file.open('wide.txt');
+  await expect(file.panel.getByRole('status')).toContainText('If it is text, save it as UTF-8.');
+  await file.open('clean.txt');
+  await expect(file.body).toContainText('The mark is');
+  await expect(file.panel.getByRole('status')).toHaveCount(0);
+});
+
 test('a path becomes a link, in place, when a later step of the turn makes its file', async ({ world, app }) => {
   const step = { sessionUpdate: 'tool_call', toolCallId: 'c', title: 'make', kind: 'execute', status: 'completed' };
   const said = 'From `notes.txt` I will make `made.txt`.\n\n![plot](plot.png)\n\nNow.';

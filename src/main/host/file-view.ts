@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { isFailure } from '#shared/failure';
 import type { FileContent, FileView } from '#shared/ipc/files';
@@ -73,7 +74,7 @@ async function contentOf(host: Host, path: string, info: FileInfo, signal: Abort
   if (info.size > limit) return { type: 'too-large', limit };
   const bytes = await host.readFile(path, limit, signal);
   const text = bytes.includes(0) ? undefined : new TextDecoder().decode(bytes);
-  if (!image) return text === undefined ? { type: 'binary' } : { type: 'text', text };
+  if (!image) return text === undefined ? { type: 'binary' } : { type: 'text', text, isUtf8: isUtf8(bytes) };
   const url = `data:image/${image};base64,${Buffer.from(bytes).toString('base64')}`;
   return image === 'svg+xml' ? { type: 'image', url, text } : { type: 'image', url };
 }

@@ -46,7 +46,7 @@ export function FileBody({ file, opened, showsSource }: Props): ReactNode {
     case 'binary':
       return (
         <FileMessage icon={Binary} title="This is a binary file">
-          It has {sizeLabel(size)}, and is neither UTF-8 text nor an image that can be shown here.
+          It has {sizeLabel(size)}, and cannot be shown here. If it is text, save it as UTF-8.
         </FileMessage>
       );
     case 'too-large':

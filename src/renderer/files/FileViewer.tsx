@@ -62,6 +62,11 @@ export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNod
         <IconButton label="Close file" icon={X} onClick={() => closeFile(chat)} />
       </div>
       {failure && <FailureCard failure={failure} />}
+      {file?.content.type === 'text' && !file.content.isUtf8 && (
+        <p className="file-note" role="status">
+          This file is not UTF-8, so some characters show as {'\uFFFD'}. Save it as UTF-8 to read them.
+        </p>
+      )}
       <div ref={body} className="file-body" role="region" aria-label={folderName(path)} tabIndex={0}>
         {file && <FileBody file={file} opened={opened} showsSource={showsSource} />}
         {!file && !failure && <p className="file-message file-loading">Opening…</p>}

@@ -17,7 +17,7 @@ export interface FolderListing {
 }
 
 export type FileContent =
-  | { type: 'text'; text: string }
+  | { type: 'text'; text: string; isUtf8: boolean }
   /** An SVG also has its text. */
   | { type: 'image'; url: string; text?: string }
   | { type: 'too-large'; limit: number }
