@@ -120,6 +120,21 @@ test('text that is not UTF-8 says so, and UTF-8 that holds a replacement charact
   await expect(file.panel.getByRole('status')).toHaveCount(0);
 });
 
+test("a reply's picture and a linked file can be saved on this computer", async ({ world, app }) => {
+  const chart = world.write('project/chart.png', noisePng(8, 8));
+  await reply(app, world, `![chart](${chart})\n\n${linksTo('notes.txt')}`);
+  await fileTabOf(app).open('notes.txt');
+  for (const [button, name] of [
+    ['Save chart.png', 'chart.png'],
+    ['Save a copy', 'notes.txt'],
+  ] as const) {
+    await app.saveTo(join(world.home, name));
+    await app.button(button).click();
+    await expect(app.page.getByText(`Saved to ${join(world.home, name)}`)).toBeVisible();
+    expect(world.read(name)).toBe(world.read(`project/${name}`));
+  }
+});
+
 test('a path becomes a link, in place, when a later step of the turn makes its file', async ({ world, app }) => {
   const step = { sessionUpdate: 'tool_call', toolCallId: 'c', title: 'make', kind: 'execute', status: 'completed' };
   const said = 'From `notes.txt` I will make `made.txt`.\n\n![plot](plot.png)\n\nNow.';

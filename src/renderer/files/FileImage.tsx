@@ -1,10 +1,10 @@
 import { Download, File } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import { folderName } from '#shared/folder-name';
 import { callFiles } from '../chat/calls';
 import { IconButton } from '../ui/IconButton';
 import { useAnswer } from '../ui/use-answer';
-import { usePathOrigin } from './open-file';
+import { FolderContext, usePathOrigin } from './open-file';
 import { PathLink } from './PathLink';
 import { saveFile } from './save-file';
 import { targetOfHref } from './targets';
@@ -20,11 +20,13 @@ interface Props {
 /** A file that Markdown shows in place: the picture, or a link where it is none. An `img` runs and fetches nothing. */
 export function FileImage({ src, alt = '', isPath = false }: Props): ReactNode {
   const path = isPath ? src : targetOfHref(src)?.path;
-  return path ? <Preview key={path} path={path} alt={alt} canSave={isPath} /> : alt;
+  return path ? <Preview key={path} path={path} alt={alt} /> : alt;
 }
 
-function Preview({ path, alt, canSave }: { path: string; alt: string; canSave: boolean }): ReactNode {
+function Preview({ path, alt }: { path: string; alt: string }): ReactNode {
   const { folder } = usePathOrigin();
+  // The pictures of a Markdown file are part of its text.
+  const canSave = use(FolderContext) === null;
   const version = useFileVersion(path);
   const { value: url, failure } = useAnswer(`${folder} ${version}`, async () =>
     version === undefined ? undefined : callFiles('files.preview', { folder, path }),

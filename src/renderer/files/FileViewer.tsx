@@ -84,7 +84,9 @@ function Actions({ file, line }: { file: FileView; line: number | undefined }): 
   return (
     <>
       {text && <CopyButton label="Copy file" text={() => text} />}
-      {isOnServer && isOrdinary && <IconButton label="Download" icon={Download} onClick={() => saveFile(place)} />}
+      {isOrdinary && (
+        <IconButton label={isOnServer ? 'Download' : 'Save a copy'} icon={Download} onClick={() => saveFile(place)} />
+      )}
       {!isOnServer && isOrdinary && (
         <IconButton
           label="Open in editor"
