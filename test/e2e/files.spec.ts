@@ -135,6 +135,28 @@ test("a reply's picture and a linked file can be saved on this computer", async 
   }
 });
 
+test('paths that were drawn while a server was out of reach become links when it is back', async ({
+  serve,
+  launch,
+}) => {
+  const { world, proxy, flags } = await serve();
+  world.write('project/a.png', noisePng(9, 9));
+  const app = await launch({ ...flags, args: [...flags.args!, '--cwd', world.project] });
+  await reply(app, world, '`notes.txt`\n\n![chart](a.png)');
+  await app.menu('new-chat');
+  await expect(app.bubbles).toHaveCount(0);
+  proxy.cut();
+  proxy.stall();
+  await expect(app.main).toContainText('Reconnecting');
+  await app.open('Show');
+  await expect(app.transcript).toContainText('That is all.');
+  await expect(fileTabOf(app).link('notes.txt')).toHaveCount(0);
+  proxy.recover();
+  await expect(app.main).not.toContainText('Reconnecting');
+  await expect(fileTabOf(app).link('notes.txt')).toBeVisible();
+  await expect(app.transcript.getByRole('img', { name: 'chart' })).toHaveJSProperty('naturalWidth', 9);
+});
+
 test('a path becomes a link, in place, when a later step of the turn makes its file', async ({ world, app }) => {
   const step = { sessionUpdate: 'tool_call', toolCallId: 'c', title: 'make', kind: 'execute', status: 'completed' };
   const said = 'From `notes.txt` I will make `made.txt`.\n\n![plot](plot.png)\n\nNow.';

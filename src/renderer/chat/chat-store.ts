@@ -20,10 +20,10 @@ export function useChat<Value>(select: (view: ChatView) => Value): Value {
 }
 
 /** Gives each chat a value of its own, made at first use and dropped with the chat's store. */
-export function perChat<Value>(make: () => Value): (chat: ChatStore) => Value {
+export function perChat<Value>(make: (chat: ChatStore) => Value): (chat: ChatStore) => Value {
   const values = new WeakMap<ChatStore, Value>();
   return (chat) => {
-    const value = values.get(chat) ?? make();
+    const value = values.get(chat) ?? make(chat);
     values.set(chat, value);
     return value;
   };

@@ -1,24 +1,22 @@
 import { useCallback, useSyncExternalStore } from 'react';
 import { callFiles } from '../chat/calls';
-import type { ChatStore } from '../chat/chat-store';
+import { perChat } from '../chat/chat-store';
+import { useLink } from '../servers/link-store';
 import { FileVersions } from './file-versions';
 import { usePathOrigin } from './open-file';
 
-const byChat = new WeakMap<ChatStore, FileVersions>();
-
-function versionsOf(chat: ChatStore): FileVersions {
-  const versions =
-    byChat.get(chat) ?? new FileVersions(chat, (folder, paths) => callFiles('files.versions', { folder, paths }));
-  byChat.set(chat, versions);
-  return versions;
-}
+const versionsOf = perChat(
+  (chat) => new FileVersions(chat, (folder, paths) => callFiles('files.versions', { folder, paths })),
+);
 
 /** A value that changes when the file does. Null where there is no such file, and undefined until that is known. */
 export function useFileVersion(path: string | undefined): string | null | undefined {
   const { chat, folder } = usePathOrigin();
+  // A server that is out of reach is asked when it is back.
+  const canAsk = useLink(({ status }) => status === null || status.type === 'connected');
   const subscribe = useCallback(
-    (listener: () => void) => (path ? versionsOf(chat).watch(folder, path, listener) : () => undefined),
-    [chat, folder, path],
+    (listener: () => void) => (path && canAsk ? versionsOf(chat).watch(folder, path, listener) : () => undefined),
+    [chat, folder, path, canAsk],
   );
   const current = (): string | null | undefined => (path ? versionsOf(chat).get(folder, path) : null);
   return useSyncExternalStore(subscribe, current, current);
