@@ -157,6 +157,34 @@ test('paths that were drawn while a server was out of reach become links when it
   await expect(app.transcript.getByRole('img', { name: 'chart' })).toHaveJSProperty('naturalWidth', 9);
 });
 
+test("a diff's path opens at its change, from a request and from the Inspector's one row for that file", async ({
+  world,
+  app,
+}) => {
+  const patch = { name: 'patch', args: { mode: 'replace', path: 'notes.txt', old_string: 'beta', new_string: 'BETA' } };
+  const write = { name: 'write_file', args: { path: join(world.project, 'notes.txt'), content: 'anew\n' } };
+  world.faults({ replies: { Edit: [{ calls: [patch] }, { calls: [write] }, { text: 'That is all.' }] } });
+  const file = fileTabOf(app);
+  await app.send('Edit');
+  const link = app.sheet.getByRole('link', { name: 'notes.txt' });
+  await link.press('Enter');
+  await expect(file.marked).toHaveText('beta');
+  await expect(file.body).toBeFocused();
+  await app.page.keyboard.press('Escape');
+  await expect(link).toBeFocused();
+  for (const added of ['BETA', 'anew']) {
+    await expect(app.sheet).toContainText(added);
+    await app.sheet.getByRole('button', { name: /Allow (once|edit)/ }).click();
+  }
+  await app.finished('That is all.');
+  await app.page.getByRole('tab', { name: 'Inspector' }).click();
+  const changed = app.inspector.getByRole('region', { name: 'Changed files' });
+  await expect(changed.getByRole('button')).toHaveText([/^notes\.txt \+2 /]);
+  await changed.getByRole('button').click();
+  await changed.getByRole('link', { name: 'notes.txt' }).last().click();
+  await expect(file.marked).toHaveText('alpha');
+});
+
 test('a path becomes a link, in place, when a later step of the turn makes its file', async ({ world, app }) => {
   const step = { sessionUpdate: 'tool_call', toolCallId: 'c', title: 'make', kind: 'execute', status: 'completed' };
   const said = 'From `notes.txt` I will make `made.txt`.\n\n![plot](plot.png)\n\nNow.';

@@ -5,6 +5,7 @@ import { KIND_LABELS } from '#shared/transcript/labels';
 import { type FileDiff, type ToolCall, toolCalls } from '#shared/transcript/model';
 import { isRunning } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
+import { shortPath } from '../files/file-labels';
 import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
 import { editsIn } from '../transcript/edits';
@@ -73,10 +74,11 @@ export function BackgroundWork(): ReactNode {
 
 export function ChangedFiles(): ReactNode {
   const turns = useChat((chat) => chat.turns);
+  const folder = useChat((chat) => chat.folder);
   const latest = useChat(useShallow(({ open }) => (open ? editsIn(open) : [])));
   const files = useMemo(
-    () => [...Map.groupBy([...turns.flatMap(editsIn), ...latest], ({ path }) => path)],
-    [turns, latest],
+    () => [...Map.groupBy([...turns.flatMap(editsIn), ...latest], ({ path }) => shortPath(path, folder))],
+    [turns, latest, folder],
   );
   if (files.length === 0) return null;
   return (
