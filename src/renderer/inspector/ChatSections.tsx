@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
@@ -12,12 +12,13 @@ import { editsIn } from '../transcript/edits';
 import { useDisclosure } from '../transcript/expanded';
 import { landOn } from '../transcript/find-store';
 import { partKey } from '../transcript/part-key';
-import { ToolDetails } from '../transcript/ToolDetails';
 import { ToolState } from '../transcript/ToolState';
 import { JobList } from '../work/JobList';
 import { PlanList } from '../work/PlanList';
 import { Section } from './Section';
 import { select, useSelection } from './selection';
+
+const ToolDetails = lazy(async () => ({ default: (await import('../transcript/ToolDetails')).ToolDetails }));
 
 const OUTLINE_PROMPTS = 50;
 
@@ -40,7 +41,9 @@ export function SelectedCalls(): ReactNode {
             <span className="tag">{KIND_LABELS[call.kind]}</span>{' '}
             <code className="clipped grow">{call.name ?? call.title}</code> <ToolState call={call} />
           </p>
-          <ToolDetails call={call} />
+          <Suspense>
+            <ToolDetails call={call} />
+          </Suspense>
         </div>
       ))}
       <button type="button" className="link-button" onClick={() => select(chat, [])}>
