@@ -46,7 +46,7 @@ export function targetOfText(text: string): FileTarget | null {
 
 /** The file that a link or an image points to, or null for any other address. */
 export function targetOfHref(href: string): FileTarget | null {
-  const local = href.replace(/^(?:file:(?:\/\/(?:localhost)?(?=\/))?|sandbox:)(?:\/(?=[a-z]:[/\\%]))?/i, '');
+  const local = href.replace(/^(?:file:(?:\/\/(?:localhost)?(?=\/))?|sandbox:|media:)(?:\/(?=[a-z]:[/\\%]))?/i, '');
   const target = withLines(LINES.test(local) ? local : local.replace(HEADING, ''));
   if (SCHEME.test(target.path) || PHONE.test(href) || target.path.startsWith('//')) return null;
   const path = unescaped(target.path.replace(/\?\w+=[^/]*$/, ''));

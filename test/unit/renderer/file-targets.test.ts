@@ -24,6 +24,7 @@ test.each([
   ['file:///C:/x/y.txt:3', { path: 'C:/x/y.txt', line: 3 }],
   ['C:%5Cx%5Cy.txt:3', { path: 'C:\\x\\y.txt', line: 3 }],
   ['sandbox:/tmp/a.csv', { path: '/tmp/a.csv' }],
+  ['MEDIA:/tmp/a.png', { path: '/tmp/a.png' }],
   ['~/x/y.md', { path: '~/x/y.md' }],
 ])('the address %s names a file', (href, target) => expect(targetOfHref(href)).toEqual(target));
 
