@@ -1,6 +1,6 @@
 import type { Literal } from 'mdast';
 import type { CompileContext, Extension as TreeExtension, Handle } from 'mdast-util-from-markdown';
-import type { Construct, Extension, State, TokenType } from 'micromark-util-types';
+import type { Construct, Extension, State, TokenizeContext, TokenType } from 'micromark-util-types';
 import { endsLine, matchAt, type Measure, span, startingWith } from './spans';
 
 /** Its value is the formula as it was written, with its marks. One that is not closed yet has no TeX. */
@@ -123,13 +123,34 @@ const nextLine: Construct = {
   },
 };
 
+const DISPLAY_MARK = /\$\$|(?<!\\)\\[[\]]/;
+
+/** Whether the paragraph that this line may interrupt is in a formula, whose opening mark ended an earlier line. */
+function continuesFormula(context: TokenizeContext, source: string): boolean {
+  const [step, paragraph] = (context.interrupt && context.events.findLast(([, { type }]) => type === 'content')) || [];
+  if (step !== 'enter') return false;
+  const pieces = source.slice(paragraph?.start.offset, context.now().offset).split(DISPLAY_MARK);
+  const body = pieces.at(-1) ?? '';
+  return pieces.length % 2 === 0 && body.length <= MAX_CHARS && /^[ \t]*\n[ \t>]*[^\s>]/.test(body);
+}
+
+/** There, a lone `=` or `-` underlines no heading. This is tried just before the underline, and never matches. */
+function underlineSwitch(source: string): Construct {
+  return {
+    tokenize(_effects, _ok, nok) {
+      this.parser.constructs.disable = { null: continuesFormula(this, source) ? ['setextUnderline'] : [] };
+      return nok;
+    },
+  };
+}
+
 /** Like a code fence, it keeps its lines from being read as headings, lists and quotes. */
-function block(type: TokenType, measure: Measure): Construct {
+function block(type: TokenType, source: string, measure: Measure): Construct {
   return {
     concrete: true,
     tokenize(effects, ok, nok) {
       const end = measure(this.now().offset);
-      if (end === undefined) return nok;
+      if (end === undefined || continuesFormula(this, source)) return nok;
       if (this.interrupt) return ok;
       const finish: State = (code) => {
         effects.exit(type);
@@ -163,7 +184,10 @@ export function formulas(source: string): Extension {
     return found?.closed ? found.end : undefined;
   };
   return {
-    flow: startingWith('$\\', block('blockFormula', measure)),
+    flow: {
+      ...startingWith('$\\', block('blockFormula', source, measure)),
+      ...startingWith('=-', underlineSwitch(source)),
+    },
     text: startingWith('$\\', span('inlineFormula', measureInline(source))),
   };
 }
@@ -171,7 +195,7 @@ export function formulas(source: string): Extension {
 /** Formulas that more text may yet close, or prove to be none. */
 export function unfinishedFormulas(source: string): Extension {
   const measure: Measure = (offset) => (blockAt(source, offset)?.end === source.length ? source.length : undefined);
-  return { flow: startingWith('$\\', block('unfinishedFormula', measure)) };
+  return { flow: startingWith('$\\', block('unfinishedFormula', source, measure)) };
 }
 
 const MARKS = /^(?:\$\$?|\\[([])|(?:\$\$?|\\[)\]])(?=[.,;]?$)/g;

@@ -122,6 +122,16 @@ describe('formulas', () => {
   test.for([
     [`$$${SQUARE}$$`, formula('block', SQUARE)],
     ['- $$\n\tx\n\t$$', `<ul><li>${formula('block', 'x')}</li></ul>`],
+    [`So $$\n${SQUARE}\n$$ holds`, `<p>So ${formula('block', SQUARE)} holds</p>`],
+    [`\\[\n${SQUARE}\n\\] holds`, `<p>${formula('block', SQUARE)} holds</p>`],
+    [`$$\n${SQUARE}\n$$ (1)`, `<p>${formula('block', SQUARE)} (1)</p>`],
+    ['> So $$\n> a\n> -\n> b\n> $$', `<blockquote><p>So ${formula('block', 'a\n-\nb')}</p></blockquote>`],
+    ['- So $$\n  a\n  =\n  b\n  $$\n- c', `<ul><li>So ${formula('block', 'a\n=\nb')}</li><li>c</li></ul>`],
+    [
+      'So $$\na\n$$\n\nwith a = 1:\n\n$$\nb\n$$',
+      `<p>So ${formula('block', 'a')}</p><p>with a = 1:</p>${formula('block', 'b')}`,
+    ],
+    ['Rated $$\n===\nWhat $$ means\n---', '<h1>Rated $$</h1><h2>What $$ means</h2>'],
     ['$$x$$.', formula('block', 'x.')],
     ['\\[ x \\]', formula('block', 'x')],
     ['$x^2$', `<p>${formula('inline', 'x^2')}</p>`],
