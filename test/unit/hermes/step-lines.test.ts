@@ -156,3 +156,9 @@ test("a command's output gets back its colours, and no other escapes", () => {
     text: '\u001b[31mred\u001b[m a',
   });
 });
+
+test.for(['memory', 'patch', 'vision_analyze'])('a call of %s that a stop skipped says so', (name) => {
+  const raw = '[Tool execution cancelled]';
+  const step = { kind: 'other', name, title: '', status: 'stopped', args: '{"content": "Likes tea"}' };
+  expect(viewOf(step, { ...readResult(raw), raw }).at(-1)).toEqual({ type: 'error', text: raw });
+});

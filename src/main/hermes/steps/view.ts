@@ -53,7 +53,8 @@ export function viewOf(step: Step, stored?: StoredResult): StepBlock[] {
     const text = output && step.liveOutput ? withColours(output, step.liveOutput) : output;
     return view({ ...facts, text, result: {} });
   }
-  if (output && UNSUCCESSFUL.has(step.status) && name !== 'process')
+  const isUnsuccessful = UNSUCCESSFUL.has(step.status) || stored?.status === 'stopped';
+  if (output && isUnsuccessful && name !== 'process')
     return [...view({ ...facts, result: {} }), { type: 'error', text: output }];
   return view({ ...facts, text: output, result: resultFields(raw ?? '') });
 }
