@@ -33,10 +33,17 @@ export async function parseCommandFile(bytes: Uint8Array, path: string): Promise
   return { name, type: 'template', description, hint: fields.get('argumenthint') || null, body };
 }
 
-/** By lower-case key. Only quotes, a value of several lines and a comment behind the name are read as YAML. */
+/** By lower-case key. Only a head in braces, quotes, a value of several lines and the name are read as YAML. */
 async function readFields(head: string): Promise<Map<string, string>> {
-  const { parseDocument } = await import('yaml');
+  const { isMap, isScalar, parseDocument } = await import('yaml');
   const fields = new Map<string, string>();
+  if (head.trimStart().startsWith('{')) {
+    const { contents } = parseDocument(head, { schema: 'failsafe' });
+    for (const { key, value } of isMap(contents) ? contents.items : []) {
+      if (isScalar(value)) fields.set(String(key).toLowerCase(), String(value).trim());
+    }
+    return fields;
+  }
   for (const [, , given = '', line = '', below = ''] of head.matchAll(FIELD)) {
     const key = given.toLowerCase();
     const written = (line + below).trim();

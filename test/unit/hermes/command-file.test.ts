@@ -47,3 +47,8 @@ test.for<[string, string, BufferEncoding, RegExp]>([
 ])('a broken file says why, and keeps its name: %j %j', async ([head, body, encoding, problem]) => {
   expect(await parse(head, body, encoding)).toEqual({ name: 'cafe', problem: expect.stringMatching(problem) });
 });
+
+test('a head that is written as JSON is read', async () => {
+  const head = '{\n  "name": "review",\n  "description": "Look: twice",\n  "tags": ["a"]\n}';
+  expect(await parse(head)).toMatchObject({ name: 'review', description: 'Look: twice' });
+});
