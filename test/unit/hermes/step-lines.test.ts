@@ -1,5 +1,6 @@
 // What a stored call's line says, which is read without its whole result, and the views that no recording has.
 import { expect } from 'vitest';
+import { ToolCards } from '#main/hermes/acp/tool-cards';
 import type { History } from '#main/hermes/history/history';
 import { viewOf } from '#main/hermes/steps/view';
 import { readResult } from '#main/hermes/tool-result';
@@ -161,4 +162,12 @@ test.for(['memory', 'patch', 'vision_analyze'])('a call of %s that a stop skippe
   const raw = '[Tool execution cancelled]';
   const step = { kind: 'other', name, title: '', status: 'stopped', args: '{"content": "Likes tea"}' };
   expect(viewOf(step, { ...readResult(raw), raw }).at(-1)).toEqual({ type: 'error', text: raw });
+});
+
+test('live output keeps its colours, and no other escape', () => {
+  const text = '\u001b[32mok\u001b(B\u001b[m done';
+  const content = [{ type: 'content', content: { type: 'text', text } } as const];
+  expect(new ToolCards().update({ toolCallId: 'c', status: 'in_progress', content })).toEqual([
+    { type: 'tool-printed', id: 'c', tail: '\u001b[32mok\u001b[m done' },
+  ]);
 });

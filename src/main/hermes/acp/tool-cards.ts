@@ -9,6 +9,7 @@ import type { PermissionRequest } from '#shared/chat';
 import type { FileDiff, ToolCall } from '#shared/transcript/model';
 import type { ToolChange, TurnEvent } from '#shared/transcript/reducer';
 import { outcomeOf } from '../steps/outcome';
+import { keepOnlyColours } from '../colour-codes';
 import { describeLiveCall } from '../tool-call';
 import { readResult } from '../tool-result';
 
@@ -70,7 +71,7 @@ export class ToolCards {
       if (outcome) change.outcome = outcome;
       if (resultDiffs?.length && !change.diffs) change.diffs = resultDiffs;
     } else if (text !== '' && wire.status === 'in_progress' && diffs.length === 0) {
-      return [{ type: 'tool-printed', id: wire.toolCallId, tail: text.slice(-MAX_LIVE_CHARS) }];
+      return [{ type: 'tool-printed', id: wire.toolCallId, tail: keepOnlyColours(text.slice(-MAX_LIVE_CHARS)) }];
     } else if (text !== '') {
       change.output = bounded(text);
     }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { StepBlock } from '#shared/transcript/step-view';
+import { keepOnlyColours } from '../colour-codes';
 import { asText } from '../json-text';
 import type { Facts } from './facts';
 import { anyToolView, fieldsBlock } from './fields';
@@ -27,17 +28,9 @@ export function processView(facts: Facts): StepBlock[] {
   return [...anyToolView({ ...facts, result, text: undefined }), ...outputBlock(printed)];
 }
 
-/** The page would draw other escapes as letters, such as a link's or the `(B` that `tput sgr0` prints. */
-const COLOUR_CODE = /(\p{Cc}\[[\d;]*m)/u;
-
 /** Hermes takes the colours out of a result. The live output has them, for as much of the end as it holds. */
 export function withColours(output: string, liveOutput: string): string {
-  const coloured = liveOutput
-    .replace(/^…\n/, '')
-    .split(COLOUR_CODE)
-    .map((piece, index) => (index % 2 === 1 ? piece : stripVTControlCharacters(piece)))
-    .join('')
-    .trim();
+  const coloured = keepOnlyColours(liveOutput.replace(/^…\n/, '')).trim();
   const plain = stripVTControlCharacters(coloured).trim();
   const whole = output.trimEnd();
   return whole.endsWith(plain) ? whole.slice(0, whole.length - plain.length) + coloured : output;
