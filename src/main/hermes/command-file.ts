@@ -17,20 +17,30 @@ export interface BrokenFile {
   name?: string;
 }
 
-export async function parseCommandFile(bytes: Uint8Array, path: string): Promise<UserCommand | BrokenFile> {
-  const [, head, rest = ''] = PARTS.exec(new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n')) ?? [];
-  const fields = await readFields(head ?? '');
-  const name = fields.get('name')?.toLowerCase();
-  const description = fields.get('description');
-  const body = rest.trim();
-  const broken = (trouble: string): BrokenFile => ({ name, problem: `${path} ${trouble}` });
+export async function commandFromBytes(bytes: Uint8Array, path: string): Promise<UserCommand | BrokenFile> {
+  const text = new TextDecoder().decode(bytes);
+  const isText = isUtf8(bytes) && !bytes.includes(0);
+  const read = isText ? await parseCommandFile(text, path) : `${path} is not UTF-8 text. Save it as UTF-8.`;
+  if (typeof read === 'string') return { problem: read, name: (await split(text))?.name };
+  return read.body === '' ? { problem: `${path} has no prompt after its second --- line.`, name: read.name } : read;
+}
 
-  if (!isUtf8(bytes) || bytes.includes(0)) return broken('is not UTF-8 text. Save it as UTF-8.');
-  if (head === undefined) return broken('does not start with its name and description between two --- lines.');
-  if (!name || !NAME.test(name)) return broken('needs a valid name: a letter, then letters, digits or hyphens.');
-  if (!description) return broken('needs a description.');
-  if (body === '') return broken('has no prompt after its second --- line.');
+/** Gives the command, or what is wrong with its file. */
+export async function parseCommandFile(text: string, path: string): Promise<UserCommand | string> {
+  const parts = await split(text);
+  if (!parts) return `${path} does not start with its name and description between two --- lines.`;
+  const { name, fields, body } = parts;
+  const description = fields.get('description');
+  if (!name || !NAME.test(name)) return `${path} needs a valid name: a letter, then letters, digits or hyphens.`;
+  if (!description) return `${path} needs a description.`;
   return { name, type: 'template', description, hint: fields.get('argumenthint') || null, body };
+}
+
+async function split(text: string): Promise<{ name?: string; fields: Map<string, string>; body: string } | null> {
+  const [, head, rest = ''] = PARTS.exec(text.replace(/\r\n?/g, '\n')) ?? [];
+  if (head === undefined) return null;
+  const fields = await readFields(head);
+  return { name: fields.get('name')?.toLowerCase(), fields, body: rest.trim() };
 }
 
 /** By lower-case key. Only a head in braces, quotes, a value of several lines and the name are read as YAML. */

@@ -3,10 +3,12 @@ import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import { isFailure, messageOf } from '#shared/failure';
 import type { UserCommand, UserCommands } from '#shared/slash';
-import { type BrokenFile, parseCommandFile } from './command-file';
+import { type BrokenFile, commandFromBytes } from './command-file';
 import { readConfig } from './config';
 import type { Hermes } from './hermes';
 import { asObject } from './json-text';
+
+export { parseCommandFile } from './command-file';
 
 const described = { description: z.coerce.string().nullish() };
 
@@ -92,7 +94,7 @@ async function readCommandFile(host: Host, path: string, signal: AbortSignal): P
   try {
     const bytes = await host.readFile(path, MAX_FILE_BYTES + 1, signal);
     if (bytes.length > MAX_FILE_BYTES) return { problem: `${path} is larger than 1 MB.` };
-    return await parseCommandFile(bytes, path);
+    return await commandFromBytes(bytes, path);
   } catch (error) {
     return { problem: messageOf(error) };
   }

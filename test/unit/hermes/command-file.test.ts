@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseCommandFile } from '#main/hermes/command-file';
+import { commandFromBytes } from '#main/hermes/command-file';
 
 const parse = (head: string, body = 'Look.', encoding: BufferEncoding = 'utf8') =>
-  parseCommandFile(Buffer.from(`---\n${head}\n---\n${body}`, encoding), 'x.md');
+  commandFromBytes(Buffer.from(`---\n${head}\n---\n${body}`, encoding), 'x.md');
 
 test.for([
   ['Review: the change', 'Review: the change'],
