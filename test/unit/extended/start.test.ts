@@ -72,7 +72,7 @@ test("inside a gateway's viewer it changes nothing", async ({ world, hermes }) =
 });
 
 test.for([
-  ['is killed', 'kill -9 $$', 'ended by SIGKILL'],
+  ['is killed', 'kill -9 $$', 'stopped unexpectedly (SIGKILL)'],
   ['fails', 'echo "ImportError: no such name" >&2; exit 1', 'ImportError: no such name'],
 ] as const)('where it %s at its start, plain Hermes gets the prompt, once', async ([, script, reason], { world }) => {
   world.extend(script);
