@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { ChatPages, StoredTurn } from '#main/hermes/history/pages';
-import { diffsToShow } from '#main/hermes/tool-call';
+import { diffsToShow } from '#main/hermes/call-diffs';
 import type { StoredResult } from '#main/hermes/tool-result';
 import type { HistoryStatus } from '#shared/chat';
 import { toFailure } from '#shared/failure';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import type { ResultRef, ToolCall } from '#shared/transcript/model';
+import { diffsToShow } from '../call-diffs';
 import { indented, parseJson } from '../json-text';
 import { outcomeOf } from '../steps/outcome';
-import { CUT_ARGUMENTS, describeCall, diffsToShow, unwrapCall } from '../tool-call';
+import { CUT_ARGUMENTS, describeCall, unwrapCall } from '../tool-call';
 import { readResult, readResultEnds, type StoredResult, type ToolResult } from '../tool-result';
 import { decodeContent, markCut, TEXT_LIMIT_BYTES } from './content';
 import { parseRows, textBytes, type StateDatabase } from './database';
