@@ -20,7 +20,7 @@ for (const overSsh of [false, true]) {
 
       world.write('project/build/out', '');
       for (const [key, status, isKept] of [
-        ['4', 'Denied', true],
+        ['2', 'Denied', true],
         ['1', 'Done', false],
       ] as const) {
         await app.send('Clean #risky');
