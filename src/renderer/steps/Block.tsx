@@ -1,6 +1,4 @@
-import { Circle, CircleCheck, CircleDot, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PlanStep } from '#shared/plan';
 import type { Field, StepBlock } from '#shared/transcript/step-view';
 import { FileImage } from '../files/FileImage';
 import { PathLink } from '../files/PathLink';
@@ -9,6 +7,7 @@ import { AnsiText } from '../output/AnsiText';
 import { CodeLines } from '../output/CodeLines';
 import { withoutRedrawn } from '../output/printed-lines';
 import { VisibleText } from '../output/VisibleText';
+import { PlanList } from '../work/PlanList';
 import { Matches } from './Matches';
 import { isWebAddress, Pages } from './Pages';
 
@@ -47,7 +46,11 @@ export function Block({ block, isWhole }: { block: StepBlock; isWhole: boolean }
         </Labelled>
       );
     case 'plan':
-      return <Plan steps={block.steps} />;
+      return (
+        <div className="step-well" tabIndex={0}>
+          <PlanList plan={block.steps} />
+        </div>
+      );
     case 'fields':
       return (
         <Labelled label={block.label}>
@@ -126,27 +129,5 @@ function Fields({ fields }: { fields: Field[] }): ReactNode {
         </div>
       ))}
     </dl>
-  );
-}
-
-const PLAN_MARKS = {
-  pending: [Circle, 'To do'],
-  in_progress: [CircleDot, 'In progress'],
-  completed: [CircleCheck, 'Done'],
-  cancelled: [CircleX, 'Cancelled'],
-} as const;
-
-function Plan({ steps }: { steps: PlanStep[] }): ReactNode {
-  return (
-    <ul className="step-well step-plan" tabIndex={0}>
-      {steps.map(({ text, status }, index) => {
-        const [Mark, label] = PLAN_MARKS[status];
-        return (
-          <li key={index} data-status={status}>
-            <Mark size="1em" role="img" aria-label={label} /> <span dir="auto">{text}</span>
-          </li>
-        );
-      })}
-    </ul>
   );
 }
