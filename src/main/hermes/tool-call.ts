@@ -1,3 +1,4 @@
+import { counted } from '#shared/counted';
 import type { FileDiff, ToolKind } from '#shared/transcript/model';
 import { proposedDiffs, splitPatch } from './call-diffs';
 import { asObject, asText, indented, parseJson, type JsonObject } from './json-text';
@@ -70,7 +71,7 @@ function planTitle({ todos, current }: JsonObject): string {
 function delegationTitle({ tasks, count, goal }: JsonObject): string {
   const list = typeof tasks === 'string' ? parseJson(tasks) : tasks;
   const size = Array.isArray(list) ? list.length : Number(count ?? 0);
-  return size === 0 ? firstLine(goal) : `${size} ${size === 1 ? 'subagent' : 'subagents'}`;
+  return size === 0 ? firstLine(goal) : counted(size, 'subagent');
 }
 
 const TOOLS = new Map<string, Tool>(

@@ -1,5 +1,6 @@
 import './output.css';
 import { Fragment, memo, type ReactNode, useMemo, useState } from 'react';
+import { counted } from '#shared/counted';
 import type { FileDiff } from '#shared/transcript/model';
 import { PathLink } from '../files/PathLink';
 import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
@@ -77,10 +78,6 @@ function useColours(parsed: ParsedDiff, without: '+' | '-', path: string): Map<D
   const code = useMemo(() => side.map(({ text }) => text).join('\n'), [side]);
   const spans = useHighlightedLines(code, languageOf(path));
   return useMemo(() => new Map(side.map((line, index) => [line, spans[index]])), [side, spans]);
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function Gap({ hunk: { skipped, heading }, isFirst }: { hunk: Hunk; isFirst: boolean }): ReactNode {

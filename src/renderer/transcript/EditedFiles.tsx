@@ -1,5 +1,6 @@
 import { ChevronRight, FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '#shared/counted';
 import { folderName } from '#shared/folder-name';
 import type { Turn } from '#shared/transcript/model';
 import { DiffStat, DiffView } from '../output/DiffView';
@@ -15,10 +16,8 @@ export function EditedFiles({ turn }: { turn: Turn }): ReactNode {
     <div className="edited-files">
       <button type="button" className="disclosure" aria-expanded={open} onClick={toggle}>
         <FileDiff />
-        <span>
-          {paths.length} {paths.length === 1 ? 'file' : 'files'} edited
-        </span>{' '}
-        <DiffStat diffs={diffs} /> <span className="clipped grow quiet">{paths.map(folderName).join(', ')}</span>
+        <span>{counted(paths.length, 'file')} edited</span> <DiffStat diffs={diffs} />{' '}
+        <span className="clipped grow quiet">{paths.map(folderName).join(', ')}</span>
         <ChevronRight className="chevron" />
       </button>
       {open && diffs.map((diff, index) => <DiffView key={index} diff={diff} />)}

@@ -1,3 +1,4 @@
+import { counted } from '#shared/counted';
 import { type BackgroundProcess, isRunning, type Subagent, type Work, type WorkState } from '#shared/work';
 
 const STATE_LABELS: Record<WorkState, string> = {
@@ -12,17 +13,17 @@ export function processLabel({ state, exitCode }: BackgroundProcess): string {
   return state === 'failed' && exitCode !== null ? `Failed, exit ${exitCode}` : STATE_LABELS[state];
 }
 
-function counted(count: number, one: string, many: string): string[] {
-  return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];
+function unlessNone(count: number, one: string, many: string): string[] {
+  return count === 0 ? [] : [counted(count, one, many)];
 }
 
 /** `2 subagents · 1 process · 1 process has ended` */
 export function summarize({ subagents, processes }: Pick<Work, 'subagents' | 'processes'>): string {
   const running = processes.filter(isRunning).length;
   return [
-    ...counted(subagents.length, 'subagent', 'subagents'),
-    ...counted(running, 'process', 'processes'),
-    ...counted(processes.length - running, 'process has ended', 'processes have ended'),
+    ...unlessNone(subagents.length, 'subagent', 'subagents'),
+    ...unlessNone(running, 'process', 'processes'),
+    ...unlessNone(processes.length - running, 'process has ended', 'processes have ended'),
   ].join(' · ');
 }
 

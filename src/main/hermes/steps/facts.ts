@@ -15,10 +15,6 @@ export interface Facts {
 
 export type View = (facts: Facts) => StepBlock[];
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
-}
-
 /** No block for a blank text. */
 export function textBlock(text: string | undefined, label?: string): StepBlock[] {
   return text?.trim() ? [{ type: 'text', text, ...(label && { label }) }] : [];

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { counted } from '#shared/counted';
 import type { FileMatches, StepBlock } from '#shared/transcript/step-view';
 import { asText } from '../json-text';
-import { counted, type Facts, noteBlock, textBlock } from './facts';
+import { type Facts, noteBlock, textBlock } from './facts';
 import { resultBlocks } from './fields';
 
 const NUMBERED = /^ *(\d+)\|/;

@@ -1,8 +1,8 @@
 // The few words on a step's line. Of a long stored result only the two ends are read, so these go by patterns.
+import { counted } from '#shared/counted';
 import { planInResult } from '../plan';
 import { usualName } from '../tool-call';
 import type { ToolResult } from '../tool-result';
-import { counted } from './facts';
 
 const MAX_REASON_CHARS = 40;
 
