@@ -1,3 +1,4 @@
+import type { ChatChanges } from './changes';
 import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
 import type { PlanStep } from './plan';
@@ -287,6 +288,7 @@ export interface ChatView {
   session: SessionFacts;
   history: HistoryStatus;
   work: Work;
+  changes: ChatChanges;
   notice: Notice | null;
   turns: Turn[];
   /** The running turn, which comes after `turns`. */

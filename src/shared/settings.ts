@@ -8,6 +8,7 @@ export const settingsSchema = z.object({
   /** For new chats. Null leaves it to Hermes's config. The default model is kept for each server and profile. */
   defaultEffort: z.string().nullable().catch(null),
   defaultMode: z.string().nullable().catch(null),
+  takeSnapshots: z.boolean().catch(true),
   loadToolResults: z.boolean().catch(false),
   sendKey: z.enum(['enter', 'mod-enter']).catch('enter'),
   theme: z.enum(['system', 'light', 'dark']).catch('system'),

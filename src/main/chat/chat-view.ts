@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { NO_CHANGES } from '#shared/changes';
 import { type ChatView, type Editing, NO_ABILITIES, type Notice } from '#shared/chat';
 import type { ChatDetails } from './chat-details';
 import type { ChatSaver } from './chat-saver';
@@ -47,6 +48,15 @@ export class ViewBuilder {
     const about = { id, sessionId, title, folder, source, isDeleted, copy, session };
     const doing = { activity: activityOf(facts), can: this.#can, agent, stoppingSince: turn?.stoppingSince ?? null };
     const waiting = { editing: this.#editing, outbox, requests, questions, notice };
-    return { ...about, ...doing, ...waiting, history: timeline.status, work: work.view, turns, open };
+    return {
+      ...about,
+      ...doing,
+      ...waiting,
+      history: timeline.status,
+      work: work.view,
+      changes: NO_CHANGES,
+      turns,
+      open,
+    };
   }
 }

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
+import { NO_CHANGES } from '#shared/changes';
 import { type ChatView, NO_ABILITIES, NO_SESSION_FACTS } from '#shared/chat';
 import { NO_WORK } from '#shared/work';
 
@@ -50,6 +51,7 @@ export function createChatStore(id: string, loading: 'latest' | null): ChatStore
     session: NO_SESSION_FACTS,
     history: { hasEarlier: false, loading, failure: null, cachedAt: null },
     work: NO_WORK,
+    changes: NO_CHANGES,
     notice: null,
     turns: [],
     open: null,
