@@ -2,7 +2,7 @@ import { createStore, useStore } from 'zustand';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { setPane } from './pane-store';
 
-export type SideTab = 'inspector' | 'file';
+export type SideTab = 'inspector' | 'changes' | 'file';
 
 const tabOf = perChat(() => createStore<SideTab>(() => 'inspector'));
 

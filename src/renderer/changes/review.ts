@@ -1,0 +1,47 @@
+import { createStore, useStore } from 'zustand';
+import type { ChatView } from '#shared/chat';
+import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
+import { showSideTab } from '../shell/side-tab';
+import { closeDialog } from '../ui/dialog-store';
+
+/** The scope that follows the newest turn. Any other is a set's id, or `WHOLE_CHAT`. */
+export const THIS_TURN = 'this-turn';
+
+/** One request to move the focus into the tab. Each click makes a new one. */
+export interface ReviewRequest {
+  path?: string;
+}
+
+interface Review {
+  scope: string;
+  request: ReviewRequest | null;
+}
+
+const reviewOf = perChat(() => createStore<Review>(() => ({ scope: THIS_TURN, request: null })));
+
+export function useReview(): Review {
+  return useStore(reviewOf(useChatStore()));
+}
+
+export function newestTurnId({ open, turns }: Pick<ChatView, 'open' | 'turns'>): string | undefined {
+  return (open ?? turns.at(-1))?.id;
+}
+
+export function chooseScope(chat: ChatStore, scope: string): void {
+  reviewOf(chat).setState({ scope, request: null });
+}
+
+/** Opens the Changes tab at a set, or at one of its files, and moves the focus there. */
+export function review(chat: ChatStore, setId: string, path?: string): void {
+  const view = chat.getState();
+  const set = view.changes.sets.find(({ id }) => id === setId);
+  const isNewest = set?.kind === 'turn' && set.turnId === newestTurnId(view);
+  closeDialog();
+  reviewOf(chat).setState({ scope: isNewest ? THIS_TURN : setId, request: { path } });
+  showSideTab(chat, 'changes');
+}
+
+/** Opens the tab as it was left. */
+export function resumeReview(chat: ChatStore): void {
+  review(chat, reviewOf(chat).getState().scope);
+}
