@@ -2,7 +2,7 @@ import type { ChatChanges } from './changes';
 import type { ExtensionStatus } from './extension';
 import type { Failure } from './failure';
 import type { PlanStep } from './plan';
-import type { Attachment, FileDiff, Prompt, Turn } from './transcript/model';
+import type { Attachment, FileDiff, LineComment, Prompt, Turn } from './transcript/model';
 import type { Subagent, Work } from './work';
 
 export type StartPhase = 'spawning' | 'authenticating' | 'session' | 'history';
@@ -47,6 +47,9 @@ export interface Draft {
   /** The turn whose prompt is being edited. */
   replaces?: string;
 }
+
+/** The parts of a draft that have changed. `comments` replaces those among its attachments, and leaves the others. */
+export type DraftChange = Partial<Draft> & { comments?: LineComment[] };
 
 /** What sending the draft would do, while that is an edit of an earlier prompt. */
 export interface Editing {

@@ -44,5 +44,5 @@ export function isRunning({ state }: Job): boolean {
 
 /** Whether the prompt has no words of the user's, and only tells the model of something, such as a subagent's result. */
 export function isReport({ text, sentAs, attachments = [] }: Prompt): boolean {
-  return text === '' && sentAs !== undefined && attachments.length === 0;
+  return text === '' && sentAs !== undefined && attachments.every(({ type }) => type === 'undo-note');
 }

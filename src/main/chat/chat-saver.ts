@@ -1,5 +1,5 @@
 import { UnsentWords } from '#main/store/unsent-words';
-import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
+import { type Draft, type DraftChange, EMPTY_DRAFT, type Message } from '#shared/chat';
 import type { ChatDetails } from './chat-details';
 import type { ChatContext } from './context';
 import type { Timeline } from './timeline/timeline';
@@ -27,7 +27,7 @@ export class ChatSaver {
     return this.#unsent.draft();
   }
 
-  saveDraft(draft: Partial<Draft>): void {
+  saveDraft(draft: DraftChange): void {
     this.details.save();
     this.#unsent.saveDraft(draft, Date.now());
     if (draft.replaces !== undefined) this.editedTurn = draft.replaces || undefined;

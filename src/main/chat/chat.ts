@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatEntry } from '#main/store/chat-index';
 import { TurnRecords } from '#main/store/turn-records';
-import type { Answers, ChatView, Draft, Message, Notice, OtherWriter } from '#shared/chat';
+import type { Answers, ChatView, Draft, DraftChange, Message, Notice, OtherWriter } from '#shared/chat';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Turn } from '#shared/transcript/model';
@@ -162,7 +162,7 @@ export class Chat {
     if (this.details.canContinue || (command.type !== 'wanted' && command.type !== 'resumed')) this.#dispatch(command);
   }
 
-  saveDraft(draft: Partial<Draft>): void {
+  saveDraft(draft: DraftChange): void {
     this.#saver.saveDraft(draft);
     if (draft.replaces !== undefined) this.#frames.request();
     if (draft.text) this.command({ type: 'wanted' });

@@ -1,4 +1,5 @@
 import type { Prompt } from '#shared/transcript/model';
+import { UNDO_NOTE_END, UNDO_NOTE_START } from '#shared/wording';
 import { withoutNotes } from './notes';
 import { withoutImageMarks } from './quirks';
 import { SKILL_REQUEST, SKILL_START, withSkillsAsTyped } from './skill-messages';
@@ -20,6 +21,7 @@ interface Expansion {
 const noWords = (): string => '';
 
 const EXPANSIONS: Expansion[] = [
+  { start: UNDO_NOTE_START, words: afterUndoNote },
   { start: SKILL_START, words: skillWords },
   { start: '[IMPORTANT: The following skill(s) were listed for this job', words: cronWords },
   { start: CRON_PREAMBLE, words: cronWords },
@@ -96,6 +98,12 @@ function withoutRepeatedPrompt(message: string): string {
     if (hadImages || endsWithRepeated(joinedRows)) return `${withoutRepeatedPrompt(joinedRows)}\n\n${next}`;
   }
   return next;
+}
+
+/** What follows may be an expansion itself, such as a skill. */
+function afterUndoNote(message: string): string {
+  const end = message.indexOf(UNDO_NOTE_END);
+  return end < 0 ? '' : (readStoredPrompt(message.slice(end + UNDO_NOTE_END.length).trimStart())?.text ?? '');
 }
 
 function skillWords(message: string): string {

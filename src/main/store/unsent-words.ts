@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import type { Draft, Message } from '#shared/chat';
-import { attachmentsSchema, messageSchema } from '#shared/ipc/chat';
+import type { Draft, DraftChange, Message } from '#shared/chat';
+import { commentsOf, isComment } from '#shared/comments';
+import { attachmentsSchema, commentSchema, messageSchema } from '#shared/ipc/chat';
+import type { LineComment } from '#shared/transcript/model';
 import type { Database } from './database';
 import { ImageStore } from './images';
 
@@ -21,7 +23,11 @@ export class UnsentWords {
   draft(): Draft {
     const [text = ''] = this.#draftPart('text', z.string());
     const [attachments = []] = this.#draftPart('attachments', attachmentsSchema);
-    return { text, attachments };
+    return { text, attachments: [...attachments, ...this.comments()] };
+  }
+
+  comments(): LineComment[] {
+    return this.#draftPart('comments', z.array(commentSchema)).flat();
   }
 
   editedTurn(): string | undefined {
@@ -29,11 +35,17 @@ export class UnsentWords {
   }
 
   /** Each part has its own row, so that a keystroke does not write the images again. An empty part has none. */
-  saveDraft(draft: Partial<Draft>, now: number): void {
+  saveDraft(change: DraftChange, now: number): void {
+    const { attachments } = change;
+    const comments = change.comments ?? commentsOf(change);
+    const draft = {
+      ...change,
+      ...(attachments && { attachments: attachments.filter((one) => !isComment(one)), comments }),
+    };
     this.database.transaction(() => {
       for (const [part, value] of Object.entries(draft)) {
         // Reading throws if what is there does not parse, and so keeps it from being overwritten.
-        this.#draftPart<unknown>(part, part === 'attachments' ? attachmentsSchema : z.string());
+        this.#draftPart<unknown>(part, typeof value === 'object' ? attachmentsSchema : z.string());
         this.database.run('DELETE FROM drafts WHERE server = ? AND chat_id = ? AND part = ?', ...this.#chat, part);
         const json = this.#images.pack(`draft ${part}`, value);
         if (value.length === 0) continue;

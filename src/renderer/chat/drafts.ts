@@ -1,11 +1,13 @@
 import { create } from 'zustand';
 import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
-import type { Prompt } from '#shared/transcript/model';
+import { commentsOf, isComment, isEmptyComment } from '#shared/comments';
+import { draftAttachmentsOf, type LineComment, type Prompt } from '#shared/transcript/model';
+import { isPreface } from '#shared/wording';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
 
 /** By chat id. While the page lives, its copy is the newer one: each change is saved to the main process at once. */
-const useDrafts = create<Record<string, Draft>>(() => ({}));
+export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
 /** Chats whose saved draft has come. Saving before that would overwrite it. */
 const adopted = new Set<string>();
@@ -30,6 +32,15 @@ export function editDraft(chatId: string, change: Partial<Draft>): void {
     attempt(callChat('chat.saveDraft', { chatId, draft: change.attachments ? { text, attachments } : { text } }));
 }
 
+/** Replaces the draft's comments. Only they are saved, so that a keystroke in one does not carry the images. */
+export function editComments(chatId: string, comments: LineComment[]): void {
+  const draft = draftOf(chatId);
+  const others = draft.attachments.filter((attachment) => !isComment(attachment));
+  useDrafts.setState({ [chatId]: { ...draft, attachments: [...others, ...comments] } });
+  if (adopted.has(chatId))
+    attempt(callChat('chat.saveDraft', { chatId, draft: { comments: commentsOf(unsentPart(chatId)) } }));
+}
+
 export function adoptDraft(chatId: string, saved: Draft): void {
   if (adopted.has(chatId)) return;
   adopted.add(chatId);
@@ -48,9 +59,9 @@ export async function submitDraft(chatId: string, deliver: (draft: Draft) => Pro
   editDraft(chatId, isTaken ? without(draftOf(chatId), part) : {});
 }
 
-/** A carry-over alone is no message. */
+/** A carry-over alone is no message, and neither is a comment with no words. */
 export function canSend({ text, attachments }: Draft): boolean {
-  return text.trim() !== '' || attachments.some(({ type }) => type !== 'carry-over');
+  return text.trim() !== '' || attachments.some((one) => !isPreface(one) && !isEmptyComment(one));
 }
 
 /** Puts text at the end of the draft, on a line of its own. */
@@ -69,7 +80,8 @@ export function takeBack(chatId: string, messages: Message[]): void {
   if (fresh.length === 0) return;
   for (const { id } of fresh) takenBack.add(id);
   const draft = fresh.reduceRight(
-    (rest, { text, attachments = [] }) => joined({ text, attachments }, rest, rest.text === '' ? '' : '\n\n'),
+    (rest, { text, ...message }) =>
+      joined({ text, attachments: draftAttachmentsOf(message) }, rest, text === '' || rest.text === '' ? '' : '\n\n'),
     draftOf(chatId),
   );
   useDrafts.setState({ [chatId]: draft });
@@ -77,7 +89,8 @@ export function takeBack(chatId: string, messages: Message[]): void {
 }
 
 function unsentPart(chatId: string): Draft {
-  return without(draftOf(chatId), leaving.get(chatId) ?? EMPTY_DRAFT);
+  const { text, attachments } = without(draftOf(chatId), leaving.get(chatId) ?? EMPTY_DRAFT);
+  return { text, attachments: attachments.filter((attachment) => !isEmptyComment(attachment)) };
 }
 
 function joined(first: Draft, second: Draft, joint: string): Draft {

@@ -9,10 +9,11 @@ type CarryOver = Extract<Attachment, { type: 'carry-over' }>;
 
 export function DraftAttachments({ chatId, attachments }: { chatId: string; attachments: Attachment[] }): ReactNode {
   const arriving = useArriving((all) => all[chatId]) ?? [];
-  if (attachments.length + arriving.length === 0) return null;
+  const shown = attachments.filter((one) => one.type !== 'comment' && one.type !== 'undo-note');
+  if (shown.length + arriving.length === 0) return null;
   return (
     <ul className="attachments" aria-label="Attachments">
-      {attachments.map((attachment) =>
+      {shown.map((attachment) =>
         attachment.type === 'carry-over' ? (
           <li key={attachment.id} className="carry-over">
             <header>

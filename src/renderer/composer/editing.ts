@@ -1,4 +1,4 @@
-import type { Prompt } from '#shared/transcript/model';
+import { type Attachment, draftAttachmentsOf, type Prompt } from '#shared/transcript/model';
 import { isReport } from '#shared/work';
 import { callChat } from '../chat/calls';
 import type { ChatStore } from '../chat/chat-store';
@@ -8,11 +8,11 @@ import { attempt, toast } from '../ui/toast-store';
 import { focusComposer } from './focus';
 
 /** Puts a prompt behind what the composer has, with its attachments. */
-export function copyToComposer(chat: ChatStore, { text, attachments = [] }: Prompt): void {
+export function copyToComposer(chat: ChatStore, prompt: Prompt): void {
   const { id } = chat.getState();
-  const copies = attachments.map((sent) => ({ ...sent, id: crypto.randomUUID() }));
+  const copies = draftAttachmentsOf(prompt).map((sent) => ({ ...sent, id: crypto.randomUUID() }));
   editDraft(id, { attachments: [...draftOf(id).attachments, ...copies] });
-  addToDraft(id, text);
+  if (prompt.text !== '') addToDraft(id, prompt.text);
   focusComposer(chat);
 }
 
@@ -52,6 +52,17 @@ function dropUnchangedPrompt(chat: ChatStore): void {
   const { id, editing, turns } = chat.getState();
   const prompt = turns.find((turn) => turn.id === editing?.turnId)?.prompt;
   const { text, attachments } = draftOf(id);
-  if (prompt?.text === text && attachments.length === (prompt.attachments?.length ?? 0))
-    editDraft(id, { text: '', attachments: [] });
+  if (prompt?.text !== text) return;
+  const rest = [...attachments];
+  for (const sent of draftAttachmentsOf(prompt)) {
+    const place = rest.findLastIndex((attachment) => isCopyOf(sent, attachment));
+    if (place < 0) return;
+    rest.splice(place, 1);
+  }
+  // Comments on a diff stand by themselves. Any other attachment was added to these words.
+  if (rest.every(({ type }) => type === 'comment')) editDraft(id, { text: '', attachments: rest });
+}
+
+function isCopyOf(sent: Attachment, copy: Attachment): boolean {
+  return Object.entries(sent).every(([part, value]) => part === 'id' || Reflect.get(copy, part) === value);
 }

@@ -1,8 +1,10 @@
 import { File, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { commentsOf } from '#shared/comments';
 import type { Attachment, Prompt } from '#shared/transcript/model';
 import { isReport } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
+import { SentComment } from '../comments/SentComment';
 import { CarriedFrom } from '../composer/Attachments';
 import { copyToComposer, startEditing } from '../composer/editing';
 import { directionOf } from '../markdown/direction';
@@ -15,15 +17,24 @@ export const PromptBubble = memo(function PromptBubble({
   row: PromptRow;
 }): ReactNode {
   const isEdited = useChat(({ editing }) => editing?.turnId === turnId);
+  const { attachments = [] } = prompt;
+  const attached = attachments.filter((one) => one.type !== 'comment' && one.type !== 'undo-note');
+  const notes = attachments.filter((one) => one.type === 'undo-note');
   return (
     <div className="prompt" data-edited={isEdited || undefined}>
-      {prompt.attachments && prompt.attachments.length > 0 && (
+      {notes.map(({ id, text }) => (
+        <AddedText key={id} label="Hermes was told what you undid" text={text} />
+      ))}
+      {attached.length > 0 && (
         <div className="prompt-attachments">
-          {prompt.attachments.map((attachment) => (
+          {attached.map((attachment) => (
             <Sent key={attachment.id} attachment={attachment} />
           ))}
         </div>
       )}
+      {commentsOf(prompt).map((comment) => (
+        <SentComment key={comment.id} comment={comment} />
+      ))}
       {!isReport(prompt) && (
         <div className="prompt-line">
           <EditButton turnId={turnId} prompt={prompt} />
@@ -35,17 +46,27 @@ export const PromptBubble = memo(function PromptBubble({
         </div>
       )}
       {prompt.sentAs !== undefined && (
-        <details className="sent-as">
-          <summary>{prompt.text === '' ? 'A note from Hermes to the model' : 'What the model was sent'}</summary>
-          <pre className="well" tabIndex={0}>
-            {prompt.sentAs}
-          </pre>
-        </details>
+        <AddedText
+          label={prompt.text === '' ? 'A note from Hermes to the model' : 'What the model was sent'}
+          text={prompt.sentAs}
+        />
       )}
       {pending && <span className="prompt-state">Pending: sends when Hermes is ready</span>}
     </div>
   );
 });
+
+/** One quiet line, which opens to text that the model got and the user did not type. */
+function AddedText({ label, text }: { label: string; text: string }): ReactNode {
+  return (
+    <details className="sent-as">
+      <summary>{label}</summary>
+      <pre className="well" tabIndex={0}>
+        {text}
+      </pre>
+    </details>
+  );
+}
 
 /** While Hermes works nothing can be taken back, so the prompt is then only copied. */
 function EditButton({ turnId, prompt }: { turnId: string; prompt: Prompt }): ReactNode {
@@ -65,7 +86,7 @@ function EditButton({ turnId, prompt }: { turnId: string; prompt: Prompt }): Rea
   );
 }
 
-function Sent({ attachment }: { attachment: Attachment }): ReactNode {
+function Sent({ attachment }: { attachment: Exclude<Attachment, { type: 'comment' | 'undo-note' }> }): ReactNode {
   switch (attachment.type) {
     case 'image':
       return <img src={attachment.url} alt={attachment.name} />;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Failure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
+import { isPreface } from '#shared/wording';
 import { callChat } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
 import { editDraft } from '../chat/drafts';
@@ -31,7 +32,7 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
   }
 
   const askInNewChat = (): void => {
-    const attachments = prompt.attachments?.filter(({ type }) => type !== 'carry-over') ?? [];
+    const attachments = prompt.attachments?.filter((attachment) => !isPreface(attachment)) ?? [];
     editDraft(newChat(folder), { text: prompt.text, attachments });
   };
   return (

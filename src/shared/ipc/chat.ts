@@ -6,11 +6,27 @@ import { call } from './call';
 
 export const id = z.string().min(1).max(200);
 
+const lineNumber = z.number().int().min(1);
+
+export const commentSchema = z.object({
+  type: z.literal('comment'),
+  id,
+  setId: z.string(),
+  path: z.string(),
+  side: z.enum(['before', 'after']),
+  from: lineNumber,
+  to: lineNumber,
+  quote: z.string(),
+  text: z.string(),
+});
+
 export const attachmentsSchema = z.array(
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('image'), id, name: z.string(), url: z.string().startsWith('data:image/') }),
     z.object({ type: z.literal('file'), id, name: z.string(), path: z.string() }),
     z.object({ type: z.literal('carry-over'), id, text: z.string(), fromChatId: id, fromTitle: z.string() }),
+    commentSchema,
+    z.object({ type: z.literal('undo-note'), id, text: z.string() }),
   ]),
 );
 
@@ -48,7 +64,7 @@ export const chatCalls = {
   'chat.unwatch': call(z.object({ watchId: id })),
   'chat.setFolder': call(inChat.extend({ folder: z.string().min(1) })),
   /** Only what changed, so that a keystroke does not carry the images. */
-  'chat.saveDraft': call(inChat.extend({ draft: draftSchema.partial() })),
+  'chat.saveDraft': call(inChat.extend({ draft: draftSchema.extend({ comments: z.array(commentSchema) }).partial() })),
   'chat.send': call(inChat.extend({ message: messageSchema, fromDraft: z.boolean() })),
   /** Does what the draft asks: sends it as message `messageId`, or runs the command that it names. */
   'chat.submit': call(inChat.extend({ messageId: id, draft: draftSchema })).returns<Submitted>(),

@@ -72,11 +72,29 @@ export type Part =
   | { type: 'note'; text: string }
   | ToolCall;
 
+/** What the user says of some lines of a diff. They count from 1 on that side of it, and include `to`. */
+export interface LineComment {
+  type: 'comment';
+  id: string;
+  /** The set of changes that it was written on, which has `path` as one of its files. */
+  setId: string;
+  path: string;
+  side: 'before' | 'after';
+  from: number;
+  to: number;
+  /** The lines, or the first of them. */
+  quote: string;
+  text: string;
+}
+
 /** `url` is a data URL, and `path` is on Hermes's host. A carry-over is what a fresh chat is told of an older one. */
 export type Attachment =
   | { type: 'image'; id: string; name: string; url: string }
   | { type: 'file'; id: string; name: string; path: string }
-  | { type: 'carry-over'; id: string; text: string; fromChatId: string; fromTitle: string };
+  | { type: 'carry-over'; id: string; text: string; fromChatId: string; fromTitle: string }
+  | LineComment
+  /** Tells the model what the user has undone. It is added as a message goes out, and is never in a draft. */
+  | { type: 'undo-note'; id: string; text: string };
 
 export interface Prompt {
   text: string;
@@ -116,6 +134,11 @@ export interface Turn {
 
 export function imagesOf({ attachments = [] }: Pick<Prompt, 'attachments'>): Extract<Attachment, { type: 'image' }>[] {
   return attachments.filter((attachment) => attachment.type === 'image');
+}
+
+/** What goes back to the composer with a prompt. */
+export function draftAttachmentsOf({ attachments = [] }: Pick<Prompt, 'attachments'>): Attachment[] {
+  return attachments.filter(({ type }) => type !== 'undo-note');
 }
 
 /** The live output of a call that is running, or that ended with no result of its own. */

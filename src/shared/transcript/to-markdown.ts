@@ -1,3 +1,5 @@
+import { commentWording } from '../comments';
+import { codeBlock, codeSpan } from '../markdown/code';
 import { isReport } from '../work';
 import { KIND_LABELS, outcomeLabel, statusLabel } from './labels';
 import type { Attachment, Part, Prompt, Turn } from './model';
@@ -29,6 +31,10 @@ function attachmentBlock(attachment: Attachment): string {
       return `Attached file: ${codeSpan(attachment.path)}`;
     case 'carry-over':
       return quote(`Carried over: ${attachment.text}`);
+    case 'comment':
+      return commentWording(attachment);
+    case 'undo-note':
+      return quote(`Hermes was told what you undid: ${attachment.text}`);
   }
 }
 
@@ -54,21 +60,4 @@ function partBlock(part: Part, toolOutput: boolean): string {
 
 function quote(text: string): string {
   return text.trim().replace(/^/gm, '> ');
-}
-
-/** A run of backticks longer than any in the text, so that the text cannot close it. */
-function fenceFor(text: string, least: number): string {
-  const longest = text.match(/`+/g)?.reduce((most, run) => Math.max(most, run.length), 0) ?? 0;
-  return '`'.repeat(Math.max(least, longest + 1));
-}
-
-function codeSpan(text: string): string {
-  const fence = fenceFor(text, 1);
-  const pad = fence.length > 1 ? ' ' : '';
-  return fence + pad + text.replaceAll('\n', ' ') + pad + fence;
-}
-
-function codeBlock(text: string): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
 }

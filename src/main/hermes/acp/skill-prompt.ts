@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { parseSlash } from '#shared/slash';
 import type { Prompt } from '#shared/transcript/model';
 import type { TurnEnd } from '#shared/transcript/reducer';
-import { wordingOf } from '#shared/wording';
+import { isPreface, wordingOf } from '#shared/wording';
 
 const skillReport = z.object({ isLoaded: z.boolean(), skipped: z.array(z.string()) });
 
@@ -16,9 +16,9 @@ export const skillMeta = z
   .nullish()
   .catch(null);
 
-/** The command has to begin a text block, so what a fresh chat carries over goes in one of its own. */
+/** The command has to begin a text block, so a carry-over or an undo note goes in one of its own. */
 export function skillTexts({ attachments = [], ...typed }: Prompt): string[] {
-  const { carried, others } = Object.groupBy(attachments, ({ type }) => (type === 'carry-over' ? 'carried' : 'others'));
+  const { carried, others } = Object.groupBy(attachments, (one) => (isPreface(one) ? 'carried' : 'others'));
   return [wordingOf({ text: '', attachments: carried }), wordingOf({ ...typed, attachments: others })].filter(Boolean);
 }
 

@@ -21,7 +21,7 @@ from ..skill_library import Command, Expansion, SkillLibrary
 @dataclass
 class Prompt:
     session_id: str
-    # The last is what the user typed. Any before it is what a fresh chat carries over.
+    # The last is what the user typed. Any before it is the app's own, such as what a fresh chat carries over.
     texts: list[str]
     # Subagents inherit the context of their parent's turn, and with it this prompt.
     has_begun: bool = False
