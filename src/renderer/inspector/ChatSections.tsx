@@ -8,7 +8,7 @@ import { useChat, useChatStore } from '../chat/chat-store';
 import { shortPath } from '../files/file-labels';
 import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
-import { editsIn } from '../transcript/edits';
+import { editsIn } from '#shared/transcript/edits';
 import { useDisclosure } from '../transcript/expanded';
 import { landOn } from '../transcript/find-store';
 import { partKey } from '../transcript/part-key';

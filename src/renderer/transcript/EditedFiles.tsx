@@ -2,9 +2,9 @@ import { ChevronRight, FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '#shared/counted';
 import { folderName } from '#shared/folder-name';
+import { editsIn } from '#shared/transcript/edits';
 import type { Turn } from '#shared/transcript/model';
 import { DiffStat, DiffView } from '../output/DiffView';
-import { editsIn } from './edits';
 import { useDisclosure } from './expanded';
 
 export function EditedFiles({ turn }: { turn: Turn }): ReactNode {

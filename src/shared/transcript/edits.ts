@@ -1,4 +1,4 @@
-import { type FileDiff, toolCalls, type Turn } from '#shared/transcript/model';
+import { type FileDiff, toolCalls, type Turn } from './model';
 
 /** What a turn's edit tools changed. They know nothing of what a command wrote, and a skill is no file of the project. */
 export function editsIn(turn: Turn): FileDiff[] {
