@@ -12,6 +12,7 @@ import { useChatIsShown } from '../terminal/terminal-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
 import { toast } from '../ui/toast-store';
+import { UndoStatus } from '../undo/UndoStatus';
 import { WorkTray } from '../work/WorkTray';
 import { AgentFailure, AgentStatusLine } from './AgentStatus';
 import { type ChatStore, useChat, useChatStore } from './chat-store';
@@ -59,6 +60,7 @@ export function ChatPane(): ReactNode {
             <Elsewhere />
             <GoesOnHere />
             <ChatNotice />
+            <UndoStatus />
           </div>
           <Queue />
           <div className="chat-sheets">

@@ -1,0 +1,16 @@
+import { lazy } from 'react';
+import type { ChatStore } from '../chat/chat-store';
+import { focusedChat } from '../chat/watched-chats';
+import { askInDialog } from '../ui/ask-in-dialog';
+import type { Choices, ConflictQuestion } from './ConflictDialog';
+
+const ConflictDialog = lazy(() => import('./ConflictDialog'));
+
+/** Null if the user cancels. */
+export function askAboutConflicts(chat: ChatStore, question: ConflictQuestion): Promise<Choices | null> {
+  return askInDialog<Choices>((answer) => {
+    const { id, title } = chat.getState();
+    const otherChat = id === focusedChat().getState().id ? null : (title ?? 'New chat');
+    return <ConflictDialog {...question} otherChat={otherChat} onChosen={answer} />;
+  });
+}
