@@ -101,7 +101,7 @@ export class World {
     const release = this.#release ? `export STAND_IN_VERSION=${this.#release}\n` : '';
     return this.program(
       path,
-      `${release}${before}\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' '${join(ROOT, 'test/support/fake-hermes.ts')}' "$@"`,
+      `${release}export STAND_IN_WRITES_IN='${this.home}'\n${before}\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath}' '${join(ROOT, 'test/support/fake-hermes.ts')}' "$@"`,
     );
   }
 

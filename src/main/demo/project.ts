@@ -1,6 +1,8 @@
-// The stand-in's files, which are only in memory. Each method gives a result in the shape that Hermes stores.
+// The stand-in's files, which are in memory and, in a test, also on disk. Each method gives a result in the shape that Hermes stores.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Folder } from './folder.ts';
 import { JOB_FILES, UNPACK } from './job.ts';
+import { SHELL_EDIT } from './scripts.ts';
 
 export interface Match {
   path: string;
@@ -15,9 +17,19 @@ const CHECKS = 'python3 -B checks.py';
 
 export class Project {
   readonly #files = new Map([['notes.txt', 'alpha\nbeta\ngamma\n']]);
+  readonly #folder: Folder;
+
+  constructor(folder: Folder) {
+    this.#folder = folder;
+  }
 
   text(path: string): string | undefined {
     return this.#files.get(path);
+  }
+
+  /** A script of a test's own may patch a file that the test has made. */
+  textToPatch(path: string): string {
+    return this.text(path) ?? this.#folder.read(path) ?? '';
   }
 
   read(path: string): { content: string; total_lines: number; error?: string } {
@@ -48,28 +60,32 @@ export class Project {
 
   write(path: string, text: string): object {
     this.#files.set(path, text);
+    this.#folder.write(path, text);
     return { bytes_written: Buffer.byteLength(text), files_modified: [path] };
   }
 
-  patch(path: string, text: string): object {
+  patch(path: string, edit: (text: string) => string): object {
+    const old = this.textToPatch(path);
+    const text = edit(old);
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-    const diff = createTwoFilesPatch(
-      `a/${path}`,
-      `b/${path}`,
-      this.text(path) ?? '',
-      text,
-      undefined,
-      undefined,
-      options,
-    );
+    const diff = createTwoFilesPatch(`a/${path}`, `b/${path}`, old, text, undefined, undefined, options);
     this.#files.set(path, text);
+    const onDisk = this.#folder.read(path);
+    if (onDisk !== undefined) this.#folder.write(path, edit(onDisk));
     return { success: true, diff, files_modified: [path] };
   }
 
-  /** Gives null for a command that is not one of `#work`. */
+  /** Gives null for a command that is not one of `#work` or `#shelledit`. */
   run(command: string): { output: string; exit_code: number } | null {
     if (command === UNPACK) {
       for (const [path, text] of Object.entries(JOB_FILES)) this.write(path, text);
+      return { output: '', exit_code: 0 };
+    }
+    if (command === SHELL_EDIT) {
+      this.#folder.append('notes.txt', 'delta\n');
+      this.#folder.write('made.bin', '\0\u0001');
+      this.#folder.move('old.txt', 'moved.txt');
+      this.#folder.remove('gone.txt');
       return { output: '', exit_code: 0 };
     }
     if (!command.endsWith(CHECKS)) return null;

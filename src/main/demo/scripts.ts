@@ -47,6 +47,14 @@ export const delegate = (args: Record<string, unknown>): ScriptedReply => ({
   calls: [{ name: 'delegate_task', args }],
 });
 
+/** Adds a line to notes.txt, makes a binary file, renames old.txt and deletes gone.txt. Hermes asks about none of it. */
+export const SHELL_EDIT = [
+  String.raw`printf 'delta\n' >> notes.txt`,
+  String.raw`printf '\000\001' > made.bin`,
+  'mv old.txt moved.txt',
+  'unlink gone.txt',
+].join('; ');
+
 export type Scripts = Record<string, (count?: number) => ScriptedReply[]>;
 
 const SCRIPTS: Scripts = {
@@ -82,6 +90,7 @@ const SCRIPTS: Scripts = {
     { calls: [{ name: 'write_file', args: { path: 'new.txt', content: 'one\ntwo\n' } }] },
     { text: 'Both edits are dealt with.' },
   ],
+  shelledit: () => [{ calls: [command(SHELL_EDIT)] }, { text: 'The shell has changed the files.' }],
   plan: () => [
     {
       calls: [

@@ -184,6 +184,7 @@ export class Session {
       steers,
       conversation: this.conversation,
       habits: this.habits,
+      folder: () => this.#db.folderOf(this.conversation.id) ?? process.cwd(),
       asksForEdits: this.modeId === 'default',
       say: (text, kind) => this.say(text, kind),
       update: (update) => this.update(update),

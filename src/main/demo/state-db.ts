@@ -100,6 +100,11 @@ export class StateDb {
     return this.sqlite.prepare('SELECT source FROM sessions WHERE id = ?').pluck().get(id);
   }
 
+  folderOf(id: string): string | null | undefined {
+    const sql = "SELECT model_config ->> '$.cwd' FROM sessions WHERE id = ? AND json_valid(model_config)";
+    return this.sqlite.prepare<[string], string | null>(sql).pluck().get(id);
+  }
+
   append(id: string, message: StoredMessage): void {
     this.#insert.run(id, message.timestamp ?? now(), ...this.#columns.map((column) => message[column]));
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Permission, PermissionOption } from './editor.ts';
+import { Folder } from './folder.ts';
 import type { Habits } from './habits.ts';
 import { SCRIPT_OUTPUT } from './job.ts';
 import { Project } from './project.ts';
@@ -10,6 +11,7 @@ import type { StoredMessage } from './state-db.ts';
 
 export interface ToolSession {
   habits: Habits;
+  folder(): string;
   update(update: object): void;
   /** Resolves with whether the user allowed it, or with null if no answer came in time. */
   ask(toolCall: Permission['toolCall'], options: PermissionOption[]): Promise<boolean | null>;
@@ -72,7 +74,7 @@ export function replayedCards({ tool_calls, tool_call_id }: StoredMessage): obje
   }));
 }
 
-/** Acts out a tool as Hermes reports it, and gives the result to store. Nothing is read, written or run. */
+/** Acts out a tool as Hermes reports it, and gives the result to store. Nothing is run. */
 export async function actOut(call: ScriptedCall, storedId: string, session: ToolSession): Promise<object> {
   const { name, args } = call;
   const { isLater, isGateway } = session.habits;
@@ -92,7 +94,7 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
   const close = (status: string, text: string): void =>
     session.update({ sessionUpdate: 'tool_call_update', toolCallId, status, content: textContent(text) });
   const path = String(args.path);
-  const project = projects.get(session) ?? new Project();
+  const project = projects.get(session) ?? new Project(new Folder(session.folder()));
   projects.set(session, project);
 
   // Up to 0.20, reads, searches, edits, memory and stopped commands get no closing update.
@@ -157,11 +159,9 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
     case 'patch':
     case 'write_file': {
       start('edit', name === 'patch' ? `patch (replace): ${path}` : `write: ${path}`);
-      const oldText = project.text(path);
-      const newText =
-        name === 'patch'
-          ? (oldText ?? '').replace(String(args.old_string), String(args.new_string))
-          : String(args.content);
+      const oldText = name === 'patch' ? project.textToPatch(path) : project.text(path);
+      const edit = (text: string): string => text.replace(String(args.old_string), String(args.new_string));
+      const newText = name === 'patch' ? edit(oldText ?? '') : String(args.content);
       const content = [{ type: 'diff', path, oldText, newText }];
       const asked = {
         kind: 'edit',
@@ -179,7 +179,7 @@ export async function actOut(call: ScriptedCall, storedId: string, session: Tool
       if (isLater && allowed) close('completed', `✅ ${name} completed for \`${path}\``);
       else if (isLater) close('failed', `${name} failed for ${path}: ${error}`);
       if (!allowed) return { error };
-      return name === 'patch' ? project.patch(path, newText) : project.write(path, newText);
+      return name === 'patch' ? project.patch(path, edit) : project.write(path, newText);
     }
     default: {
       const command = String(args.command);
