@@ -3,6 +3,7 @@ import { workIdIn } from '#main/hermes/rewind';
 import type { ChatView, Editing, Message, SessionFacts } from '#shared/chat';
 import { whyMissing } from '#shared/extension';
 import { FailureError } from '#shared/failure';
+import { keepsWork } from '#shared/transcript/keeps-work';
 import { type Prompt, toolCalls, type Turn } from '#shared/transcript/model';
 import { isReport } from '#shared/work';
 import type { Cut } from './timeline/cut';
@@ -36,10 +37,9 @@ export function asEdit(message: Message, cut: Cut | null, { can, agent, session 
   return { ...message, removes: cut?.turns.length };
 }
 
-/** The last turn's prompt once more. Where a turn broke off after it had used tools, the model keeps that work. */
+/** The last turn's prompt once more. */
 export function askedAgain(id: string, turn: Turn): Message {
-  const keepsWork = (turn.outcome.type === 'failed' || turn.outcome.type === 'cut') && toolCalls(turn).length > 0;
-  return { text: '', ...turn.prompt, id, ...(!keepsWork && { replaces: turn.id }) };
+  return { text: '', ...turn.prompt, id, ...(!keepsWork(turn) && { replaces: turn.id }) };
 }
 
 /** The reports among a cut's later turns whose work began before it. The model still waits for those. */
