@@ -2,6 +2,7 @@ import './ChatPane.css';
 import { type ReactNode, useEffect } from 'react';
 import { runCommand } from '../commands/actions';
 import { shortcutOf } from '../commands/keyboard';
+import { CommentTray } from '../comments/CommentTray';
 import { attachTransfer } from '../composer/attaching';
 import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
@@ -68,6 +69,7 @@ export function ChatPane(): ReactNode {
             <QuestionSheet />
           </div>
           <WorkTray />
+          <CommentTray />
           {isDeleted ? <Deleted /> : canSend ? <Composer /> : <OtherSource />}
           <AgentStatusLine />
         </div>
