@@ -18,6 +18,15 @@ export function commentsOf({ attachments = [] }: Pick<Prompt, 'attachments'>): L
   return attachments.filter(isComment).filter((comment) => !isEmptyComment(comment));
 }
 
+export function withoutComments(attachments: Attachment[]): Attachment[] {
+  return attachments.filter((attachment) => !isComment(attachment));
+}
+
+/** The words that stand for a message in a list: its own, or else its first comment's. */
+export function leadingWords(prompt: Prompt): string {
+  return prompt.text || (commentsOf(prompt)[0]?.text ?? '');
+}
+
 /** The start of these lines, with no line end but `\n` and none after the last. */
 export function boundedQuote({ quote, from, to }: Pick<LineComment, 'quote' | 'from' | 'to'>): string {
   return quote

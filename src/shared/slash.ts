@@ -83,7 +83,8 @@ export interface Confirmation {
 
 /** What is left for the page to do once the main process has routed what was typed. A `kept` draft stays in the composer. */
 export type Submitted =
-  | { type: 'done' }
+  /** Only a message for the model takes the draft's comments with it. */
+  | { type: 'done'; tookComments?: true }
   | { type: 'kept' }
   | { type: 'steered' }
   | { type: 'action'; action: CommandId; name: string }

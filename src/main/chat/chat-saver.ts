@@ -1,5 +1,6 @@
 import { UnsentWords } from '#main/store/unsent-words';
 import { type Draft, type DraftChange, EMPTY_DRAFT, type Message } from '#shared/chat';
+import { leadingWords } from '#shared/comments';
 import type { ChatDetails } from './chat-details';
 import type { ChatContext } from './context';
 import type { Timeline } from './timeline/timeline';
@@ -38,9 +39,11 @@ export class ChatSaver {
     this.save(outbox);
     const messages = [...this.#savedOutbox, message];
     this.context.database.syncedTransaction(() => {
-      this.details.noteMessage(message.text);
+      this.details.noteMessage(leadingWords(message));
       this.#unsent.saveOutbox(messages);
-      if (fromDraft) this.#unsent.saveDraft({ ...EMPTY_DRAFT, replaces: '' }, Date.now());
+      if (!fromDraft) return;
+      const comments = this.#unsent.comments().filter(({ id }) => !message.attachments?.some((sent) => sent.id === id));
+      this.#unsent.saveDraft({ ...EMPTY_DRAFT, comments, replaces: '' }, Date.now());
     });
     this.#savedOutbox = messages;
     if (fromDraft) this.editedTurn = undefined;

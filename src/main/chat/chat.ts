@@ -165,7 +165,7 @@ export class Chat {
   saveDraft(draft: DraftChange): void {
     this.#saver.saveDraft(draft);
     if (draft.replaces !== undefined) this.#frames.request();
-    if (draft.text) this.command({ type: 'wanted' });
+    if (draft.text || draft.comments?.length) this.command({ type: 'wanted' });
   }
 
   /** The message is on disk when this returns. If it throws, the composer still has it. */

@@ -4,6 +4,7 @@ import { fillTemplate } from '#main/hermes/scarf';
 import { findUserCommands, type Problem } from '#main/hermes/user-commands';
 import type { Draft, SessionFacts } from '#shared/chat';
 import { SHORT_NAMES } from '#shared/cli-commands';
+import { commentsOf, withoutComments } from '#shared/comments';
 import { FailureError, toFailure } from '#shared/failure';
 import {
   type Confirmation,
@@ -48,10 +49,12 @@ export class SlashRouter {
   /** `routes` shrinks as aliases are followed, so that a circle of them ends. */
   #route(id: string, draft: Draft, routes: SlashCommand[]): Submitted {
     const { chat } = this;
-    const { text, attachments, replaces } = draft;
+    const { text, replaces } = draft;
+    const attachments = withoutComments(draft.attachments);
     const send = (words: string, sentAs?: string): Submitted => {
-      chat.send({ id, text: words, sentAs, attachments, replaces }, true);
-      return DONE;
+      const comments = isForModel(sentAs ?? words, routes) ? commentsOf(draft) : [];
+      chat.send({ id, text: words, sentAs, attachments: [...attachments, ...comments], replaces }, true);
+      return comments.length > 0 ? { type: 'done', tookComments: true } : DONE;
     };
     const { name, argument = '' } = parseSlash(text) ?? {};
     const route = routes.find((known) => known.name === name);
@@ -116,6 +119,12 @@ export function confirmationOf(erasure: Erasure, session: SessionFacts, argument
 /** A broken command keeps its name, so that what the user typed does not go to the model in its place. */
 function asBroken({ names, problem }: Problem): UserCommand[] {
   return names.map((name) => ({ name, type: 'broken', description: '', hint: null, body: problem }));
+}
+
+/** A command that is not known yet may turn out to be one that Hermes answers itself. */
+function isForModel(text: string, routes: SlashCommand[]): boolean {
+  const name = parseSlash(text)?.name;
+  return name === undefined || routes.some((route) => route.name === name && runsTurn(route));
 }
 
 /** Whether it stands for other words, or cannot be sent at all, and so must not be queued as it was typed. */

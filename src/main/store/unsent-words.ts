@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Draft, DraftChange, Message } from '#shared/chat';
-import { commentsOf, isComment } from '#shared/comments';
+import { commentsOf, withoutComments } from '#shared/comments';
 import { attachmentsSchema, commentSchema, messageSchema } from '#shared/ipc/chat';
 import type { LineComment } from '#shared/transcript/model';
 import type { Database } from './database';
@@ -40,7 +40,7 @@ export class UnsentWords {
     const comments = change.comments ?? commentsOf(change);
     const draft = {
       ...change,
-      ...(attachments && { attachments: attachments.filter((one) => !isComment(one)), comments }),
+      ...(attachments && { attachments: withoutComments(attachments), comments }),
     };
     this.database.transaction(() => {
       for (const [part, value] of Object.entries(draft)) {

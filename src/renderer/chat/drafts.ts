@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { type Draft, EMPTY_DRAFT, type Message } from '#shared/chat';
-import { commentsOf, isComment, isEmptyComment } from '#shared/comments';
+import { commentsOf, isEmptyComment, withoutComments } from '#shared/comments';
 import { draftAttachmentsOf, type LineComment, type Prompt } from '#shared/transcript/model';
 import { isPreface } from '#shared/wording';
 import { attempt } from '../ui/toast-store';
@@ -35,8 +35,7 @@ export function editDraft(chatId: string, change: Partial<Draft>): void {
 /** Replaces the draft's comments. Only they are saved, so that a keystroke in one does not carry the images. */
 export function editComments(chatId: string, comments: LineComment[]): void {
   const draft = draftOf(chatId);
-  const others = draft.attachments.filter((attachment) => !isComment(attachment));
-  useDrafts.setState({ [chatId]: { ...draft, attachments: [...others, ...comments] } });
+  useDrafts.setState({ [chatId]: { ...draft, attachments: [...withoutComments(draft.attachments), ...comments] } });
   if (adopted.has(chatId))
     attempt(callChat('chat.saveDraft', { chatId, draft: { comments: commentsOf(unsentPart(chatId)) } }));
 }
@@ -49,14 +48,14 @@ export function adoptDraft(chatId: string, saved: Draft): void {
   else useDrafts.setState({ [chatId]: saved });
 }
 
-/** Hands the draft to `deliver`, and clears it once that has taken it. What is typed meanwhile stays. */
-export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<boolean>): Promise<void> {
+/** Hands the draft to `deliver`, and clears what that has taken. What is typed meanwhile stays. */
+export async function submitDraft(chatId: string, deliver: (draft: Draft) => Promise<Draft | null>): Promise<void> {
   const part = unsentPart(chatId);
   if (!canSend(part)) return;
   leaving.set(chatId, joined(leaving.get(chatId) ?? EMPTY_DRAFT, part, ''));
   const settle = (): void => void leaving.set(chatId, without(leaving.get(chatId) ?? EMPTY_DRAFT, part));
-  const isTaken = await deliver(part).finally(settle);
-  editDraft(chatId, isTaken ? without(draftOf(chatId), part) : {});
+  const taken = await deliver(part).finally(settle);
+  editDraft(chatId, taken ? without(draftOf(chatId), taken) : {});
 }
 
 /** A carry-over alone is no message, and neither is a comment with no words. */
