@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { commentsOf } from '#shared/comments';
 import { FailureError } from '#shared/failure';
 import { replyText, type Turn } from '#shared/transcript/model';
+import { wordingOf } from '#shared/wording';
 import type { Chat } from './chat';
 import type { Workspace } from './workspace';
 
@@ -65,7 +67,9 @@ async function excerpt({ timeline }: Chat): Promise<string> {
 export function excerptOf(turns: Turn[], { chars, messageChars }: typeof SHORT_EXCERPT): string {
   const cut = (text: string): string => (text.length > messageChars ? `${text.slice(0, messageChars)}…` : text);
   const messages = turns.flatMap((turn) => [
-    ...(turn.prompt ? [`User: ${cut(turn.prompt.text)}`] : []),
+    ...(turn.prompt
+      ? [`User: ${cut(wordingOf({ text: turn.prompt.text, attachments: commentsOf(turn.prompt) }))}`]
+      : []),
     ...(replyText(turn) ? [`Hermes: ${cut(replyText(turn))}`] : []),
   ]);
   let size = 0;

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
 import type { Activity, Draft } from '#shared/chat';
+import { leadingWords } from '#shared/comments';
 import { messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { ChatMark } from '#shared/sessions';
@@ -117,6 +118,7 @@ export class ChatMarks {
   }
 }
 
-function nameOf({ text, attachments: [first] }: Draft): string {
-  return text.trim().slice(0, 80) || (first && 'name' in first ? first.name : '');
+function nameOf(draft: Draft): string {
+  const [first] = draft.attachments;
+  return leadingWords(draft).trim().slice(0, 80) || (first && 'name' in first ? first.name : '');
 }

@@ -5,7 +5,7 @@ import { linesLabel, numberedQuote } from '#shared/comments';
 import type { LineComment } from '#shared/transcript/model';
 
 /** A comment on a prompt. Its heading opens to the lines as they were when it was written. */
-export function SentComment({ comment }: { comment: LineComment }): ReactNode {
+export function SentComment({ comment, itemKey }: { comment: LineComment; itemKey: string }): ReactNode {
   return (
     <div className="sent-comment">
       <details>
@@ -17,7 +17,9 @@ export function SentComment({ comment }: { comment: LineComment }): ReactNode {
           {numberedQuote(comment)}
         </pre>
       </details>
-      <p dir="auto">{comment.text.trim()}</p>
+      <p dir="auto" data-item={itemKey}>
+        {comment.text.trim()}
+      </p>
     </div>
   );
 }

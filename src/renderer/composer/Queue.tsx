@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { leadingWords } from '#shared/comments';
 import { isReport } from '#shared/work';
 import { callChat } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
@@ -39,7 +40,7 @@ export function Queue(): ReactNode {
         {queued.map(({ message }, index) => (
           <li key={message.id}>
             <span className="clipped" dir="auto">
-              {message.text}
+              {leadingWords(message)}
             </span>
             {Boolean(message.attachments?.length) && (
               <small className="quiet">{message.attachments?.length} attached</small>

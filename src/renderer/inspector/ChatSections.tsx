@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { leadingWords } from '#shared/comments';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
 import { type FileDiff, type ToolCall, toolCalls } from '#shared/transcript/model';
@@ -108,7 +109,7 @@ function ChangedFile({ path, diffs }: { path: string; diffs: FileDiff[] }): Reac
 export function Outline(): ReactNode {
   const chat = useChatStore();
   const asked = useChat((view) => view.turns)
-    .filter(({ prompt }) => prompt?.text)
+    .filter(({ prompt }) => prompt && leadingWords(prompt))
     .slice(-OUTLINE_PROMPTS);
   if (asked.length < 2) return null;
   return (
@@ -124,7 +125,7 @@ export function Outline(): ReactNode {
             landOn(chat, id, '');
           }}
         >
-          {prompt?.text.slice(0, 100)}
+          {prompt && leadingWords(prompt).slice(0, 100)}
         </button>
       ))}
     </Section>

@@ -33,7 +33,7 @@ export const PromptBubble = memo(function PromptBubble({
         </div>
       )}
       {commentsOf(prompt).map((comment) => (
-        <SentComment key={comment.id} comment={comment} />
+        <SentComment key={comment.id} comment={comment} itemKey={`${key}:${comment.id}`} />
       ))}
       {!isReport(prompt) && (
         <div className="prompt-line">

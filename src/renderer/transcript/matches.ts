@@ -1,3 +1,4 @@
+import { commentsOf } from '#shared/comments';
 import type { Part } from '#shared/transcript/model';
 import type { Match } from './find-store';
 import type { Item } from './items';
@@ -26,7 +27,14 @@ function findablesOf(turnId: string, item: Item): Findable[] {
 }
 
 export function findablesIn(row: Row): Findable[] {
-  if (row.type === 'prompt') return [{ itemKey: row.key, isWork: false, text: row.prompt.text }];
+  if (row.type === 'prompt') {
+    const comments = commentsOf(row.prompt).map(({ id, text }) => ({
+      itemKey: `${row.key}:${id}`,
+      isWork: false,
+      text,
+    }));
+    return [...comments, { itemKey: row.key, isWork: false, text: row.prompt.text }];
+  }
   return row.items.flatMap((item) => findablesOf(row.turnId, item));
 }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { StoredResult } from '#main/hermes/tool-result';
 import type { Anchor, TurnRecords } from '#main/store/turn-records';
 import type { HistoryStatus, Message } from '#shared/chat';
+import { leadingWords } from '#shared/comments';
 import { FailureError } from '#shared/failure';
 import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
@@ -82,7 +83,8 @@ export class Timeline {
   get foreignChange(): ForeignChange | null {
     // A report of background work is stored as a prompt with no words, by our own agent.
     const last = this.#entries.findLast(
-      ({ turn, link, record }) => turn.prompt && turn.prompt.text !== '' && (link ?? record?.state.type === 'settled'),
+      ({ turn, link, record }) =>
+        turn.prompt && leadingWords(turn.prompt) !== '' && (link ?? record?.state.type === 'settled'),
     );
     if (!last || (last.record && (last.link || !this.#rows.isCurrent))) return null;
     return { type: last.record ? 'erased' : 'added', turnId: last.turn.id };
