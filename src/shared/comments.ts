@@ -31,7 +31,7 @@ export function leadingWords(prompt: Prompt): string {
 export function boundedQuote({ quote, from, to }: Pick<LineComment, 'quote' | 'from' | 'to'>): string {
   return quote
     .split('\n', Math.min(to - from + 1, QUOTED_LINES))
-    .map((line) => line.replace(/\r$/, ''))
+    .map((line) => line.replace(/\r$/, '').replaceAll('\r', ' '))
     .map((line) => (line.length > QUOTED_LINE_CHARS ? `${line.slice(0, QUOTED_LINE_CHARS)}…` : line))
     .join('\n')
     .replace(/\p{Surrogate}/gu, '');

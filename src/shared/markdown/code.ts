@@ -7,7 +7,7 @@ function fenceFor(text: string, least: number): string {
 export function codeSpan(text: string): string {
   const fence = fenceFor(text, 1);
   const pad = fence.length > 1 ? ' ' : '';
-  return fence + pad + text.replaceAll('\n', ' ') + pad + fence;
+  return fence + pad + text.replace(/[\r\n]/g, ' ') + pad + fence;
 }
 
 export function codeBlock(text: string): string {
