@@ -30,7 +30,7 @@ function stopWorker(): void {
   worker = null;
 }
 
-function highlight(request: HighlightRequest): Promise<Span[]> {
+export function highlight(request: HighlightRequest): Promise<Span[]> {
   const asked = waiting.get(request.key);
   if (asked) return asked.promise;
   const answer = Promise.withResolvers<Span[]>();

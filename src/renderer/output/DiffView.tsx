@@ -5,9 +5,10 @@ import type { FileDiff } from '#shared/transcript/model';
 import { PathLink } from '../files/PathLink';
 import { languageOf, useHighlightedLines } from '../markdown/highlight-lines';
 import type { Span } from '../markdown/highlight-worker';
-import { endingNote, firstPages, hasMixedEndings, LINE_CHARS, runsOf, sideOf } from './diff-display';
+import { endingNote, firstPages, hasMixedEndings, sideOf } from './diff-display';
 import { type DiffLine, type Hunk, parseDiff, type ParsedDiff } from './diff-lines';
 import { changedWords, type Stretch } from './diff-words';
+import { LineText } from './LineText';
 import { VisibleText } from './VisibleText';
 
 export const DiffView = memo(function DiffView({ diff }: { diff: FileDiff }): ReactNode {
@@ -100,10 +101,7 @@ interface LineProps {
   note: string;
 }
 
-const Line = memo(function Line({ path, line, digits, spans = [], changed = [], note }: LineProps): ReactNode {
-  const [isWhole, setIsWhole] = useState(false);
-  const text = isWhole ? line.text : line.text.slice(0, LINE_CHARS);
-  const Changed = line.mark === '+' ? 'ins' : 'del';
+const Line = memo(function Line({ path, line, digits, ...drawn }: LineProps): ReactNode {
   return (
     <span className="diff-row">
       {digits > 0 && (
@@ -112,39 +110,10 @@ const Line = memo(function Line({ path, line, digits, spans = [], changed = [], 
           <LineNumber path={path} shown={line.newNumber} />
         </span>
       )}
-      <span className="diff-line" data-mark={line.mark}>
-        <span className="diff-mark">{line.mark}</span>
-        <span>
-          {runsOf(text, spans, changed).map((run, index) => {
-            const Run = run.isChanged ? Changed : Fragment;
-            return (
-              <Run key={index}>
-                {run.spans.map(([piece, color], at) => (
-                  <span key={at} style={color === null ? undefined : { color: readable(color) }}>
-                    <VisibleText text={piece} />
-                  </span>
-                ))}
-              </Run>
-            );
-          })}
-          {text.length < line.text.length && (
-            <button type="button" className="link-button diff-note" onClick={() => setIsWhole(true)}>
-              Show {counted(line.text.length - text.length, 'more character')}
-            </button>
-          )}
-          {note !== '' && <span className="diff-note">{note}</span>}
-          {/* An empty line is copied only if it has this. */}
-          {text === '' && <br />}
-        </span>
-      </span>
+      <LineText line={line} {...drawn} />
     </span>
   );
 });
-
-/** Syntax colours are made for a plain background. On a tint they keep their contrast by leaning to the text's. */
-function readable(color: string): string {
-  return `color-mix(in srgb, ${color} var(--syntax-share, 100%), var(--text))`;
-}
 
 /** It is no tab stop, as there can be thousands. By keyboard, the path opens the file at its first change. */
 function LineNumber({ path, shown, opens = shown }: { path: string; shown?: number; opens?: number }): ReactNode {

@@ -5,12 +5,15 @@ import type { Stretch } from './diff-words';
 /** How much of a line is drawn until the reader asks for the rest. */
 export const LINE_CHARS = 2000;
 
+/** How much of a long line is drawn before its first change. */
+const LEAD_CHARS = 200;
+
 /** What one page of a diff holds at most. */
 const PAGE_LINES = 500;
 const PAGE_CHARS = 60_000;
 
 /** The most code of one side that goes to the highlighter, which does one thing at a time. */
-const HIGHLIGHTED_CHARS = 150_000;
+export const HIGHLIGHTED_CHARS = 150_000;
 
 /** The hunks, or the start of one, that fit so many pages, and how many lines are left. A heading counts as a line. */
 export function firstPages(hunks: Hunk[], pages: number): { shown: Hunk[]; left: number } {
@@ -77,4 +80,11 @@ export function runsOf(text: string, spans: Span[], changed: Stretch[]): { isCha
         .filter(([piece]) => piece !== ''),
     }))
     .filter((run) => run.spans.length > 0);
+}
+
+/** The part of a line that is drawn at first: its start, or of a long one the stretch around its first change. */
+export function firstWindow(length: number, changed: Stretch[]): Stretch {
+  const first = changed[0]?.[0] ?? 0;
+  const start = length <= LINE_CHARS || first < LINE_CHARS - LEAD_CHARS ? 0 : first - LEAD_CHARS;
+  return [start, Math.min(length, start + LINE_CHARS)];
 }

@@ -30,7 +30,7 @@ export interface ParsedDiff {
 /** Diffing costs the square of this. Beyond it, all from the first change to the last is shown as replaced. */
 const MAX_EDITS = 800;
 
-const CONTEXT_LINES = 3;
+export const CONTEXT_LINES = 3;
 
 const known = new WeakMap<FileDiff, ParsedDiff>();
 
@@ -56,11 +56,11 @@ function count(lines: DiffLine[]): Pick<ParsedDiff, 'added' | 'removed'> {
   return { added: marked('+'), removed: marked('-') };
 }
 
-function splitLines(text: string): string[] {
+export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function toLine(mark: DiffLine['mark'], line: string): DiffLine {
+export function toLine(mark: DiffLine['mark'], line: string): DiffLine {
   const ending = line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : '';
   return { mark, text: line.slice(0, line.length - ending.length), ending };
 }

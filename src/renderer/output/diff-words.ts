@@ -35,7 +35,10 @@ function replacements(lines: DiffLine[]): [removed: DiffLine[], added: DiffLine[
 
 function compareWords(removed: DiffLine[], added: DiffLine[]): [DiffLine, Stretch[]][] {
   const [before = '', after = ''] = [removed, added].map((side) => side.map(({ text }) => text).join('\n'));
-  if (Math.max(before.length, after.length) > MAX_CHARS) return [];
+  if (Math.max(before.length, after.length) > MAX_CHARS) {
+    const [was, is] = [removed[0], added[0]];
+    return was && is && removed.length + added.length === 2 ? compareEnds(was, is) : [];
+  }
   const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], { maxEditLength: MAX_EDITS });
   if (!changes) return [];
   const pieces = changes.map((change) => ({ ...change, text: change.value.join('') }));
@@ -48,6 +51,16 @@ function compareWords(removed: DiffLine[], added: DiffLine[]): [DiffLine, Stretc
         .map((piece) => ({ text: piece.text, isChanged: piece[side] })),
     );
   return [...byLine(removed, stretches('removed')), ...byLine(added, stretches('added'))];
+}
+
+/** Marks all between the start and the end that two long lines share, which shows where to look in them. */
+function compareEnds(was: DiffLine, is: DiffLine): [DiffLine, Stretch[]][] {
+  const shorter = Math.min(was.text.length, is.text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && was.text.codePointAt(head) === is.text.codePointAt(head)) head++;
+  while (head + tail < shorter && was.text.at(-1 - tail) === is.text.at(-1 - tail)) tail++;
+  if (head + tail === 0 || was.text === is.text) return [];
+  return [was, is].map((line) => [line, [[head, line.text.length - tail]]]);
 }
 
 function inkOf(text: string): number {
