@@ -20,6 +20,7 @@ const TABLE = {
   'focus-composer': { label: 'Go to composer', menu: 'View', keys: 'CmdOrCtrl+L' },
   'toggle-sessions': { label: 'Show or hide sessions', menu: 'View', keys: 'CmdOrCtrl+B' },
   'toggle-inspector': { label: 'Show or hide inspector', menu: 'View', keys: 'CmdOrCtrl+I' },
+  review: { label: 'Review changes', menu: 'View', keys: 'CmdOrCtrl+Shift+G' },
   'toggle-mode': { label: 'Switch between Chat and Terminal', menu: 'View', keys: 'Ctrl+`' },
   waiting: { label: 'Waiting requests', menu: 'View', keys: 'CmdOrCtrl+Shift+A' },
   'next-request': { label: 'Go to the next request', menu: 'View', keys: 'CmdOrCtrl+Shift+J' },

@@ -38,7 +38,7 @@ export function boundedQuote({ quote, from, to }: Pick<LineComment, 'quote' | 'f
 }
 
 /** As in "lines 7–9", or "old line 9" for the file as it was before the change. */
-export function linesLabel({ side, from, to }: LineComment): string {
+export function linesLabel({ side, from, to }: { side?: LineComment['side']; from: number; to: number }): string {
   return `${side === 'before' ? 'old ' : ''}${from === to ? `line ${from}` : `lines ${from}–${to}`}`;
 }
 

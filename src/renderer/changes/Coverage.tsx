@@ -4,20 +4,23 @@ import { Fragment, type ReactNode, useState } from 'react';
 import type { ChangeSet } from '#shared/changes';
 import { shortPath } from '../files/file-labels';
 import { VisibleText } from '../output/VisibleText';
-import { caveatNote, OMISSION_REASONS } from './coverage-notes';
+import { BACKGROUND_NOTE, caveatNote, OMISSION_REASONS } from './coverage-notes';
+
+type Covered = Pick<ChangeSet, 'caveats' | 'omitted' | 'folder'> & Partial<Pick<ChangeSet, 'kind'>>;
 
 const FIRST_PATHS = 3;
 
 /** Says what a set of changes does not cover, or nothing if it covers all. */
-export function Coverage({ set }: { set: Pick<ChangeSet, 'caveats' | 'omitted' | 'folder'> }): ReactNode {
+export function Coverage({ set }: { set: Covered }): ReactNode {
   const [count, setCount] = useState(FIRST_PATHS);
   const { caveats, omitted, folder } = set;
-  if (caveats.length === 0 && omitted.length === 0) return null;
+  const notes = [...caveats.map(caveatNote), ...(set.kind === 'background' ? [BACKGROUND_NOTE] : [])];
+  if (notes.length === 0 && omitted.length === 0) return null;
   return (
     <div className="coverage" role="note" aria-label="What is not covered">
       <Info size={14} />
       <div>
-        {caveats.map(caveatNote).map((note) => (
+        {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
         {omitted.length > 0 && (
@@ -27,7 +30,7 @@ export function Coverage({ set }: { set: Pick<ChangeSet, 'caveats' | 'omitted' |
               <Fragment key={path}>
                 {index > 0 && ', '}
                 <code dir="ltr">
-                  <VisibleText text={shortPath(path, folder)} />
+                  <VisibleText text={shortPath(path, folder)} showsBreaks />
                 </code>{' '}
                 ({OMISSION_REASONS[why]})
               </Fragment>

@@ -35,3 +35,8 @@ export function joinCoverage(sets: ChangeSet[]): Pick<ChangeSet, 'caveats' | 'om
     omitted: [...new Map(sets.flatMap(({ omitted }) => omitted).map((each) => [each.path, each])).values()],
   };
 }
+
+export const BACKGROUND_NOTE = 'Any edits that you made while this work ran are among these changes too.';
+
+export const STANDING_NOTE =
+  'Snapshots leave out ignored and very large files, .env files and private keys, nested repositories, and all that is outside the folder.';

@@ -3,9 +3,7 @@ import type { ChatView } from '#shared/chat';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { showSideTab } from '../shell/side-tab';
 import { closeDialog } from '../ui/dialog-store';
-
-/** The scope that follows the newest turn. Any other is a set's id, or `WHOLE_CHAT`. */
-export const THIS_TURN = 'this-turn';
+import { THIS_TURN } from './scopes';
 
 /** One request to move the focus into the tab. Each click makes a new one. */
 export interface ReviewRequest {
@@ -35,7 +33,7 @@ export function chooseScope(chat: ChatStore, scope: string): void {
 export function review(chat: ChatStore, setId: string, path?: string): void {
   const view = chat.getState();
   const set = view.changes.sets.find(({ id }) => id === setId);
-  const isNewest = set?.kind === 'turn' && set.turnId === newestTurnId(view);
+  const isNewest = (set?.kind === 'turn' ? set.turnId : setId) === newestTurnId(view);
   closeDialog();
   reviewOf(chat).setState({ scope: isNewest ? THIS_TURN : setId, request: { path } });
   showSideTab(chat, 'changes');
@@ -43,5 +41,6 @@ export function review(chat: ChatStore, setId: string, path?: string): void {
 
 /** Opens the tab as it was left. */
 export function resumeReview(chat: ChatStore): void {
-  review(chat, reviewOf(chat).getState().scope);
+  reviewOf(chat).setState({ request: {} });
+  showSideTab(chat, 'changes');
 }

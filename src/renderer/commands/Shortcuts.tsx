@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { COMMANDS } from '#shared/commands';
+import { REVIEW_KEYS } from '../changes/review-keys';
 import { Dialog } from '../ui/Dialog';
 import { keysLabel } from './keyboard';
 
@@ -15,11 +16,16 @@ const LOCAL_KEYS = [
   { label: 'Delete the chat in focus', keys: 'Delete' },
 ];
 
+const CHANGES_KEYS = REVIEW_KEYS.map(({ label, keys }) => ({
+  label: `Changes: ${label}`,
+  keys: keys.map((key) => key.replace('Arrow', '')).join(' or '),
+}));
+
 export default function Shortcuts(): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts">
       <dl className="facts" tabIndex={0}>
-        {[...COMMANDS, ...LOCAL_KEYS].map(
+        {[...COMMANDS, ...LOCAL_KEYS, ...CHANGES_KEYS].map(
           ({ label, keys }) =>
             keys && (
               <div key={keys}>

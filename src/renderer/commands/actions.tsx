@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom';
 import type { ChatView } from '#shared/chat';
 import type { CommandId } from '#shared/commands';
 import { replyText } from '#shared/transcript/model';
+import { resumeReview } from '../changes/review';
 import { callChat } from '../chat/calls';
 import type { ChatStore } from '../chat/chat-store';
 import { addToDraft } from '../chat/drafts';
@@ -72,6 +73,7 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'focus-composer': (_view, chat) => toComposer(chat),
   'toggle-sessions': () => togglePane('sessions'),
   'toggle-inspector': () => togglePane('inspector'),
+  review: (_view, chat) => resumeReview(chat),
   'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
   'next-request': goToNextRequest,

@@ -11,7 +11,7 @@ function onThisPlatform(keys: string): string {
 export function keysLabel(keys: string): string {
   const label = onThisPlatform(keys);
   return windowNow().platform === 'darwin'
-    ? label.replace('Cmd+', '⌘').replace('Ctrl+', '⌃').replace('Shift+', '⇧')
+    ? label.replace('Cmd+', '⌘').replace('Ctrl+', '⌃').replaceAll('Shift+', '⇧')
     : label;
 }
 

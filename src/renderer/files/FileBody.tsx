@@ -112,7 +112,7 @@ function Document({ text, folder }: { text: string; folder: string }): ReactNode
 }
 
 /** An SVG in an `img` runs no script and makes no request. */
-function Picture({ url, name, size }: { url: string; name: string; size: number }): ReactNode {
+export function Picture({ url, name, size }: { url: string; name: string; size: number }): ReactNode {
   const [pixels, setPixels] = useState<string | null>(null);
   const [isDamaged, setIsDamaged] = useState(false);
   if (isDamaged) {

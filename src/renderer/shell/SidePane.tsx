@@ -1,5 +1,6 @@
 import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactNode } from 'react';
+import { ChangesControls, ChangesTab } from '../changes/ChangesTab';
 import { useChatStore } from '../chat/chat-store';
 import { FileTab } from '../files/FileTab';
 import { Inspector } from '../inspector/Inspector';
@@ -8,6 +9,7 @@ import { showSideTab, type SideTab, useSideTab } from './side-tab';
 
 const TABS: { value: SideTab; name: string; Content: ComponentType }[] = [
   { value: 'inspector', name: 'Inspector', Content: Inspector },
+  { value: 'changes', name: 'Changes', Content: ChangesTab },
   { value: 'file', name: 'File', Content: FileTab },
 ];
 
@@ -29,6 +31,7 @@ export function SidePane(): ReactNode {
           ))}
         </Tabs.List>
         <span className="grow" />
+        <ChangesControls />
       </PaneHead>
       {TABS.map(({ value, Content }) => (
         <Tabs.Panel key={value} value={value} className="side-panel" tabIndex={-1} keepMounted>
