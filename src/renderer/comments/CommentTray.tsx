@@ -11,7 +11,7 @@ import { useChat, useChatStore } from '../chat/chat-store';
 import { useDrafts } from '../chat/drafts';
 import { focusComposer } from '../composer/focus';
 import { IconButton } from '../ui/IconButton';
-import { removeComment, useWantedComment } from './comments';
+import { removeComment, wantComment } from './comments';
 import { trayLabel } from './tray-label';
 
 /** The draft's comments, on top of the composer. */
@@ -73,7 +73,7 @@ function CommentLine({ comment }: { comment: LineComment }): ReactNode {
   if (!hasDiff) return <div className="job-open">{words}</div>;
   const show = (): void => {
     review(chat, setId, path);
-    useWantedComment.setState({ id });
+    wantComment(id);
   };
   return (
     <button type="button" className="job-open" title="Show in Changes" onClick={show}>

@@ -28,7 +28,19 @@ export function startComment(chat: ChatStore, place: CommentPlace): void {
   const present = written.find((comment) => isAt(comment, fresh));
   const id = present?.id ?? crypto.randomUUID();
   editComments(chatId, present ? written : [...written, { type: 'comment', id, text: '', ...fresh }]);
+  wantComment(id);
+}
+
+/** A box that is drawn only after the user has gone on to something else does not get the focus. */
+export function wantComment(id: string): void {
   useWantedComment.setState({ id });
+  const waiting = new AbortController();
+  const giveUp = (): void => {
+    waiting.abort();
+    useWantedComment.setState({ id: null });
+  };
+  for (const type of ['keydown', 'pointerdown'])
+    addEventListener(type, giveUp, { capture: true, signal: waiting.signal });
 }
 
 export function writeComment(chatId: string, id: string, text: string): void {
@@ -54,5 +66,5 @@ function commentsIn(chatId: string): LineComment[] {
 }
 
 function isAt(comment: LineComment, place: CommentPlace): boolean {
-  return (['setId', 'path', 'side', 'from', 'to'] as const).every((part) => comment[part] === place[part]);
+  return (['setId', 'path', 'side', 'from', 'to', 'quote'] as const).every((part) => comment[part] === place[part]);
 }
