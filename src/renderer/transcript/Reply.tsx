@@ -4,10 +4,10 @@ import { memo, type ReactNode } from 'react';
 import { directionOf } from '../markdown/direction';
 import { Markdown, MarkdownBlock } from '../markdown/Markdown';
 import { Elapsed } from '../ui/Elapsed';
+import { TurnChanges } from '../undo/TurnChanges';
 import { isDelegation } from '../work/delegations';
 import { Subagents } from '../work/Subagents';
 import { Reasoning, Summary } from './Asides';
-import { EditedFiles } from './EditedFiles';
 import type { Item } from './items';
 import { ReplyFooter } from './ReplyFooter';
 import type { ReplyRow } from './rows';
@@ -41,7 +41,7 @@ export const Reply = memo(function Reply({ row }: { row: ReplyRow }): ReactNode 
           </p>
         )}
         {ending?.outcome.type === 'failed' && <TurnFailure turn={ending} failure={ending.outcome.failure} />}
-        {ending && hasFold && ending.outcome.type !== 'running' && <EditedFiles turn={ending} />}
+        {ending && ending.outcome.type !== 'running' && <TurnChanges turn={ending} />}
         {ending && <ReplyFooter turn={ending} showsTime={!hasFold} />}
       </div>
     </div>

@@ -32,6 +32,7 @@ const SLOTS_A_ROW = 8;
 interface Layout {
   turn: Turn;
   from: number | undefined;
+  hasStrip: boolean;
   wasLive: boolean;
   splitters: Splitters;
   items: Item[];
@@ -48,29 +49,32 @@ export class RowBuilder {
   /** With `asLines`, each step is a line and work folds. Without, tool calls are cards or chips. */
   constructor(private readonly asLines: boolean) {}
 
-  /** `from` is the first part of the turn's work to show, where the reader has had a say in that. */
-  rowsOf(turn: Turn, from?: number): Row[] {
+  /**
+   * `from` is the first part of the turn's work to show, where the reader has had a say in that. With `hasStrip`, a
+   * turn with no words still has a reply, to hold the strip of its changes.
+   */
+  rowsOf(turn: Turn, from?: number, hasStrip = false): Row[] {
     const known = this.#layouts.get(turn.id);
-    if (known?.turn === turn && known.from === from) return known.rows;
+    if (known?.turn === turn && known.from === from && known.hasStrip === hasStrip) return known.rows;
     const wasLive = known?.wasLive === true || turn.outcome.type === 'running';
     const splitters: Splitters = known?.splitters ?? new Map();
     const items = known?.turn === turn ? known.items : itemsOf(turn, { asLines: this.asLines, splitters, wasLive });
     const old = new Map(known?.rows.map((row) => [row.key, row]));
-    const rows = this.#layOut(turn, items, from).map((row) => reuse(old.get(row.key), row));
-    this.#layouts.set(turn.id, { turn, from, wasLive, splitters, items, rows });
+    const rows = this.#layOut(turn, items, from, hasStrip).map((row) => reuse(old.get(row.key), row));
+    this.#layouts.set(turn.id, { turn, from, hasStrip, wasLive, splitters, items, rows });
     return rows;
   }
 
   /** The rows that a turn has with all its work shown. */
   unfolded(turn: Turn): Row[] {
     const known = this.#layouts.get(turn.id);
-    return known?.turn === turn ? this.#layOut(turn, known.items, 0) : this.rowsOf(turn, 0);
+    return known?.turn === turn ? this.#layOut(turn, known.items, 0, known.hasStrip) : this.rowsOf(turn, 0);
   }
 
-  #layOut(turn: Turn, items: Item[], chosen: number | undefined): Row[] {
+  #layOut(turn: Turn, items: Item[], chosen: number | undefined, hasStrip: boolean): Row[] {
     const { id: turnId, prompt } = turn;
     const rows: Row[] = prompt ? [{ type: 'prompt', key: `${turnId}:prompt`, turnId, prompt, pending: false }] : [];
-    if (items.length === 0 && turn.outcome.type === 'done' && !turn.note) return rows;
+    if (items.length === 0 && turn.outcome.type === 'done' && !turn.note && !hasStrip) return rows;
     const hasFold = this.asLines && canFold(turn);
     const from = hasFold ? (chosen ?? shownByDefault(turn)) : 0;
     const shown = Map.groupBy(

@@ -2,6 +2,7 @@ import { useCallback, useMemo, useState } from 'react';
 import { isReport } from '#shared/work';
 import { useChat } from '../chat/chat-store';
 import { useSetting } from '../shell/window-store';
+import { hasStrip } from '../undo/strips';
 import { useFolds } from './folds';
 import { pendingRow, type Row, RowBuilder } from './rows';
 
@@ -21,14 +22,15 @@ export function useRows(): Rows {
   const turns = useChat((chat) => chat.turns);
   const open = useChat((chat) => chat.open);
   const outbox = useChat((chat) => chat.outbox);
+  const sets = useChat((chat) => chat.changes.sets);
   const folds = useFolds();
   const asLines = useSetting('toolCalls') === 'line';
   const builder = useMemo(() => new RowBuilder(asLines), [asLines]);
 
-  const settled = useMemo(
-    () => turns.flatMap((turn) => builder.rowsOf(turn, folds.get(turn.id)?.from)),
-    [builder, turns, folds],
-  );
+  const settled = useMemo(() => {
+    const changed = new Set(sets.filter(hasStrip).map(({ turnId }) => turnId));
+    return turns.flatMap((turn) => builder.rowsOf(turn, folds.get(turn.id)?.from, changed.has(turn.id)));
+  }, [builder, turns, folds, sets]);
   const pending = useMemo(
     () => outbox.filter(({ state }) => state === 'waiting').map(({ message }) => pendingRow(message)),
     [outbox],
