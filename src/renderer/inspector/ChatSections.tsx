@@ -1,16 +1,12 @@
-import { lazy, type ReactNode, Suspense, useMemo } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { leadingWords } from '#shared/comments';
 import type { ChatView } from '#shared/chat';
 import { KIND_LABELS } from '#shared/transcript/labels';
-import { type FileDiff, type ToolCall, toolCalls } from '#shared/transcript/model';
+import { type ToolCall, toolCalls } from '#shared/transcript/model';
 import { isRunning } from '#shared/work';
 import { useChat, useChatStore } from '../chat/chat-store';
-import { shortPath } from '../files/file-labels';
-import { DiffStat, DiffView } from '../output/DiffView';
 import { uncoverChat } from '../shell/pane-store';
-import { editsIn } from '#shared/transcript/edits';
-import { useDisclosure } from '../transcript/expanded';
 import { landOn } from '../transcript/find-store';
 import { partKey } from '../transcript/part-key';
 import { ToolState } from '../transcript/ToolState';
@@ -73,36 +69,6 @@ export function BackgroundWork(): ReactNode {
     <Section name="Background work" heading="In the background">
       <JobList subagents={subagents} processes={processes} />
     </Section>
-  );
-}
-
-export function ChangedFiles(): ReactNode {
-  const turns = useChat((chat) => chat.turns);
-  const folder = useChat((chat) => chat.folder);
-  const latest = useChat(useShallow(({ open }) => (open ? editsIn(open) : [])));
-  const files = useMemo(
-    () => [...Map.groupBy([...turns.flatMap(editsIn), ...latest], ({ path }) => shortPath(path, folder))],
-    [turns, latest, folder],
-  );
-  if (files.length === 0) return null;
-  return (
-    <Section name="Changed files">
-      {files.map(([path, diffs]) => (
-        <ChangedFile key={path} path={path} diffs={diffs} />
-      ))}
-    </Section>
-  );
-}
-
-function ChangedFile({ path, diffs }: { path: string; diffs: FileDiff[] }): ReactNode {
-  const [open, toggle] = useDisclosure(`file:${path}`);
-  return (
-    <>
-      <button type="button" className="disclosure" aria-expanded={open} title={path} onClick={toggle}>
-        <code className="clipped grow">{path}</code> <DiffStat diffs={diffs} />
-      </button>
-      {open && diffs.map((diff, index) => <DiffView key={index} diff={diff} />)}
-    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useChat } from '../chat/chat-store';
-import { BackgroundWork, ChangedFiles, Outline, Plan, SelectedCalls } from './ChatSections';
+import { ChangedFiles } from './ChangedFiles';
+import { BackgroundWork, Outline, Plan, SelectedCalls } from './ChatSections';
 import { ExtensionSection } from './ExtensionSection';
 import { McpServers, ProjectFacts, SessionFacts } from './SessionSections';
 import { UsageSection } from './UsageSection';
@@ -16,7 +17,7 @@ export function InspectorSections(): ReactNode {
       <Plan />
       <BackgroundWork />
       <UsageSection key={chatId} stored={stored} />
-      <ChangedFiles />
+      <ChangedFiles key={`files ${chatId}`} />
       <SessionFacts figures={stored.figures} />
       <ProjectFacts />
       <McpServers />
