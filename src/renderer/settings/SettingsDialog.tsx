@@ -1,5 +1,5 @@
 import './SettingsDialog.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import type { Settings } from '#shared/settings';
 import { callServers } from '../servers/link-store';
 import { changeSettings, useSetting } from '../shell/window-store';
@@ -11,6 +11,9 @@ import { VoicePreferences } from './VoicePreferences';
 type NameOf<Value> = { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
 
 const FONT_SIZES = Array.from({ length: 10 }, (_, step) => 85 + step * 5);
+
+const ABOUT_SNAPSHOTS =
+  'Snapshots are private copies of the folder’s files before and after each turn, kept outside the project on the machine that has it, and bounded at 2 GB for each machine.';
 
 export default function SettingsDialog(): ReactNode {
   const hermesCommand = useSetting('hermesCommand');
@@ -74,6 +77,10 @@ export default function SettingsDialog(): ReactNode {
         </label>
       </fieldset>
       <fieldset className="settings">
+        <legend className="label">Review and undo</legend>
+        <Switch name="takeSnapshots" label="Take snapshots of the chat’s folder" about={ABOUT_SNAPSHOTS} />
+      </fieldset>
+      <fieldset className="settings">
         <legend className="label">New chats</legend>
         <NewChatDefaults />
       </fieldset>
@@ -132,15 +139,24 @@ function Choice<Name extends NameOf<string | number>>({
   );
 }
 
-function Switch({ name, label }: { name: NameOf<boolean>; label: string }): ReactNode {
+function Switch({ name, label, about }: { name: NameOf<boolean>; label: string; about?: string }): ReactNode {
+  const aboutId = useId();
   return (
-    <label>
-      {label}
-      <input
-        type="checkbox"
-        checked={useSetting(name)}
-        onChange={({ target }) => attempt(changeSettings({ [name]: target.checked }))}
-      />
-    </label>
+    <>
+      <label>
+        {label}
+        <input
+          type="checkbox"
+          aria-describedby={about && aboutId}
+          checked={useSetting(name)}
+          onChange={({ target }) => attempt(changeSettings({ [name]: target.checked }))}
+        />
+      </label>
+      {about && (
+        <p id={aboutId} className="settings-about">
+          {about}
+        </p>
+      )}
+    </>
   );
 }
