@@ -2,14 +2,13 @@ import { GitBranch, RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { outcomeLabel } from '#shared/transcript/labels';
 import { replyText, type Turn } from '#shared/transcript/model';
-import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { forkChat } from '../sessions/chat-actions';
 import { formatDuration, formatMoment } from '../ui/clock';
 import { CopyButton } from '../ui/CopyButton';
 import { Elapsed } from '../ui/Elapsed';
 import { IconButton } from '../ui/IconButton';
-import { attempt } from '../ui/toast-store';
+import { askAgain } from '../undo/ask-again';
 import { ReadAloudButton } from '../voice/VoiceButtons';
 import { TurnCost } from './TurnCost';
 
@@ -52,16 +51,10 @@ function ForkButton({ turnId }: { turnId: string }): ReactNode {
   );
 }
 
-function RetryButton({ turn: { id, prompt } }: { turn: Turn }): ReactNode {
-  const chatId = useChat(({ id: chat, turns, can }) => (can.askAgain && turns.at(-1)?.id === id ? chat : null));
+function RetryButton({ turn }: { turn: Turn }): ReactNode {
+  const chat = useChatStore();
+  const isOffered = useChat(({ turns, can }) => can.askAgain && turns.at(-1)?.id === turn.id);
   return (
-    chatId &&
-    prompt && (
-      <IconButton
-        label="Ask again"
-        icon={RotateCcw}
-        onClick={() => attempt(callChat('chat.askAgain', { chatId, turnId: id }))}
-      />
-    )
+    isOffered && turn.prompt && <IconButton label="Ask again" icon={RotateCcw} onClick={() => askAgain(chat, turn)} />
   );
 }

@@ -2,18 +2,18 @@ import type { ReactNode } from 'react';
 import type { Failure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { isPreface } from '#shared/wording';
-import { callChat } from '../chat/calls';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { editDraft } from '../chat/drafts';
 import { newChat } from '../chat/watched-chats';
 import { ModelMenu } from '../composer/ChoiceMenus';
 import { ModelPicker } from '../diagnosis/ModelPicker';
 import { FailureCard } from '../ui/FailureCard';
-import { attempt } from '../ui/toast-store';
+import { askAgain } from '../undo/ask-again';
 
-export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; failure: Failure }): ReactNode {
-  const chatId = useChat((chat) => chat.id);
-  const folder = useChat((chat) => chat.folder);
+export function TurnFailure({ turn, failure }: { turn: Turn; failure: Failure }): ReactNode {
+  const { id, prompt } = turn;
+  const chat = useChatStore();
+  const folder = useChat((view) => view.folder);
   const canRetry = useChat(({ turns, can }) => can.askAgain && turns.at(-1)?.id === id);
   if (!canRetry || !prompt) {
     return (
@@ -38,11 +38,7 @@ export function TurnFailure({ turn: { id, prompt }, failure }: { turn: Turn; fai
   return (
     <div className="reply-inset">
       <FailureCard failure={failure}>
-        <button
-          type="button"
-          className="button"
-          onClick={() => attempt(callChat('chat.askAgain', { chatId, turnId: id }))}
-        >
+        <button type="button" className="button" onClick={() => askAgain(chat, turn)}>
           Retry
         </button>
         {failure.kind === 'model-gone' && (
