@@ -19,6 +19,8 @@ import { launch, setMode, useTerminals } from '../terminal/terminal-store';
 import { openFind } from '../transcript/find-store';
 import { openDialog } from '../ui/dialog-store';
 import { attempt, toast } from '../ui/toast-store';
+import { askLastAgain } from '../undo/ask-again';
+import { redoLastTurn, undoLastTurn } from '../undo/last-turn';
 import { toggleDictation } from '../voice/dictation';
 
 const Palette = lazy(() => import('./Palette'));
@@ -82,6 +84,9 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
     toComposer(chat);
     editLastPrompt(chat);
   },
+  'ask-again': askLastAgain,
+  'undo-last': undoLastTurn,
+  'redo-last': redoLastTurn,
   attach: (_view, chat) => document.getElementById(composerIds(chat).picker)?.click(),
   dictate: ({ id }) => toggleDictation(id),
   compact: askToCompact,
