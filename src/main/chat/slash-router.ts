@@ -2,7 +2,7 @@ import { compressCommand, type Erasure, erasesRows, erasureIn } from '#main/herm
 import { runQuickCommand } from '#main/hermes/quick-command';
 import { fillTemplate } from '#main/hermes/scarf';
 import { findUserCommands, type Problem } from '#main/hermes/user-commands';
-import type { Draft, SessionFacts } from '#shared/chat';
+import type { Draft, Message, SessionFacts } from '#shared/chat';
 import { SHORT_NAMES } from '#shared/cli-commands';
 import { commentsOf, withoutComments } from '#shared/comments';
 import { FailureError, toFailure } from '#shared/failure';
@@ -21,6 +21,9 @@ import type { ChatContext } from './context';
 
 const DONE: Submitted = { type: 'done' };
 
+/** A message to send, or what to do in its place. */
+type Routed = Omit<Message, 'id'> | (() => Submitted);
+
 /** Decides what becomes of what the user typed in one chat: a message, guidance, or a command. */
 export class SlashRouter {
   constructor(
@@ -31,30 +34,39 @@ export class SlashRouter {
 
   /** A plain message is on disk before this first waits, so messages keep the order in which they were sent. */
   async submit(id: string, draft: Draft): Promise<Submitted> {
-    const text = draft.text.trim();
-    if (imagesOf(draft).length > 0 && !this.chat.view.can.attachImages) {
-      const cause = 'This Hermes takes no images.';
-      throw new FailureError({ kind: 'refused', cause, remedy: 'Remove them, or update Hermes.' });
-    }
-    if (!parseSlash(text)) return this.#route(id, { ...draft, text }, []);
+    const routed = this.#route(draft, parseSlash(draft.text) ? await this.#commands() : []);
+    if (typeof routed === 'function') return routed();
+    this.chat.send({ id, ...routed }, true);
+    return commentsOf(routed).length > 0 ? { type: 'done', tookComments: true } : DONE;
+  }
+
+  /** Whether `submit` would send it as a message. It does nothing, and throws where routing would refuse it. */
+  async isMessage(draft: Draft): Promise<boolean> {
+    return typeof this.#route(draft, parseSlash(draft.text) ? await this.#commands() : []) !== 'function';
+  }
+
+  async #commands(): Promise<SlashCommand[]> {
     const { commands, problems } = await findUserCommands(
       this.context.hermes,
       await this.chat.details.fullFolder(this.signal),
       this.signal,
     );
-    const users = [...commands, ...problems.flatMap(asBroken)];
-    return this.#route(id, { ...draft, text }, listCommands(this.chat.view.session.commands, users));
+    return listCommands(this.chat.view.session.commands, [...commands, ...problems.flatMap(asBroken)]);
   }
 
   /** `routes` shrinks as aliases are followed, so that a circle of them ends. */
-  #route(id: string, draft: Draft, routes: SlashCommand[]): Submitted {
+  #route(draft: Draft, routes: SlashCommand[]): Routed {
     const { chat } = this;
-    const { text, replaces } = draft;
+    const { replaces } = draft;
+    const text = draft.text.trim();
+    if (imagesOf(draft).length > 0 && !chat.view.can.attachImages) {
+      const cause = 'This Hermes takes no images.';
+      throw new FailureError({ kind: 'refused', cause, remedy: 'Remove them, or update Hermes.' });
+    }
     const attachments = withoutComments(draft.attachments);
-    const send = (words: string, sentAs?: string): Submitted => {
+    const send = (words: string, sentAs?: string): Routed => {
       const comments = isForModel(sentAs ?? words, routes) ? commentsOf(draft) : [];
-      chat.send({ id, text: words, sentAs, attachments: [...attachments, ...comments], replaces }, true);
-      return comments.length > 0 ? { type: 'done', tookComments: true } : DONE;
+      return { text: words, sentAs, attachments: [...attachments, ...comments], replaces };
     };
     const { name, argument = '' } = parseSlash(text) ?? {};
     const route = routes.find((known) => known.name === name);
@@ -64,38 +76,44 @@ export class SlashRouter {
     if (user?.type === 'alias') {
       const target = `/${user.body.replace(/^\//, '')} ${argument}`.trim();
       return this.#route(
-        id,
         { ...draft, text: target },
         routes.filter((known) => known !== route),
       );
     }
     const fullName = route ? undefined : SHORT_NAMES.get(name ?? '');
-    if (fullName) return this.#route(id, { ...draft, text: `/${fullName} ${argument}`.trim() }, routes);
+    if (fullName) return this.#route({ ...draft, text: `/${fullName} ${argument}`.trim() }, routes);
     if (user?.type === 'template') return send(text, fillTemplate(user, argument));
     // These are known even before the agent has listed its commands.
     if (!user && (name === 'queue' || name === 'steer')) {
       if (argument === '') throw invalid(`/${name} needs some text after it.`, 'Add it and send again.');
-      if (erasureIn(argument)) return this.#route(id, { ...draft, text: argument }, []);
+      if (erasureIn(argument)) return this.#route({ ...draft, text: argument }, []);
       const inner = parseSlash(argument)?.name;
       if (routes.some((known) => known.name === inner && needsRouting(known)))
-        return this.#route(id, { ...draft, text: argument }, routes);
+        return this.#route({ ...draft, text: argument }, routes);
       if (name === 'queue' || !chat.view.can.steer || attachments.length > 0 || replaces !== undefined)
         return send(argument);
-      chat.steer(argument);
-      return { type: 'steered' };
+      return () => {
+        chat.steer(argument);
+        return { type: 'steered' };
+      };
     }
     const erasure = user ? undefined : erasureIn(text);
     if (route?.kind === 'terminal') {
-      chat.notify({ type: 'terminal-only', command: text });
-      return { type: 'kept' };
+      return () => {
+        chat.notify({ type: 'terminal-only', command: text });
+        return { type: 'kept' };
+      };
     }
     if (!erasure && (!route || runsTurn(route))) return send(text);
     if (attachments.length > 0) throw invalid(`/${name} takes no attachments.`, 'Send or remove them first.');
-    if (erasure) return confirmationOf(erasure, chat.view.session, argument);
-    if (route?.action) return { type: 'action', action: route.action, name: route.name };
+    if (erasure) return () => confirmationOf(erasure, chat.view.session, argument);
+    const action = route?.action;
+    if (action) return () => ({ type: 'action', action, name: route.name });
     if (!user) return send(text);
-    this.#runQuick(user).catch((error: unknown) => chat.notify({ type: 'trouble', failure: toFailure(error) }));
-    return DONE;
+    return () => {
+      this.#runQuick(user).catch((error: unknown) => chat.notify({ type: 'trouble', failure: toFailure(error) }));
+      return DONE;
+    };
   }
 
   async #runQuick({ name, body }: UserCommand): Promise<void> {

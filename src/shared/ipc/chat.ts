@@ -68,6 +68,8 @@ export const chatCalls = {
   'chat.send': call(inChat.extend({ message: messageSchema, fromDraft: z.boolean() })),
   /** Does what the draft asks: sends it as message `messageId`, or runs the command that it names. */
   'chat.submit': call(inChat.extend({ messageId: id, draft: draftSchema })).returns<Submitted>(),
+  /** Whether `chat.submit` would send the draft as a message. It sends and runs nothing. */
+  'chat.isMessage': call(inChat.extend({ draft: draftSchema })).returns<boolean>(),
   /** What to ask the user before a compress. */
   'chat.confirmCompress': call(inChat).returns<Confirmation>(),
   /** Removes unsent messages and saves the draft that now holds them, in one step. */

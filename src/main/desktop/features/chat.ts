@@ -73,6 +73,8 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
       const replaces = chat.view.editing?.turnId;
       return new SlashRouter(workspace.context, chat, signal).submit(messageId, { ...draft, replaces });
     },
+    'chat.isMessage': ({ chatId, draft }) =>
+      new SlashRouter(workspace.context, workspace.open(chatId), signal).isMessage(draft),
     'chat.edit': ({ chatId, turnId }) => workspace.open(chatId).saveDraft({ replaces: turnId ?? '' }),
     'chat.confirmCompress': ({ chatId }) => confirmationOf('compress', workspace.open(chatId).view.session),
     'chat.takeBack': ({ chatId, messageIds, draft }) => workspace.open(chatId).takeBack(messageIds, draft),
