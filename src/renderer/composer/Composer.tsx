@@ -10,6 +10,7 @@ import { useSetting } from '../shell/window-store';
 import { IconButton } from '../ui/IconButton';
 import { hasCommandKey, isComposing } from '../ui/keys';
 import { attempt, toast } from '../ui/toast-store';
+import { sendAfterFiles } from '../undo/put-back';
 import { DictateButton } from '../voice/VoiceButtons';
 import { attachFiles, attachTransfer, useArriving } from './attaching';
 import { DraftAttachments } from './Attachments';
@@ -49,8 +50,10 @@ export function Composer(): ReactNode {
   });
 
   const send = (): void => {
+    const submit = (): Promise<void> =>
+      submitDraft(chatId, (part) => deliver(chat, part, (id) => runCommand(id, chat)));
     if (isAttaching) toast('Still attaching. Send again when that is done.');
-    else attempt(submitDraft(chatId, (part) => deliver(chat, part, (id) => runCommand(id, chat))));
+    else attempt(sendAfterFiles(chat, submit));
     focusComposer(chat);
   };
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {

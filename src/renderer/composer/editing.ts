@@ -5,6 +5,7 @@ import type { ChatStore } from '../chat/chat-store';
 import { addToDraft, draftOf, editDraft } from '../chat/drafts';
 import { callSessions } from '../sessions/session-store';
 import { attempt, toast } from '../ui/toast-store';
+import { setPutsBack } from '../undo/put-back';
 import { focusComposer } from './focus';
 
 /** Puts a prompt behind what the composer has, with its attachments. */
@@ -18,6 +19,7 @@ export function copyToComposer(chat: ChatStore, prompt: Prompt): void {
 
 export function startEditing(chat: ChatStore, turnId: string, prompt: Prompt): void {
   dropUnchangedPrompt(chat);
+  setPutsBack(chat, null);
   attempt(callChat('chat.edit', { chatId: chat.getState().id, turnId }));
   copyToComposer(chat, prompt);
 }
@@ -33,6 +35,7 @@ export function editLastPrompt(chat: ChatStore): void {
 /** Words that the user has changed stay in the composer, as a new message. */
 export function cancelEditing(chat: ChatStore): void {
   dropUnchangedPrompt(chat);
+  setPutsBack(chat, null);
   attempt(callChat('chat.edit', { chatId: chat.getState().id, turnId: null }));
   focusComposer(chat);
 }
@@ -41,6 +44,7 @@ export function cancelEditing(chat: ChatStore): void {
 export async function forkInstead(chat: ChatStore, turnId: string): Promise<void> {
   const chatId = chat.getState().id;
   const sent = draftOf(chatId);
+  setPutsBack(chat, null);
   toast('Forking the chat…');
   await callSessions('sessions.fork', { chatId, point: { turnId, side: 'before' } });
   toast('This is the fork. The original is unchanged.');
