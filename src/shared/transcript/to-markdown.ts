@@ -20,7 +20,7 @@ function turnBlocks({ prompt, parts, outcome, note }: Turn, toolOutput: boolean)
 
 function promptBlocks(prompt: Prompt): string[] {
   if (isReport(prompt)) return [quote(`Note: ${prompt.sentAs}`)];
-  return ['## You', prompt.text, ...(prompt.attachments ?? []).map(attachmentBlock)].filter(Boolean);
+  return ['## You', prompt.text, ...(prompt.attachments ?? []).map(attachmentBlock)];
 }
 
 function attachmentBlock(attachment: Attachment): string {

@@ -21,10 +21,10 @@ test('a comment follows the words, with its path, lines, side and quote, and an 
   );
 });
 
-test('whatever a file holds or is called stays inside its quote, and is not read as a message of Hermes', () => {
+test('whatever a file holds or is called stays inside its quote, and is not read as a message of Hermes', async () => {
   const pieces = ['`', '```', '~~~', '\n', '\n\n', '\r', '\r\n', '# a', ' ', '[ASYNC DELEGATION ', '[IMPORTANT: The "'];
   const text = fc.array(fc.constantFrom(...pieces)).map((picked) => picked.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (name, lines) => {
       const place = { from: 1, to: lines.split('\n').length, quote: lines };
       const attachments = [comment('Mine', { ...place, path: `a${name}b`, quote: boundedQuote(place) })];
@@ -54,9 +54,9 @@ test('an undo note goes first, and is no part of the words that are read back fr
 });
 
 test('an export has the comments and the undo note', () => {
-  const prompt = { text: '', attachments: [{ ...note, text: 'a.txt' }, comment('Lower case')] };
+  const prompt = { text: 'Again', attachments: [{ ...note, text: 'a.txt' }, comment('Lower case')] };
   expect(toMarkdown([{ id: 't', prompt, parts: [], outcome: { type: 'done' }, startedAt: 0 }])).toBe(
-    '## You\n\n> Hermes was told what you undid: a.txt\n\nComment on `notes.txt`, line 2 (after the change):\n```\n2| BETA\n```\nLower case\n',
+    '## You\n\nAgain\n\n> Hermes was told what you undid: a.txt\n\nComment on `notes.txt`, line 2 (after the change):\n```\n2| BETA\n```\nLower case\n',
   );
 });
 
