@@ -335,6 +335,8 @@ test('the pane opens and widens for a file, and covers a narrow window', async (
   await expect(file.body).toBeFocused();
   await expect.poll(() => widthOfPane(app)).toBeGreaterThan(550);
   await app.page.getByRole('tab', { name: 'File' }).press('ArrowLeft');
+  await expect(app.page.getByRole('tabpanel', { name: 'Changes' })).toBeVisible();
+  await app.page.keyboard.press('ArrowLeft');
   await expect(app.page.getByRole('tabpanel', { name: 'Inspector' })).toBeVisible();
   await expect.poll(() => widthOfPane(app)).toBe(usual);
 
