@@ -101,7 +101,7 @@ function Remedy({ failure: { remedy } }: { failure: Failure }): ReactNode {
   const isWorking = useChat(({ can }) => can.stop);
   return (
     <>
-      {/\b(?:choose|pick)\b.*\bfolder\b/i.test(remedy) && (
+      {/\b(?:choose|chat in)\b.*\bfolder\b/i.test(remedy) && (
         <FolderMenu
           trigger={
             <button type="button" className="button" disabled={isWorking}>

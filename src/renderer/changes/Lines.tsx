@@ -1,6 +1,6 @@
 import { type CSSProperties, memo, type ReactNode, useRef } from 'react';
 import { languageOf } from '../markdown/highlight-lines';
-import { endingNote } from '../output/diff-display';
+import { encodingNote, endingNote } from '../output/diff-display';
 import { KeepSelection } from '../output/KeepSelection';
 import { LineText } from '../output/LineText';
 import { useColours } from './colours';
@@ -73,7 +73,7 @@ function Code({
   const line = comparison.line(side, number, edit !== null);
   const changed = edit === null ? undefined : comparison.words(edit, side, number);
   // A link's target has no line end to miss.
-  const note = isLink(file[side]) ? '' : endingNote(line, comparison.hasMixedEndings);
+  const note = isLink(file[side]) ? '' : endingNote(line, comparison.hasMixedEndings) || encodingNote(line);
   return (
     <span ref={element} className="change-code">
       <KeepSelection within={element}>

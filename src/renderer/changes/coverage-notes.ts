@@ -39,4 +39,4 @@ export function joinCoverage(sets: ChangeSet[]): Pick<ChangeSet, 'caveats' | 'om
 export const BACKGROUND_NOTE = 'Any edits that you made while this work ran are among these changes too.';
 
 export const STANDING_NOTE =
-  'Snapshots leave out ignored and very large files, .env files and private keys, nested repositories, and all that is outside the folder.';
+  'Snapshots leave out ignored files, files over 10 MB, .env files and private keys, nested repositories, and all that is outside the folder.';

@@ -62,6 +62,11 @@ export function endingNote({ mark, ending }: DiffLine, isMixed: boolean): string
   return ending === '\n' ? 'LF' : 'CRLF';
 }
 
+/** All bytes that are not UTF-8 read as one character, so two lines that differ in them look the same. */
+export function encodingNote({ mark, text }: DiffLine): string {
+  return mark !== ' ' && text.includes('\uFFFD') ? 'May not be UTF-8' : '';
+}
+
 /** Cuts a line into runs that are changed or not, each with its colours. The characters are always the line's own. */
 export function runsOf(text: string, spans: Span[], changed: Stretch[]): { isChanged: boolean; spans: Span[] }[] {
   let at = 0;
