@@ -1,8 +1,11 @@
 import type { Command, Host, HostFacts } from '#main/host/host';
 import { expandHome, pathsOf } from '#main/host/paths';
+import { firstExecutable, placesOnPath } from '#main/host/programs';
 import { readText } from '#main/host/read-text';
 import { type Failure, FailureError, isFailure } from '#shared/failure';
 import { splitWords } from '#shared/shell-words';
+
+export { firstExecutable, placesOnPath };
 
 /** Where one profile of Hermes keeps its things on a host, and how to run it. */
 export interface Install {
@@ -80,20 +83,6 @@ export function pythonsOnServer(home: string): string[] {
     `${root}/hermes-agent/venv/bin/python`,
     '/usr/local/lib/hermes-agent/venv/bin/python',
   ];
-}
-
-/** Where a program of this name would be, in the order of the host's PATH. */
-export function placesOnPath(facts: HostFacts, name: string): string[] {
-  const paths = pathsOf(facts);
-  if (/[\\/]/.test(name)) return [expandHome(facts, name)];
-  const files = facts.platform === 'win32' ? [`${name}.exe`, name] : [name];
-  const folders = (facts.env.PATH ?? '').split(paths.delimiter).filter((folder) => paths.isAbsolute(folder));
-  return folders.flatMap((folder) => files.map((file) => paths.join(folder, file)));
-}
-
-export async function firstExecutable(host: Host, places: string[], signal: AbortSignal): Promise<string | undefined> {
-  const found = await host.stat(places, signal);
-  return places.find((_place, index) => found[index]?.executable);
 }
 
 function usualHome({ platform, env }: HostFacts): string {
