@@ -21,7 +21,7 @@ const MEGABYTE = 1024 * 1024;
 const MAX_TEXT_BYTES = 8 * MEGABYTE;
 const MAX_IMAGE_BYTES = 20 * MEGABYTE;
 
-function imageType(path: string): string | undefined {
+export function imageType(path: string): string | undefined {
   return IMAGE_TYPES.get(extname(path).toLowerCase());
 }
 

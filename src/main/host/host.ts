@@ -21,7 +21,21 @@ export interface Host {
   writeFile(path: string, bytes: Uint8Array, signal: AbortSignal): Promise<void>;
   /** Removes a file. It is no failure if there is none. */
   removeFile(path: string, signal: AbortSignal): Promise<void>;
+  /** Removes a folder with all in it, and follows no link. It is no failure if there is none. */
+  removeFolder(path: string, signal: AbortSignal): Promise<void>;
   list(folder: string, signal: AbortSignal): Promise<FolderEntry[]>;
+  /**
+   * Describes many paths, and a link as itself. Null stands for a path where nothing is.
+   * A key is the bytes of a path, one to a character. It starts in `folder` unless it is absolute.
+   */
+  lstat(folder: string, keys: string[], signal: AbortSignal): Promise<(PathInfo | null)[]>;
+  /**
+   * Gives up to `max` names in each of many folders, as keys. A folder's name ends in `/`, and a link's never does.
+   * Null stands for a folder that cannot be listed or entered.
+   */
+  listNames(folder: string, keys: string[], max: number, signal: AbortSignal): Promise<(string[] | null)[]>;
+  /** Gives the first bytes of many files, one to a character. Null stands for a link, or a file that cannot be read. */
+  readStarts(folder: string, keys: string[], maxBytes: number, signal: AbortSignal): Promise<(string | null)[]>;
   /**
    * Names the daemons that outlive whichever program started them, with all below them. A daemon leads a session of
    * its own (except on Windows, which has none) and its command line, with spaces between the words, matches `pattern`.
@@ -45,6 +59,8 @@ export interface Command {
   cwd?: string;
   /** Added to the host's environment. */
   env?: Record<string, string>;
+  /** Names that are taken out of the host's environment before `env` is added. */
+  unset?: string[];
   /** Run under a relay where the host has one, so that the program outlives a broken link. */
   lasting?: boolean;
 }
@@ -111,6 +127,18 @@ export interface FileInfo {
   executable: boolean;
   /** The path with every link resolved. */
   realPath: string;
+}
+
+export interface PathInfo {
+  /** The type and the permission bits. 0 if the system refused to tell. */
+  mode: number;
+  size: number;
+  inode: number;
+  modifiedMs: number;
+  /** The ctime, which any change moves and no program can set. */
+  changedMs: number;
+  /** How old the ctime was, by the host's clock, when the host answered. */
+  ageMs: number;
 }
 
 export interface FolderEntry {

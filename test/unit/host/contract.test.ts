@@ -233,6 +233,41 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
     expect(entries.sort()).toEqual(['broken other', 'link folder', 'sub folder']);
   });
 
+  test('describes, lists and reads many paths by their bytes, and follows no link', async () => {
+    const odd = 'caf\xe9\n';
+    await mkdir(at('sub'));
+    await writeFile(Buffer.concat([Buffer.from(at('sub/')), Buffer.from(odd, 'latin1')]), Buffer.from([255, 0, 65]), {
+      mode: 0o600,
+    });
+    await symlink('sub', at('link'));
+    const absolute = Buffer.from(at('sub')).toString('latin1');
+    const [file, link, gone, sub] = await host.lstat(folder, [`sub/${odd}`, 'link', 'gone', absolute], signal);
+    expect([file, link, gone]).toMatchObject([{ mode: 0o100600, size: 3 }, { mode: 0o120777 }, null]);
+    expect(sub?.inode).toBe((await stat(at('sub'))).ino);
+    expect((file?.changedMs ?? 0) + (file?.ageMs ?? 0)).toBeLessThanOrEqual(Date.now() + 1);
+    expect(file?.ageMs).toBeGreaterThan(-1);
+
+    const names = await host.listNames(folder, ['', 'sub', 'gone'], 10, signal);
+    expect(names.map((list) => list?.sort())).toEqual([['link', 'sub/'], [odd], undefined]);
+    expect((await host.listNames(folder, [''], 1, signal))[0]).toHaveLength(1);
+    const starts = await host.readStarts(folder, [`sub/${odd}`, 'link', 'gone'], 2, signal);
+    expect(starts).toEqual(['\xff\0', null, null]);
+  });
+
+  test('removes a folder with all in it, but not what a link in it leads to', async () => {
+    await host.writeFile(at('kept', 'file'), Buffer.from('x'), signal);
+    await host.writeFile(at('going', 'deep', 'file'), Buffer.from('x'), signal);
+    await symlink('../kept', at('going', 'link'));
+    await host.removeFolder(at('going'), signal);
+    await host.removeFolder(at('going'), signal);
+    expect(await readdir(folder, { recursive: true })).toEqual(['kept', 'kept/file']);
+  });
+
+  test('keeps the variables that a command unsets from its program', async () => {
+    const argv = ['sh', '-c', 'echo "${HOME-none}"'];
+    expect((await run(host, { argv, unset: ['HOME'] }, signal)).stdout).toBe('none\n');
+  });
+
   test('names a path that is missing, and creates no database there', async () => {
     const path = at('gone');
     for (const read of [

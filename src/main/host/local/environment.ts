@@ -54,6 +54,10 @@ export function withLoginShell(launch: Environment, shell: Environment): Environ
   return { ...Object.fromEntries(added), ...launch, PATH: [...path].join(delimiter) };
 }
 
+export function without(env: Environment, names: string[] = []): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
+}
+
 function foldersIn(list = ''): string[] {
   return list.split(delimiter).filter((folder) => folder !== '');
 }

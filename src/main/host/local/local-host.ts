@@ -11,6 +11,7 @@ import type {
   HostFacts,
   HostProcess,
   HostTerminal,
+  PathInfo,
   QueryLane as Lane,
   Row,
   Statement,
@@ -20,6 +21,7 @@ import { unlessAborted } from '../unless-aborted';
 import { type Environment, userEnvironment, withLoginShell } from './environment';
 import { listFolder, readStart, replaceFile, statFile } from './files';
 import { probeLoginShell } from './login-shell';
+import { listAll, lstatAll, readAllStarts } from './many-paths';
 import { Processes } from './processes';
 import { QueryLane } from './query-lane';
 
@@ -83,6 +85,22 @@ export class LocalHost implements Host {
 
   removeFile(path: string, signal: AbortSignal): Promise<void> {
     return onFile(path, signal, () => rm(path, { force: true }));
+  }
+
+  removeFolder(path: string, signal: AbortSignal): Promise<void> {
+    return onFile(path, signal, () => rm(path, { recursive: true, force: true, maxRetries: 2 }));
+  }
+
+  lstat(folder: string, keys: string[], signal: AbortSignal): Promise<(PathInfo | null)[]> {
+    return lstatAll(folder, keys, signal);
+  }
+
+  listNames(folder: string, keys: string[], max: number, signal: AbortSignal): Promise<(string[] | null)[]> {
+    return listAll(folder, keys, max, signal);
+  }
+
+  readStarts(folder: string, keys: string[], maxBytes: number, signal: AbortSignal): Promise<(string | null)[]> {
+    return readAllStarts(folder, keys, maxBytes, signal);
   }
 
   list(folder: string, signal: AbortSignal): Promise<FolderEntry[]> {

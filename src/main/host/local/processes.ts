@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import { closingFailure, fileFailure } from '../failures';
 import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../host';
-import type { Environment } from './environment';
+import { type Environment, without } from './environment';
 import { Guard } from './guard';
 import { withoutOurFiles } from './launcher';
 import { endTree, type TreeRoot } from './process-tree';
@@ -24,9 +24,9 @@ export class Processes {
     this.#guard.spareDaemons(pattern);
   }
 
-  async spawn({ argv, cwd, env: added }: Command, base: Environment): Promise<HostProcess> {
+  async spawn({ argv, cwd, env: added, unset }: Command, base: Environment): Promise<HostProcess> {
     this.#check(cwd);
-    const env = { ...base, ...added };
+    const env = { ...without(base, unset), ...added };
     const child = spawn(...withoutOurFiles(argv, env, cwd), {
       cwd,
       env,
@@ -48,10 +48,14 @@ export class Processes {
     return { stdin: child.stdin, stdout, stderr, exited, end };
   }
 
-  async openTerminal({ argv, cwd, env: added }: Command, size: TerminalSize, base: Environment): Promise<HostTerminal> {
+  async openTerminal(
+    { argv, cwd, env: added, unset }: Command,
+    size: TerminalSize,
+    base: Environment,
+  ): Promise<HostTerminal> {
     const pty = await import('node-pty');
     this.#check(cwd);
-    const env = { ...base, COLORTERM: 'truecolor', ...added };
+    const env = { ...without(base, unset), COLORTERM: 'truecolor', ...added };
     const terminal = pty.spawn(...withoutOurFiles(argv, env, cwd), {
       name: 'xterm-256color',
       cols: size.columns,

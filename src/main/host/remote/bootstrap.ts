@@ -6,6 +6,7 @@ import family from './python/family.py?raw';
 import files from './python/files.py?raw';
 import helper from './python/helper.py?raw';
 import job from './python/job.py?raw';
+import many_paths from './python/many_paths.py?raw';
 import queries from './python/queries.py?raw';
 import relay from './python/relay.py?raw';
 import relays from './python/relays.py?raw';
@@ -28,7 +29,7 @@ const USUAL_PYTHONS =
 const SOURCES = {
   loader: LOADER,
   boot,
-  modules: { call, family, files, helper, job, queries, relay, relays, sockets, wire },
+  modules: { call, family, files, helper, job, many_paths, queries, relay, relays, sockets, wire },
 };
 
 /**

@@ -11,6 +11,7 @@ import type {
   HostFacts,
   HostProcess,
   HostTerminal,
+  PathInfo,
   QueryLane,
   Row,
   Statement,
@@ -18,6 +19,7 @@ import type {
 } from '../host';
 import { Job, type JobPlan } from './job';
 import { LinkKeeper } from './link-keeper';
+import { decodeInfos, decodeNames, decodeStarts, encodeKeys } from './many-paths';
 import { LIMITS, type Limits, type RemoteOptions } from './options';
 import { type Reply, request } from './request';
 import { decodeRows, encodeStatement } from './rows';
@@ -114,6 +116,22 @@ export class RemoteHost implements Host {
     await this.#call('removeFile', { path }, path, signal);
   }
 
+  async removeFolder(path: string, signal: AbortSignal): Promise<void> {
+    await request(await this.#keeper.get(signal), { op: 'removeFolder', args: { path }, subject: path }, signal);
+  }
+
+  async lstat(folder: string, keys: string[], signal: AbortSignal): Promise<(PathInfo | null)[]> {
+    return keys.length === 0 ? [] : decodeInfos(await this.#callOnKeys('lstat', folder, keys, 0, signal));
+  }
+
+  async listNames(folder: string, keys: string[], max: number, signal: AbortSignal): Promise<(string[] | null)[]> {
+    return keys.length === 0 ? [] : decodeNames(await this.#callOnKeys('listNames', folder, keys, max, signal));
+  }
+
+  async readStarts(folder: string, keys: string[], maxBytes: number, signal: AbortSignal): Promise<(string | null)[]> {
+    return keys.length === 0 ? [] : decodeStarts(await this.#callOnKeys('readStarts', folder, keys, maxBytes, signal));
+  }
+
   async list(path: string, signal: AbortSignal): Promise<FolderEntry[]> {
     return folderEntries.parse((await this.#call('list', { path }, path, signal)).result);
   }
@@ -148,6 +166,12 @@ export class RemoteHost implements Host {
 
   async #call(op: string, args: object, subject: string, signal: AbortSignal): Promise<Reply> {
     return request(await this.#keeper.get(signal), { op, args, subject, limitMs: this.#limits.readMs }, signal);
+  }
+
+  async #callOnKeys(op: string, folder: string, keys: string[], max: number, signal: AbortSignal): Promise<Buffer> {
+    const upload = encodeKeys(keys);
+    const call = { op, args: { folder, max }, subject: folder, upload, limitMs: this.#limits.readMs };
+    return (await request(await this.#keeper.get(signal), call, signal)).body;
   }
 
   async #start(plan: JobPlan, signal: AbortSignal): Promise<Job> {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import stat
 from contextlib import suppress
 
@@ -70,6 +71,13 @@ def write_file(path: str, data: bytes) -> None:
 def remove_file(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
         os.unlink(path)
+
+
+def remove_folder(path: str) -> None:
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    else:
+        remove_file(path)
 
 
 def list_folder(path: str) -> list[Header]:

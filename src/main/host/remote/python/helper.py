@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any, Callable
 
-from . import family, files
+from . import family, files, many_paths
 from .call import Call
 from .family import end_identified, identify
 from .job import Job, in_thread
@@ -111,6 +111,10 @@ class Helper:
             await call.reply(await blocking(files.write_file, args["path"], await call.upload()))
         elif op == "removeFile":
             await call.reply(await blocking(files.remove_file, args["path"]))
+        elif op == "removeFolder":
+            await call.reply(await blocking(files.remove_folder, args["path"]))
+        elif op in many_paths.OPERATIONS:
+            await call.reply(body=await blocking(many_paths.answer, op, args, await call.upload()))
         elif op == "list":
             await call.reply(await blocking(files.list_folder, args["path"]))
         else:

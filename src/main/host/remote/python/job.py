@@ -38,6 +38,11 @@ def take_terminal() -> None:
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
+def environment(command: Header) -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in command.get("unset", ())}
+    return {**kept, **command.get("env", {})}
+
+
 class Job:
     def __init__(self, command: Header, limit: int) -> None:
         """While someone is attached, the program is held back once `limit` bytes of its output wait."""
@@ -56,7 +61,7 @@ class Job:
             self.process = subprocess.Popen(
                 command["argv"],
                 cwd=command.get("cwd", os.path.expanduser("~")),
-                env={**os.environ, **command.get("env", {})},
+                env=environment(command),
                 stdin=theirs[0],
                 stdout=theirs[1],
                 stderr=theirs[2],
