@@ -1,0 +1,79 @@
+import { text } from 'node:stream/consumers';
+import type { HostProcess } from '#main/host/host';
+import { unlessAborted } from '#main/host/unless-aborted';
+import { type Git, nulEnded } from './git';
+import { gitFailure } from './git-failures';
+
+export interface RuleSource {
+  /** The .gitignore files count from this folder down. */
+  top: string;
+  excludeFile: string | null;
+}
+
+/** An answer is the rule's file, its line, the rule and the path. */
+const FIELDS = 4;
+
+/** One `git check-ignore` that answers batch after batch. It starts at the first, and reads each rule file once. */
+export class IgnoreCheck {
+  #running: Promise<{ process: HostProcess; output: AsyncIterator<string>; stderr: Promise<string> }> | null = null;
+
+  constructor(
+    private readonly git: Git,
+    private readonly folder: string,
+    private readonly source: RuleSource,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  static async once(
+    git: Git,
+    folder: string,
+    source: RuleSource,
+    keys: string[],
+    signal: AbortSignal,
+  ): Promise<boolean[]> {
+    const check = new IgnoreCheck(git, folder, source, signal);
+    try {
+      return await check.areIgnored(keys);
+    } finally {
+      check.close();
+    }
+  }
+
+  async areIgnored(keys: string[]): Promise<boolean[]> {
+    if (keys.length === 0) return [];
+    const { process, output, stderr } = await (this.#running ??= this.#start());
+    // Without the dot, git reads a leading colon as a pathspec's magic.
+    process.stdin.write(Buffer.from(nulEnded(keys.map((key) => `./${key}`)), 'latin1'));
+    const fields: string[] = [];
+    let rest = '';
+    while (fields.length < keys.length * FIELDS) {
+      const chunk = await unlessAborted(this.signal, output.next());
+      if (chunk.done) throw gitFailure(this.git.gitDir, await stderr);
+      const parts = (rest + chunk.value).split('\0');
+      rest = parts.pop() ?? '';
+      for (const part of parts) fields.push(part);
+    }
+    return keys.map((_key, index) => /^[^!]/.test(fields[index * FIELDS + 2] ?? ''));
+  }
+
+  close(): void {
+    void this.#running?.then(
+      ({ process }) => void (this.signal.aborted ? process.end() : process.stdin.end()),
+      // The caller of `areIgnored` has been told.
+      () => undefined,
+    );
+  }
+
+  async #start(): Promise<{ process: HostProcess; output: AsyncIterator<string>; stderr: Promise<string> }> {
+    const { top, excludeFile } = this.source;
+    const config = excludeFile === null ? [] : ['-c', `core.excludesFile=${excludeFile}`];
+    const args = [...config, 'check-ignore', '--no-index', '--stdin', '-z', '--verbose', '--non-matching'];
+    const command = this.git.command(args, { workTree: top, cwd: this.folder, env: { GIT_FLUSH: '1' } });
+    const process = await this.git.host.spawn(command, this.signal);
+    return {
+      process,
+      output: process.stdout.setEncoding('latin1')[Symbol.asyncIterator](),
+      stderr: text(process.stderr),
+    };
+  }
+}

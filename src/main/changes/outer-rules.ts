@@ -1,0 +1,55 @@
+import type { PathInfo } from '#main/host/host';
+import { pathsOf } from '#main/host/paths';
+import { readText } from '#main/host/read-text';
+import type { Git } from './git';
+import { IgnoreCheck, type RuleSource } from './ignore-check';
+import { keyIn, keyOf, upFrom } from './keys';
+import { isFile } from './modes';
+import { stampOf } from './stamps';
+
+/** The ignore rules that come from the git repository which a folder is, or lies in. */
+export interface OuterRules extends RuleSource {
+  /** Absolute keys of the files that decide them. */
+  files: string[];
+  /** Differs when one of those does. */
+  signature: string;
+}
+
+export function signatureOf(files: string[], infos: (PathInfo | null)[]): string {
+  // Every git command of the user's touches .git, and only its presence matters.
+  return infos.map((info, index) => (files[index]?.endsWith('.git') ? info?.inode : stampOf(info))).join();
+}
+
+/** Only reads the user's repository, and never points git at it. */
+export async function findOuterRules(git: Git, folder: string, signal: AbortSignal): Promise<OuterRules> {
+  const { host } = git;
+  const paths = pathsOf(await host.facts(signal));
+  const above = upFrom(paths, folder);
+  const marks = above.map((path) => keyOf(paths.join(path, '.git')));
+  const found = await host.lstat(folder, marks, signal);
+  const depth = found.findIndex((info) => info !== null && info.mode !== 0);
+  const top = above[depth];
+  if (top === undefined) return { top: folder, excludeFile: null, files: marks, signature: signatureOf(marks, found) };
+
+  let gitDir = paths.join(top, '.git');
+  if (isFile(found[depth]?.mode ?? 0)) {
+    // A worktree or a submodule names its git folder, and a worktree's names the one that it shares.
+    const lineOf = async (path: string): Promise<string> => ((await readText(host, path, signal)) ?? '').trim();
+    gitDir = paths.resolve(top, (await lineOf(gitDir)).replace(/^gitdir: /, ''));
+    gitDir = paths.resolve(gitDir, await lineOf(paths.join(gitDir, 'commondir')));
+  }
+  const exclude = paths.join(gitDir, 'info', 'exclude');
+  const ignoreFiles = above.slice(1, depth + 1).map((path) => paths.join(path, '.gitignore'));
+  const files = [...marks.slice(0, depth + 1), ...[...ignoreFiles, exclude].map(keyOf)];
+  const [infos, [start]] = await Promise.all([
+    host.lstat(folder, files, signal),
+    host.readStarts(folder, [keyOf(exclude)], 1, signal),
+  ]);
+  // Git dies on an exclude file that it cannot read.
+  const rules = { top, excludeFile: start ? exclude : null, files, signature: signatureOf(files, infos) };
+  if (depth === 0) return rules;
+
+  const [isIgnored] = await IgnoreCheck.once(git, top, rules, [keyIn(paths, top, folder) ?? ''], signal);
+  // The user chose this folder, so it is covered even where the repository around it ignores it.
+  return isIgnored ? { ...rules, top: folder, excludeFile: null } : rules;
+}

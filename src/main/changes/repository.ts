@@ -1,0 +1,222 @@
+import type { Command, Host } from '#main/host/host';
+import { checkFolder } from '#main/host/paths';
+import type { ChangedFile, Edit, FileContents, Omission, OmittedPath } from '#shared/changes';
+import { isFailure, messageOf } from '#shared/failure';
+import type { Log } from '#shared/log';
+import { Activity } from './activity';
+import { editsBetween, readContents } from './file-contents';
+import type { Git } from './git';
+import { diskFull, isDiskFull, snapshotGone } from './git-failures';
+import { listFiles, type VersionedFile } from './list-files';
+import { whyOmittedIn } from './manifest';
+import { existing, readObjects, writeBlob } from './objects';
+import { omittedChanges, whyOmitted } from './omissions';
+import { packLoose } from './packs';
+import { addPins } from './pins';
+import { repair } from './repair';
+import type { Entry, Range, Snapshot } from './snapshot';
+import { stampOf } from './stamps';
+import { type LastTake, type Place, Take } from './take';
+import { compare, derive, type Difference, readEntries, readManifest } from './trees';
+
+export type { Difference };
+
+export interface RepositoryOptions extends Place {
+  log: Log;
+  /** Told the size of the files that a take has stored. */
+  onStored: (bytes: number) => void;
+}
+
+/** The snapshots of one folder. One that is made lasts for `Limits.unkeptMs`, or for longer if it is kept. */
+export class Repository {
+  /** The real path. */
+  readonly folder: string;
+  readonly host: Host;
+  readonly #git: Git;
+  readonly #activity: Activity;
+
+  constructor(private readonly options: RepositoryOptions) {
+    this.folder = options.folder;
+    this.host = options.git.host;
+    this.#git = options.git;
+    this.#activity = Activity.of(options.git.gitDir);
+  }
+
+  /** Takes run in the order asked. A path that changed after `asOf`, a `performance.now()`, stays as the last had it. */
+  take({ asOf }: { asOf?: number }, signal: AbortSignal): Promise<Snapshot> {
+    const activity = this.#activity;
+    return activity.alone(async () => {
+      await this.#repeatRefusal(signal);
+      try {
+        const last = await this.#takeOrRepair(asOf, signal);
+        activity.setLast(last);
+        return activity.made(last.snapshot);
+      } catch (error) {
+        if (isFailure(error, 'limit'))
+          activity.refusal = { error, at: performance.now(), rules: await this.#topRules(signal) };
+        throw this.#explained(error);
+      }
+    }, signal);
+  }
+
+  /** Once this resolves, the snapshots outlast a crash, and stay until the owner is forgotten or the bound drops them. */
+  keep(owner: string, snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
+    const unique = [...new Set(snapshots)];
+    return this.#writing(async () => {
+      if ((await existing(this.#git, unique, signal)).length < unique.length) throw snapshotGone();
+      await packLoose(this.#git, unique, signal);
+      await addPins(this.host, this.#git.gitDir, owner, unique, signal);
+      for (const snapshot of unique) this.#activity.kept(snapshot);
+    }, signal);
+  }
+
+  list(range: Range, signal: AbortSignal): Promise<VersionedFile[]> {
+    return this.#reading(async () => {
+      const [{ differences = [], crossings = [] } = {}] = await compare(this.#git, [range], signal);
+      const unchanged = new Map(crossings.map(({ key, before }) => [key, before]));
+      const isClean = unchanged.size === 0 || differences.length === 0;
+      const after = isClean ? range.after : await this.derive(range.after, unchanged, signal);
+      return listFiles(this.#git, { ...range, after }, differences, signal);
+    }, signal);
+  }
+
+  read(range: Range, file: ChangedFile, signal: AbortSignal): Promise<FileContents> {
+    return this.#reading(async () => {
+      const [[before = null], [after = null]] = await Promise.all([
+        this.entries(range.before, [file.renamedFrom?.key ?? file.key], signal),
+        this.entries(range.after, [file.key], signal),
+      ]);
+      return readContents(this.#git, file, [before, after], signal);
+    }, signal);
+  }
+
+  /** Paths that are left out and are known to have changed, and those that crossed between covered and left out. */
+  omittedChanges(range: Range, signal: AbortSignal): Promise<OmittedPath[]> {
+    return this.#reading(async () => (await compare(this.#git, [range], signal)).flatMap(omittedChanges), signal);
+  }
+
+  /** For absolute paths, which may lead through links. Null stands for one that is covered. */
+  whyOmitted(snapshot: Snapshot, paths: string[], signal: AbortSignal): Promise<(Omission | null)[]> {
+    return this.#reading(() => whyOmitted(this.#git, this.folder, snapshot, paths, signal), signal);
+  }
+
+  /** Why the snapshot left out each key, or a folder above it, that existed then. */
+  async omissions(snapshot: Snapshot, keys: string[], signal: AbortSignal): Promise<(Omission | null)[]> {
+    const manifest = await this.#reading(() => readManifest(this.#git, snapshot, signal), signal);
+    return keys.map((key) => whyOmittedIn(manifest, key));
+  }
+
+  /** The covered folders that have no covered file or folder in them. */
+  async emptyFolders(snapshot: Snapshot, signal: AbortSignal): Promise<string[]> {
+    return (await this.#reading(() => readManifest(this.#git, snapshot, signal), signal)).emptyFolders;
+  }
+
+  /** For each range, sorted by key. A path that one side leaves out is in none. */
+  async differences(ranges: Range[], signal: AbortSignal): Promise<Difference[][]> {
+    return (await this.#reading(() => compare(this.#git, ranges, signal), signal)).map(
+      ({ differences }) => differences,
+    );
+  }
+
+  entries(snapshot: Snapshot, keys: string[], signal: AbortSignal): Promise<(Entry | null)[]> {
+    return this.#reading(async () => {
+      const entries = await readEntries(
+        this.#git,
+        snapshot,
+        await readManifest(this.#git, snapshot, signal),
+        keys,
+        signal,
+      );
+      return keys.map((key) => entries.get(key) ?? null);
+    }, signal);
+  }
+
+  /** The snapshot with these entries set or removed and, if they are given, with other empty folders. */
+  derive(
+    snapshot: Snapshot,
+    changes: Map<string, Entry | null>,
+    signal: AbortSignal,
+    emptyFolders?: string[],
+  ): Promise<Snapshot> {
+    return this.#writing(
+      async () => this.#activity.made(await derive(this.#git, snapshot, changes, emptyFolders, signal)),
+      signal,
+    );
+  }
+
+  readBlobs(blobs: string[], signal: AbortSignal): Promise<Buffer[]> {
+    return this.#reading(() => readObjects(this.#git, blobs, signal), signal);
+  }
+
+  writeBlob(bytes: Uint8Array, signal: AbortSignal): Promise<string> {
+    return this.#writing(async () => this.#activity.made(await writeBlob(this.#git, bytes, signal)), signal);
+  }
+
+  editsBetween(before: string, after: string, signal: AbortSignal): Promise<Edit[]> {
+    return this.#reading(() => editsBetween(this.#git, before, after, signal), signal);
+  }
+
+  /** No take runs, and nothing is dropped, until `work` is done. It may call any method but `take`. */
+  exclusive<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+    return this.#activity.queued(work, signal);
+  }
+
+  /** For a host that runs git on the bare repository itself. */
+  command(args: string[]): Command {
+    return this.#git.command(args);
+  }
+
+  /** A file that changes under git's hands is met by trying again, and damage from a crash by a repair. */
+  async #takeOrRepair(asOf: number | undefined, signal: AbortSignal): Promise<LastTake> {
+    for (let attempt = 1; ; attempt++) {
+      const take = new Take(this.options, signal);
+      try {
+        const last = await take.run(this.#activity.claimLast(), asOf);
+        this.options.onStored(take.bytes);
+        return last;
+      } catch (error) {
+        signal.throwIfAborted();
+        await checkFolder(this.host, this.folder, signal);
+        if (attempt === 3 || !isFailure(error, 'store') || isDiskFull(error)) throw error;
+        this.options.log(
+          'app',
+          `A snapshot of ${this.folder} is tried again: ${error.failure.details ?? error.message}`,
+        );
+        if (attempt === 2) await repair(this.#git, signal);
+      }
+    }
+  }
+
+  /** An edit of the top .gitignore, which the remedy asks for, ends a refusal at once. */
+  async #repeatRefusal(signal: AbortSignal): Promise<void> {
+    const { refusal } = this.#activity;
+    if (!refusal) return;
+    const isRecent = performance.now() - refusal.at < this.options.limits.refusalMs;
+    if (isRecent && refusal.rules === (await this.#topRules(signal))) throw refusal.error;
+    this.#activity.refusal = null;
+  }
+
+  async #topRules(signal: AbortSignal): Promise<string> {
+    return (await this.host.lstat(this.folder, ['', '.gitignore'], signal)).map(stampOf).join();
+  }
+
+  async #reading<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+    try {
+      return await work();
+    } catch (error) {
+      signal.throwIfAborted();
+      throw this.#explained(error);
+    }
+  }
+
+  #writing<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+    return this.#activity.writing(() => this.#reading(work, signal), signal);
+  }
+
+  #explained(error: unknown): unknown {
+    const { gitDir } = this.#git;
+    // A repository that nobody kept has gone whole.
+    if (isFailure(error, 'not-found') && error.message.startsWith(gitDir)) return snapshotGone();
+    return isDiskFull(error) && !isFailure(error, 'store') ? diskFull(gitDir, messageOf(error)) : error;
+  }
+}

@@ -1,0 +1,131 @@
+import type { Host } from '#main/host/host';
+import { checkFolder, pathsOf } from '#main/host/paths';
+import { FailureError, messageOf } from '#shared/failure';
+import type { Log } from '#shared/log';
+import { Activity } from './activity';
+import { findGit, type GitProgram } from './find-git';
+import { Git } from './git';
+import { folderNameFor, isFolderName } from './git-folder';
+import { keyIn } from './keys';
+import { LIMITS, type Limits } from './limits';
+import { pinFolder } from './pins';
+import { realPaths } from './real-paths';
+import { Repository } from './repository';
+import { keysUnder } from './stored-files';
+import { sweep } from './sweep';
+import { trim } from './trim';
+
+export type { Limits };
+
+/** `trim` looks at the disk this often, or sooner if what has been stored since could have passed the bound. */
+const TRIM_EVERY_MS = 10 * 60_000;
+
+export interface StoreOptions {
+  host: Host;
+  /** A folder on the host that only this app uses. It need not exist. */
+  root: (signal: AbortSignal) => Promise<string>;
+  log: Log;
+  limits?: Partial<Limits>;
+}
+
+/** The snapshots on one host: a bare git repository for each folder, all under one root. */
+export class SnapshotStore {
+  readonly #host: Host;
+  readonly #limits: Limits;
+  #program: GitProgram | null = null;
+  #trimmed = { at: -Infinity, bytes: 0 };
+
+  constructor(private readonly options: StoreOptions) {
+    this.#host = options.host;
+    this.#limits = { ...LIMITS, ...options.limits };
+  }
+
+  /** Writes nothing. The repository is made by its first take. */
+  async open(path: string, signal: AbortSignal): Promise<Repository> {
+    const host = this.#host;
+    const [facts, root, given] = await Promise.all([
+      host.facts(signal),
+      this.options.root(signal),
+      checkFolder(host, path, signal),
+    ]);
+    const paths = pathsOf(facts);
+    const [folder = given, home = facts.home, realRoot = root] = await realPaths(
+      host,
+      [given, facts.home, root],
+      signal,
+    );
+    if (keyIn(paths, folder, home) !== null || paths.dirname(folder) === folder) {
+      const what =
+        paths.relative(folder, home) === '' ? 'the home folder' : `${folder}, which holds much more than a project`;
+      throw new FailureError({
+        kind: 'invalid',
+        cause: `No snapshots are taken of ${what}.`,
+        remedy: "Start a chat in a project's folder to review and undo its changes.",
+      });
+    }
+    if (keyIn(paths, realRoot, folder) !== null) {
+      const cause = `${folder} is where the snapshots themselves are stored.`;
+      throw new FailureError({ kind: 'invalid', cause, remedy: 'Start the chat in another folder.' });
+    }
+    return new Repository({
+      git: await this.#git(paths.join(root, folderNameFor(folder)), signal),
+      folder,
+      ownRoot: keyIn(paths, folder, realRoot),
+      limits: this.#limits,
+      log: this.options.log,
+      onStored: (bytes) => (this.#trimmed.bytes += bytes),
+    });
+  }
+
+  /** Drops what this owner keeps, and removes from the disk all that nobody else does. */
+  async forget(owner: string, signal: AbortSignal): Promise<void> {
+    const pins = pinFolder(owner);
+    for (const gitDir of await this.#gitDirs(signal)) {
+      // A `keep` that was asked for earlier comes first.
+      const [found] = await Activity.of(gitDir).writing(() => this.#host.lstat(gitDir, [pins], signal), signal);
+      if (found) await this.#sweep(gitDir, [pins], signal);
+    }
+  }
+
+  /** Holds the root within its bound, and drops what nothing keeps. */
+  async trim(signal: AbortSignal): Promise<void> {
+    const { at, bytes } = this.#trimmed;
+    if (performance.now() - at < TRIM_EVERY_MS && bytes <= this.#limits.diskBytes) return;
+    const gitDirs = await this.#gitDirs(signal);
+    const sweepOne = (gitDir: string, unpin: string[]): Promise<void> => this.#sweep(gitDir, unpin, signal);
+    const left = await trim({ host: this.#host, limits: this.#limits, gitDirs, sweep: sweepOne }, signal);
+    this.#trimmed = { at: performance.now(), bytes: left };
+  }
+
+  async eraseAll(signal: AbortSignal): Promise<void> {
+    for (const gitDir of await this.#gitDirs(signal)) {
+      const activity = Activity.of(gitDir);
+      await activity.alone(async () => {
+        activity.claimLast();
+        await this.#host.removeFolder(gitDir, signal);
+      }, signal);
+    }
+  }
+
+  async #gitDirs(signal: AbortSignal): Promise<string[]> {
+    const [facts, root] = await Promise.all([this.#host.facts(signal), this.options.root(signal)]);
+    const names = (await keysUnder(this.#host, root, [''], signal)).map((name) => name.slice(0, -1));
+    return names.filter(isFolderName).map((name) => pathsOf(facts).join(root, name));
+  }
+
+  async #git(gitDir: string, signal: AbortSignal): Promise<Git> {
+    this.#program ??= await findGit(this.#host, signal);
+    return new Git(this.#host, this.#program, gitDir);
+  }
+
+  async #sweep(gitDir: string, unpin: string[], signal: AbortSignal): Promise<void> {
+    const plan = { host: this.#host, gitDir, limits: this.#limits, git: () => this.#git(gitDir, signal) };
+    if ((await sweep({ ...plan, unpin }, signal)) || unpin.length === 0) return;
+    // A snapshot that nobody has kept yet may share text with those that went.
+    const again = (): void =>
+      void sweep({ ...plan, unpin: [] }, signal).catch((error: unknown) =>
+        this.options.log('app', `Snapshots in ${gitDir} are left for the next trim: ${messageOf(error)}`),
+      );
+    setTimeout(again, this.#limits.unkeptMs + 1).unref();
+  }
+}
