@@ -1,6 +1,6 @@
 import './TurnChanges.css';
 import { FileDiff } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, memo, type ReactNode, useId, useState } from 'react';
 import type { ChangeSet } from '#shared/changes';
 import type { Turn } from '#shared/transcript/model';
 import { LineCounts } from '../changes/LineCounts';
@@ -25,10 +25,11 @@ export const TurnChanges = memo(function TurnChanges({ turn }: { turn: Turn }): 
 
 function ChangeStrip({ strip: { id, label, lines, undone, hints } }: { strip: Strip }): ReactNode {
   const chat = useChatStore();
+  const wordsId = useId();
   return (
-    <div className="change-strip" role="group" aria-label={label} data-undone={undone}>
+    <div className="change-strip" data-undone={undone}>
       <FileDiff />
-      <div className="change-strip-words">
+      <div id={wordsId} className="change-strip-words">
         <p>
           <span className="change-strip-label">{label}</span> {lines && <LineCounts {...lines} />}{' '}
           {undone && UNDONE[undone] && <span className="pill">{UNDONE[undone]}</span>}
@@ -36,8 +37,8 @@ function ChangeStrip({ strip: { id, label, lines, undone, hints } }: { strip: St
         {hints.length > 0 && <p className="change-strip-hints">{hints.join(' · ')}</p>}
       </div>
       <div className="actions">
-        {undone && <UndoButtons setId={id} offers={OFFERS[undone]} />}
-        <button type="button" className="button" onClick={() => review(chat, id)}>
+        {undone && <UndoButtons setId={id} offers={OFFERS[undone]} wordsId={wordsId} />}
+        <button type="button" className="button" aria-describedby={wordsId} onClick={() => review(chat, id)}>
           Review
         </button>
       </div>
@@ -46,7 +47,7 @@ function ChangeStrip({ strip: { id, label, lines, undone, hints } }: { strip: St
 }
 
 /** Where one button is left it is the one that was pressed, under a new name if need be, so that it keeps the focus. */
-function UndoButtons({ setId, offers }: { setId: string; offers: Action[] }): ReactNode {
+function UndoButtons({ setId, offers, wordsId }: { setId: string; offers: Action[]; wordsId: string }): ReactNode {
   const chat = useChatStore();
   const [pressed, setPressed] = useState(0);
   const busyWith = useChat(({ changes: { undoing } }) => (undoing?.target?.setId === setId ? undoing.action : null));
@@ -58,7 +59,15 @@ function UndoButtons({ setId, offers }: { setId: string; offers: Action[] }): Re
     };
     const isBusy = busyWith === action.toLowerCase();
     return (
-      <button key={key} type="button" className="button" aria-busy={isBusy} onClick={onClick} onKeyDown={pressOnce}>
+      <button
+        key={key}
+        type="button"
+        className="button"
+        aria-describedby={wordsId}
+        aria-busy={isBusy}
+        onClick={onClick}
+        onKeyDown={pressOnce}
+      >
         {action}
       </button>
     );
