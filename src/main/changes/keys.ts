@@ -1,14 +1,9 @@
 import type { PlatformPath } from 'node:path';
 
-// A key is the bytes of a path in the folder, one to a character, with `/` between names. The folder's own is ''.
+export { childOf, foldersAbove, lineageOf, nameOf, parentOf, pathOf } from '#main/host/keys';
 
 export function keyOf(path: string): string {
   return Buffer.from(path).toString('latin1');
-}
-
-/** For people. Bytes that are not UTF-8 show as replacement characters. */
-export function pathOf(key: string): string {
-  return Buffer.from(key, 'latin1').toString();
 }
 
 /** The key of an absolute path, or null if that lies outside the folder. */
@@ -22,23 +17,6 @@ export function keyIn(paths: PlatformPath, folder: string, path: string): string
 export function upFrom(paths: PlatformPath, path: string): string[] {
   const parent = paths.dirname(path);
   return parent === path ? [path] : [path, ...upFrom(paths, parent)];
-}
-
-export function childOf(folder: string, name: string): string {
-  return folder === '' ? name : `${folder}/${name}`;
-}
-
-export function parentOf(key: string): string {
-  return key.slice(0, Math.max(0, key.lastIndexOf('/')));
-}
-
-export function nameOf(key: string): string {
-  return key.slice(key.lastIndexOf('/') + 1);
-}
-
-/** The key itself and the folders above it, deepest first, without ''. */
-export function lineageOf(key: string): string[] {
-  return key === '' ? [] : [key, ...lineageOf(parentOf(key))];
 }
 
 /** Arguments are Unicode and a command line is short on Windows. Other keys have to go through a program's input. */
