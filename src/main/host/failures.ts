@@ -1,15 +1,25 @@
 import { FailureError, messageOf } from '#shared/failure';
 
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
+}
+
 export function fileFailure(path: string, error: unknown): FailureError {
-  const code = typeof error === 'object' && error !== null && 'code' in error ? error.code : undefined;
-  if (code === 'ENOENT' || code === 'ENOTDIR') {
+  if (hasCode(error, 'ENOENT', 'ENOTDIR')) {
     return new FailureError({ kind: 'not-found', cause: `${path} does not exist.`, remedy: 'Check the path.' });
   }
-  if (code === 'EACCES' || code === 'EPERM') {
+  if (hasCode(error, 'EACCES', 'EPERM')) {
     return new FailureError({
       kind: 'no-access',
       cause: `You have no access to ${path}.`,
       remedy: 'Check its owner and its permissions.',
+    });
+  }
+  if (hasCode(error, 'ENOSPC', 'EDQUOT')) {
+    return new FailureError({
+      kind: 'limit',
+      cause: `${path} could not be written, as its disk is full.`,
+      remedy: 'Free some space, and try again.',
     });
   }
   return new FailureError({

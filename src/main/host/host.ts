@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Occupant, Replacement } from './tree';
 
 /**
  * A place where programs run and files lie. Nothing above this seam knows whether it is this computer.
@@ -24,6 +25,17 @@ export interface Host {
   /** Removes a folder with all in it, and follows no link. It is no failure if there is none. */
   removeFolder(path: string, signal: AbortSignal): Promise<void>;
   list(folder: string, signal: AbortSignal): Promise<FolderEntry[]>;
+  /**
+   * Tells what is at each key below the folder, or in its way, and follows no link. That is the file itself, or what
+   * stands where a folder above it would be, or for a folder the first file in it that is not among the keys.
+   */
+  examine(folder: string, keys: string[], signal: AbortSignal): Promise<(Occupant | null)[]>;
+  /**
+   * Makes the replacements in order, each in one step and never through a link, and removes the folders that they
+   * leave empty. It stops at a path that is not at `from`, and gives how many are done. `source` runs on the host and
+   * answers a line that names a blob with a line that has its size, its bytes and a line end.
+   */
+  replaceFiles(folder: string, replacements: Replacement[], source: Command, signal: AbortSignal): Promise<number>;
   /**
    * Describes many paths, and a link as itself. Null stands for a path where nothing is.
    * A key is the bytes of a path, one to a character. It starts in `folder` unless it is absolute.

@@ -17,6 +17,7 @@ import type {
   Statement,
   TerminalSize,
 } from '../host';
+import { checkKeys, type Occupant, type Replacement } from '../tree';
 import { unlessAborted } from '../unless-aborted';
 import { type Environment, userEnvironment, withLoginShell } from './environment';
 import { listFolder, readStart, replaceFile, statFile } from './files';
@@ -24,6 +25,7 @@ import { probeLoginShell } from './login-shell';
 import { listAll, lstatAll, readAllStarts } from './many-paths';
 import { Processes } from './processes';
 import { QueryLane } from './query-lane';
+import { examine, replaceFiles } from './replace-files';
 
 /** Generous for an rc file with a version manager in it, and short enough to wait out at launch. */
 const SHELL_DEADLINE_MS = 4000;
@@ -105,6 +107,24 @@ export class LocalHost implements Host {
 
   list(folder: string, signal: AbortSignal): Promise<FolderEntry[]> {
     return onFile(folder, signal, () => listFolder(folder));
+  }
+
+  async examine(folder: string, keys: string[], signal: AbortSignal): Promise<(Occupant | null)[]> {
+    checkKeys(keys, process.platform === 'win32');
+    return examine(folder, keys, signal);
+  }
+
+  async replaceFiles(
+    folder: string,
+    replacements: Replacement[],
+    source: Command,
+    signal: AbortSignal,
+  ): Promise<number> {
+    checkKeys(
+      replacements.map(({ key }) => key),
+      process.platform === 'win32',
+    );
+    return replaceFiles(folder, replacements, await this.spawn(source, signal), signal);
   }
 
   spareDaemons(pattern: string): void {

@@ -4,6 +4,7 @@ import boot from './python/boot.py?raw';
 import call from './python/call.py?raw';
 import family from './python/family.py?raw';
 import files from './python/files.py?raw';
+import folder_tree from './python/folder_tree.py?raw';
 import helper from './python/helper.py?raw';
 import job from './python/job.py?raw';
 import many_paths from './python/many_paths.py?raw';
@@ -11,6 +12,8 @@ import queries from './python/queries.py?raw';
 import relay from './python/relay.py?raw';
 import relays from './python/relays.py?raw';
 import sockets from './python/sockets.py?raw';
+import tree_calls from './python/tree_calls.py?raw';
+import tree_writer from './python/tree_writer.py?raw';
 import wire from './python/wire.py?raw';
 
 const READY = 'petasos:ready\n';
@@ -29,7 +32,22 @@ const USUAL_PYTHONS =
 const SOURCES = {
   loader: LOADER,
   boot,
-  modules: { call, family, files, helper, job, many_paths, queries, relay, relays, sockets, wire },
+  modules: {
+    call,
+    family,
+    files,
+    folder_tree,
+    helper,
+    job,
+    many_paths,
+    queries,
+    relay,
+    relays,
+    sockets,
+    tree_calls,
+    tree_writer,
+    wire,
+  },
 };
 
 /**

@@ -17,6 +17,7 @@ import type {
   Statement,
   TerminalSize,
 } from '../host';
+import { checkKeys, type Occupant, type Replacement } from '../tree';
 import { Job, type JobPlan } from './job';
 import { LinkKeeper } from './link-keeper';
 import { decodeInfos, decodeNames, decodeStarts, encodeKeys } from './many-paths';
@@ -34,6 +35,7 @@ const fileInfos = z.array(
     .nullable(),
 );
 const folderEntries = z.array(z.object({ name: z.string(), type }));
+const occupants = z.array(z.object({ key: z.string(), mode: z.number(), blob: z.string().nullable() }).nullable());
 const relays = z.array(
   z.object({ id: z.string(), label: z.string(), working: z.boolean(), attached: z.boolean(), ageMs: z.number() }),
 );
@@ -136,6 +138,24 @@ export class RemoteHost implements Host {
     return folderEntries.parse((await this.#call('list', { path }, path, signal)).result);
   }
 
+  async examine(folder: string, keys: string[], signal: AbortSignal): Promise<(Occupant | null)[]> {
+    checkKeys(keys);
+    const { body } = await this.#callWithList('examine', { folder }, keys, signal);
+    return occupants.parse(JSON.parse(body.toString()));
+  }
+
+  async replaceFiles(
+    folder: string,
+    replacements: Replacement[],
+    source: Command,
+    signal: AbortSignal,
+  ): Promise<number> {
+    checkKeys(replacements.map(({ key }) => key));
+    return z
+      .number()
+      .parse((await this.#callWithList('replaceFiles', { folder, source }, replacements, signal)).result);
+  }
+
   async runningAgents(signal: AbortSignal): Promise<RunningAgent[]> {
     const { result } = await this.#call('relays', {}, 'the running agents', signal);
     return relays.parse(result).map(({ ageMs, ...agent }) => ({ ...agent, startedAt: Math.round(Date.now() - ageMs) }));
@@ -172,6 +192,17 @@ export class RemoteHost implements Host {
     const upload = encodeKeys(keys);
     const call = { op, args: { folder, max }, subject: folder, upload, limitMs: this.#limits.readMs };
     return (await request(await this.#keeper.get(signal), call, signal)).body;
+  }
+
+  /** The work grows with the list, so it has no time limit. */
+  async #callWithList(
+    op: string,
+    args: { folder: string; source?: Command },
+    list: unknown[],
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const upload = Buffer.from(JSON.stringify(list));
+    return request(await this.#keeper.get(signal), { op, args, subject: args.folder, namesFile: true, upload }, signal);
   }
 
   async #start(plan: JobPlan, signal: AbortSignal): Promise<Job> {

@@ -8,6 +8,8 @@ export interface Request {
   args: object;
   /** What a failure is about. */
   subject: string;
+  /** The call is about many files, and a failure says which. */
+  namesFile?: boolean;
   upload?: Uint8Array;
   limitMs?: number;
 }
@@ -20,7 +22,7 @@ export interface Reply {
 /** One call with one reply. When the caller gives up, the work stops on the server too. */
 export function request(
   link: Link,
-  { op, args, subject, upload, limitMs }: Request,
+  { op, args, subject, namesFile, upload, limitMs }: Request,
   signal: AbortSignal,
 ): Promise<Reply> {
   signal.throwIfAborted();
@@ -35,7 +37,7 @@ export function request(
         call.send({ t: 'ack', n: header.n + 1 });
       } else if (header.t === 'ack') outbox.acknowledge(header.n);
       else if (header.t === 'done') resolve({ result: header.result, body: Buffer.concat(parts) });
-      else if (header.t === 'failed') reject(queryFailure(subject, header));
+      else if (header.t === 'failed') reject(queryFailure((namesFile && header.path) || subject, header));
     },
   });
   if (upload) {

@@ -15,6 +15,7 @@ from .family import end_identified, identify
 from .job import Job, in_thread
 from .queries import query
 from .relays import attach, end_relay, list_relays, start_relayed
+from .tree_calls import examine, replace_files
 from .wire import WINDOW, Header, Peer, failed, stop
 
 # A command that sshd runs gets a bare PATH.
@@ -117,6 +118,10 @@ class Helper:
             await call.reply(body=await blocking(many_paths.answer, op, args, await call.upload()))
         elif op == "list":
             await call.reply(await blocking(files.list_folder, args["path"]))
+        elif op == "examine":
+            await examine(call, args["folder"])
+        elif op == "replaceFiles":
+            await replace_files(call, args["folder"], args["source"])
         else:
             raise ValueError(op)
 
