@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 
 export const openFiles = (pid: number) =>
@@ -11,6 +11,15 @@ export const openFiles = (pid: number) =>
       return [];
     }
   });
+
+/** A zombie, which a container may never reap, counts as gone. */
+export function isAlive(pid: number): boolean {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
 
 export function descendants(root: number) {
   const rows = execFileSync('ps', ['-Ao', 'pid=,ppid='], { encoding: 'utf8' })

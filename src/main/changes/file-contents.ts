@@ -6,7 +6,7 @@ import { readObjects } from './objects';
 import type { Entry } from './snapshot';
 
 /** Git's own test, so that a file has counts of lines exactly when it shows as text. */
-function isBinary(bytes: Buffer | null): boolean {
+export function isBinary(bytes: Buffer | null): boolean {
   return bytes?.subarray(0, 8000).includes(0) ?? false;
 }
 

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +10,8 @@ import { type Failure, FailureError } from '#shared/failure';
 import type { LinkQuestion, LinkStage, LinkStatus } from '#shared/link';
 import { type LinkProxy, startProxy } from '../../support/link-proxy';
 import { type Sshd, type SshdOptions, startSshd, writeLines } from '../../support/sshd';
+
+export { isAlive } from '../../support/processes';
 
 export const signal = new AbortController().signal;
 
@@ -112,15 +113,6 @@ export function heard(stream: Readable): () => string {
   let text = '';
   stream.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
   return () => text;
-}
-
-/** A zombie, which a container may never reap, counts as gone. */
-export function isAlive(pid: number): boolean {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }
 
 /** The server's `testbox`, with these lines winning over its own. */
