@@ -39,8 +39,10 @@ export type FileContents =
   | { type: 'image'; before: string | null; after: string | null }
   | { type: 'binary' };
 
+export const OMISSIONS = ['ignored', 'secret', 'too-large', 'nested', 'unreadable', 'outside', 'elsewhere'] as const;
+
 /** Why no snapshot has a path. `elsewhere` is for Hermes's tools running in a container or on another machine. */
-export type Omission = 'ignored' | 'secret' | 'too-large' | 'nested' | 'unreadable' | 'outside' | 'elsewhere';
+export type Omission = (typeof OMISSIONS)[number];
 
 export interface OmittedPath {
   path: string;

@@ -155,4 +155,25 @@ export const MIGRATIONS: readonly string[] = [
       SELECT min(kept_values.json ->> key IS NOT NULL) AND max(kept_values.json ->> key IS NOT value) FROM others)
   END;
   `,
+  `
+  CREATE TABLE change_sets (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    server TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX change_sets_by_chat ON change_sets (server, chat_id);
+
+  CREATE TABLE undos (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    server TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    json TEXT NOT NULL,
+    is_finished INTEGER AS (iif(json_valid(json), json ->> 'isFinished', 1)) STORED
+  ) STRICT;
+  CREATE INDEX undos_by_chat ON undos (server, chat_id);
+  CREATE INDEX unfinished_undos ON undos (server) WHERE NOT is_finished;
+  `,
 ];

@@ -46,7 +46,7 @@ const words = z.object({ type: z.enum(['text', 'reasoning', 'guidance', 'summary
 
 const cost = z.object({ usd: z.number(), statuses: z.array(z.enum(COST_STATUSES)) });
 
-const failure = z.object({
+export const failureSchema = z.object({
   kind: z.enum(FAILURE_KINDS).catch('unexpected'),
   cause: z.string(),
   remedy: z.string(),
@@ -57,7 +57,7 @@ const ending = z.discriminatedUnion('type', [
   z.object({ type: z.literal('stopped') }),
   z.object({ type: z.literal('cut') }),
   z.object({ type: z.literal('done'), finishReason: z.string().optional() }),
-  z.object({ type: z.literal('failed'), failure }),
+  z.object({ type: z.literal('failed'), failure: failureSchema }),
 ]);
 
 /** A turn as the store holds it. References into Hermes's database go stale, so reading drops them. */
