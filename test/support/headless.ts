@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import type { BusyFolders } from '#main/chat/changes/busy-folders';
 import type { Chat } from '#main/chat/chat';
 import { askedAgain } from '#main/chat/editing';
 import { followLink } from '#main/chat/link-follower';
@@ -44,12 +45,13 @@ export class Headless {
     readonly options: {
       route?: Route;
       slots?: TurnSlots;
+      folders?: BusyFolders;
       chatId?: string;
       store?: string;
       settings?: Partial<Settings>;
     } = {},
   ) {
-    const { route, slots, chatId, store = 'petasos.db' } = options;
+    const { route, slots, folders, chatId, store = 'petasos.db' } = options;
     const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
     const local = (this.#local = new LocalHost({ log, launchEnv }));
     const link = {
@@ -71,6 +73,7 @@ export class Headless {
       remote,
       database: this.database,
       slots,
+      folders,
       log,
       settings,
     });

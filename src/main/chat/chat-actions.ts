@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deleteSession, renameSession } from '#main/hermes/cli';
-import { FailureError } from '#shared/failure';
+import { FailureError, messageOf } from '#shared/failure';
 import type { Chat } from './chat';
 import { uncacheChat } from './offline';
 import type { Workspace } from './workspace';
@@ -37,7 +37,7 @@ export async function deleteChat(workspace: Workspace, chat: Chat, signal: Abort
   await stopInGateway(chat, signal);
   await chat.endOtherWriter();
   await chat.handOver('cli', async () => undefined);
-  const { hermes, database, index, cache } = workspace.context;
+  const { hermes, database, index, cache, snapshots, log } = workspace.context;
   let sessionIds: string[];
   try {
     sessionIds = await chainOf(workspace, chat, signal);
@@ -50,5 +50,8 @@ export async function deleteChat(workspace: Workspace, chat: Chat, signal: Abort
   database.erase(() => {
     index.remove(chat.id);
     if (cache) uncacheChat(cache, [chat.view.sessionId ?? '', ...sessionIds]);
+  });
+  await snapshots.forget(chat.id, signal).catch((error: unknown) => {
+    log('app', `The snapshots of chat ${chat.id} were not removed: ${messageOf(error)}`);
   });
 }

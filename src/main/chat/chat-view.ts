@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { NO_CHANGES } from '#shared/changes';
 import { type ChatView, type Editing, NO_ABILITIES, type Notice } from '#shared/chat';
+import type { Changes } from './changes/changes';
 import type { ChatDetails } from './chat-details';
 import type { ChatSaver } from './chat-saver';
 import type { ChatSession } from './chat-session';
@@ -17,6 +17,7 @@ interface Parts {
   session: Pick<ChatSession, 'facts'>;
   saver: Pick<ChatSaver, 'editedTurn'>;
   work: Pick<ChatWork, 'view'>;
+  changes: Pick<Changes, 'view'>;
 }
 
 /** What the chat itself holds, and not one of its parts. */
@@ -30,7 +31,7 @@ export class ViewBuilder {
   constructor(private readonly parts: Parts) {}
 
   build({ notice, ...own }: Own): ChatView {
-    const { details, timeline, gateway, saver, work } = this.parts;
+    const { details, timeline, gateway, saver, work, changes } = this.parts;
     const session = this.parts.session.facts;
     const { entry, source, canContinue, isDeleted, copy } = details;
     const { id, sessionId, title, folder } = entry;
@@ -54,7 +55,7 @@ export class ViewBuilder {
       ...waiting,
       history: timeline.status,
       work: work.view,
-      changes: NO_CHANGES,
+      changes: changes.view,
       turns,
       open,
     };

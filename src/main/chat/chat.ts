@@ -6,6 +6,8 @@ import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Turn } from '#shared/transcript/model';
 import { AgentSeat } from './agent-seat';
+import { Changes } from './changes/changes';
+import { doingsOf, hasTurnElsewhere } from './changes/doings';
 import type { ChatAgent } from './chat-agent';
 import { ChatDetails } from './chat-details';
 import { ChatReader } from './chat-reader';
@@ -44,6 +46,7 @@ export class Chat {
   readonly reader: ChatReader;
   readonly gateway: GatewayFollower;
   readonly work: ChatWork;
+  readonly changes: Changes;
   readonly #session: ChatSession;
   readonly #seat: AgentSeat;
   readonly #saver: ChatSaver;
@@ -81,7 +84,10 @@ export class Chat {
     }));
     this.work = new ChatWork({
       ...shared,
-      redraw,
+      redraw: () => {
+        this.changes.check();
+        redraw();
+      },
       live: () => this.#agent?.work ?? null,
       unsent: () => this.#unsent,
       queue: (message) =>
@@ -90,11 +96,26 @@ export class Chat {
           this.#dispatch({ type: 'submitted', message });
         }),
     });
-    this.#views = new ViewBuilder({ details, timeline, gateway, session, saver: this.#saver, work: this.work });
+    const changes = (this.changes = new Changes({
+      ...shared,
+      redraw,
+      doings: () => doingsOf(this.#state, timeline.open, this.work.view, this.hasBackgroundWork),
+      turnOver: (turnId) => this.#turnOver(turnId),
+    }));
+    this.#views = new ViewBuilder({
+      details,
+      timeline,
+      gateway,
+      session,
+      saver: this.#saver,
+      work: this.work,
+      changes,
+    });
     const plan = new StoredPlan({ ...shared, onPlan: (steps) => session.learn({ plan: steps }) });
     const afterRefresh = (): void => {
       void plan.refresh();
       void this.work.refresh();
+      changes.refresh();
       this.#retireIfStale();
       void gateway.check();
     };
@@ -111,13 +132,17 @@ export class Chat {
       moveToCopy: (agent, folder) => moveToCopy({ details, timeline, reader, save }, agent, folder),
       readAfterLoad: () => (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh()),
       work: this.work,
-      onBackgroundWorkEnded: () => this.backgroundWorkEnded.emit(),
+      onBackgroundWorkEnded: () => {
+        changes.check();
+        this.backgroundWorkEnded.emit();
+      },
     });
     this.#runner = new TurnRunner({
       timeline,
       details,
       reader,
       gateway,
+      changes,
       isHeldByGateway: () => isHeldByGateway(this.#state),
       report,
       notify,
@@ -125,7 +150,9 @@ export class Chat {
       save,
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
-    void this.reader.load().then(() => Promise.all([gateway.check(), this.work.refresh(), plan.refresh()]));
+    void this.reader
+      .load()
+      .then(() => Promise.all([gateway.check(), this.work.refresh(), plan.refresh(), changes.refresh()]));
   }
 
   get view(): ChatView {
@@ -148,7 +175,7 @@ export class Chat {
     const { activity, outbox } = this.view;
     const isAtRest =
       activity === 'idle' || ((activity === 'failed' || activity === 'turn-lost') && outbox.length === 0);
-    return isAtRest && !this.hasBackgroundWork && this.#saveRetry === undefined;
+    return isAtRest && !this.hasBackgroundWork && !this.changes.isBusy && this.#saveRetry === undefined;
   }
 
   /** Whether its agent runs under a server's relay, and so can finish a turn without this app. */
@@ -165,7 +192,9 @@ export class Chat {
   saveDraft(draft: DraftChange): void {
     this.#saver.saveDraft(draft);
     if (draft.replaces !== undefined) this.#frames.request();
-    if (draft.text || draft.comments?.length) this.command({ type: 'wanted' });
+    if (!draft.text && !draft.comments?.length) return;
+    this.command({ type: 'wanted' });
+    if (this.details.canContinue) void this.changes.noteTyping();
   }
 
   /** The message is on disk when this returns. If it throws, the composer still has it. */
@@ -202,6 +231,7 @@ export class Chat {
   /** A process is bound to its folder, so this takes a new one. */
   setFolder(folder: string): void {
     this.details.change({ folder });
+    this.changes.noteNewFolder();
     this.#dispatch({ type: 'restart' });
   }
 
@@ -248,15 +278,17 @@ export class Chat {
   }
 
   /** A running turn is kept as far as it got. Under a relay or in a gateway it also goes on. */
-  close(): Promise<void> {
-    if (this.#state.turn?.stoppingSince === null && !this.#agent?.isViewer) this.#agent?.relay?.detach();
+  async close(): Promise<void> {
+    const isRunning = this.#state.turn?.stoppingSince === null;
+    const goesOn = isRunning ? this.#agent?.isViewer || this.runsUnderRelay : hasTurnElsewhere(this.#state);
+    if (isRunning && !this.#agent?.isViewer) this.#agent?.relay?.detach();
     this.#life.abort();
     this.#frames.stop();
     this.#save();
     this.timeline.trim();
     this.#seat.end();
     this.context.slots.release(this);
-    return this.#seat.lastGone;
+    await Promise.all([this.#seat.lastGone, this.changes.close(goesOn ? null : this.#seat.lastGone)]);
   }
 
   get #agent(): ChatAgent | null {
@@ -285,6 +317,8 @@ export class Chat {
     if (state.outbox !== before.outbox) this.#save();
     if (needsSlot(this.#state)) slots.hold(this, () => this.#claim);
     else slots.release(this);
+    if (this.#state.turn?.stoppingSince !== null) this.changes.goOn();
+    this.changes.check();
     this.#frames.request();
   }
 
@@ -330,6 +364,14 @@ export class Chat {
       void giveReason(request, reason, { ...parts, agent, queue }).finally(respond);
     }
     this.#seat.apply({ type: 'tool-answered', id: request.callId, verdict });
+  }
+
+  /** Resolves when that turn's process can write no more, or it is known that the turn goes on elsewhere. */
+  async #turnOver(turnId: string): Promise<void> {
+    const outcome = this.timeline.turns.findLast(({ id }) => id === turnId)?.outcome.type;
+    if (outcome === 'done') return;
+    await this.#seat.lastGone;
+    if (outcome === 'cut') await Promise.allSettled([this.context.relayed?.check(), this.gateway.check()]);
   }
 
   async #resync(): Promise<void> {

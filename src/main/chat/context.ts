@@ -1,3 +1,4 @@
+import type { SnapshotStore } from '#main/changes/snapshot-store';
 import type { Hermes } from '#main/hermes/hermes';
 import type { Cache } from '#main/store/cache';
 import type { ChatIndex } from '#main/store/chat-index';
@@ -5,6 +6,7 @@ import type { Database } from '#main/store/database';
 import type { Log } from '#shared/log';
 import type { Settings } from '#shared/settings';
 import type { AgentPool } from './agent-pool';
+import type { BusyFolders } from './changes/busy-folders';
 import type { TurnSlots } from './turn-slots';
 
 /** Keeps a chat from loading a session that another agent on its server is still working on. */
@@ -21,6 +23,8 @@ export interface ChatContext {
   hermes: Hermes;
   pool: AgentPool;
   slots: TurnSlots;
+  folders: BusyFolders;
+  snapshots: SnapshotStore;
   database: Database;
   index: ChatIndex;
   /** These two are for servers only. */

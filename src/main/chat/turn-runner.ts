@@ -6,6 +6,7 @@ import { toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { TurnEnd } from '#shared/transcript/reducer';
 import { isReport } from '#shared/work';
+import type { Changes } from './changes/changes';
 import type { ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatReader } from './chat-reader';
@@ -23,6 +24,7 @@ interface Parts {
   details: ChatDetails;
   reader: Pick<ChatReader, 'refresh' | 'refreshSince'>;
   gateway: Pick<GatewayFollower, 'check' | 'noteLost' | 'notAdmitted'>;
+  changes: Pick<Changes, 'prepare' | 'withUndoNote'>;
   isHeldByGateway: () => boolean;
   report: (report: Report) => void;
   notify: (notice: Notice) => void;
@@ -47,7 +49,7 @@ export class TurnRunner {
     const { timeline, details, gateway, report, notify } = this.parts;
     this.preparing = message;
     timeline.begin(message, Date.now());
-    const obstacle = await this.#prepare(message, agent).catch((error: unknown): Report => {
+    const prepared = await this.#prepare(message, agent).catch((error: unknown): Report => {
       notify({ type: 'trouble', failure: toFailure(error) });
       return {
         type: 'turn-withdrawn',
@@ -57,10 +59,11 @@ export class TurnRunner {
     });
     if (agent.hasEnded) return;
     this.preparing = null;
-    if (obstacle) return report(obstacle);
+    if (!prepared) return;
+    if (prepared.type !== 'send') return report(prepared);
 
     const hadBackgroundWork = agent.memory.backgroundWork;
-    const verdict = await agent.prompt(message);
+    const verdict = await agent.prompt(prepared.message);
     if (!verdict) return;
     const isReported = agent.isViewer || agent.work?.isReported;
     if (agent.memory.backgroundWork && !hadBackgroundWork && !isReported) notify({ type: 'background' });
@@ -110,9 +113,9 @@ export class TurnRunner {
     return stored?.type === 'failed' ? { outcome: stored } : end;
   }
 
-  /** All that must hold before a prompt goes out. Gives what to report in its place if it must not. */
-  async #prepare(message: Message, agent: ChatAgent): Promise<Report | null> {
-    const { timeline, details, reader, gateway, isHeldByGateway, isStopping, notify, save } = this.parts;
+  /** All that must hold before a prompt goes out. Gives what to send, or what to report in its place. Null if the agent has gone. */
+  async #prepare(message: Message, agent: ChatAgent): Promise<{ type: 'send'; message: Message } | Report | null> {
+    const { timeline, details, reader, gateway, changes, isHeldByGateway, isStopping, notify, save } = this.parts;
     const erases = !agent.isViewer && erasureIn(message.sentAs ?? message.text) !== undefined;
     await agent.choices?.settled;
     const unsendable = await agent.whyUnsendable(message);
@@ -121,9 +124,10 @@ export class TurnRunner {
       return { type: 'turn-withdrawn', message, until: 'edited' };
     }
     // However long the ledger takes: behind a turn from elsewhere, the prompt would be given that turn's words.
-    const [isFresh] = await Promise.all([
+    const [isFresh, beginChanges] = await Promise.all([
       // A rewind names a row, so it waits for the rows however long they take.
       message.replaces ? reader.refresh().then(() => true) : endsWithin(READ_WITHIN_MS, reader.refresh()),
+      isStopping() ? null : changes.prepare(),
       agent.isViewer && gateway.check(),
     ]);
     if (erases && !agent.hasEnded) await timeline.loadAll();
@@ -150,9 +154,13 @@ export class TurnRunner {
     if (command?.name === 'retry') timeline.expectRetry();
     if (command?.name === 'title' && command.argument !== '') details.change({ isNamed: false });
     details.change({ sessionId: agent.sessionId });
+    // Hermes reads a command or a report only if nothing else stands in it.
+    const sent = command || isReport(message) ? message : changes.withUndoNote(message);
+    if (sent !== message) timeline.attach(sent.attachments ?? []);
     // A message that is still in the outbox on disk would be sent again after a restart.
     save();
-    return null;
+    beginChanges?.(message);
+    return { type: 'send', message: sent };
   }
 
   #rewind(message: Message, turnId: string, agent: ChatAgent): Promise<void> {

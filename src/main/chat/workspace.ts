@@ -1,3 +1,4 @@
+import { SnapshotStore } from '#main/changes/snapshot-store';
 import { configStamp } from '#main/hermes/config';
 import type { Hermes } from '#main/hermes/hermes';
 import type { RemoteHost } from '#main/host/remote/remote-host';
@@ -13,6 +14,8 @@ import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import type { Settings } from '#shared/settings';
 import { AgentPool } from './agent-pool';
+import { BusyFolders } from './changes/busy-folders';
+import { snapshotRoot } from './changes/snapshot-root';
 import { Chat } from './chat';
 import type { ChatContext } from './context';
 import { RelayedTurns } from './relayed-turns';
@@ -26,8 +29,9 @@ export interface WorkspaceOptions {
   hermes: Hermes;
   remote: RemoteHost | null;
   database: Database;
-  /** Workspaces that may reach the same Hermes must share these. */
+  /** Workspaces that may reach the same Hermes must share these two. */
   slots?: TurnSlots;
+  folders?: BusyFolders;
   log: Log;
   settings(): Settings;
 }
@@ -53,15 +57,19 @@ export class Workspace {
   #checking = false;
   #toldOfSize: string | null = null;
 
-  constructor({ server, remote, slots = new TurnSlots(), ...shared }: WorkspaceOptions) {
+  constructor({ server, remote, slots = new TurnSlots(), folders = new BusyFolders(), ...shared }: WorkspaceOptions) {
     this.server = server;
     const index = new ChatIndex(shared.database, server.id);
     const cache = remote && new Cache(shared.database, server.id);
     const relayed = remote && new RelayedTurns(this, shared.hermes, remote, this.#life.signal);
+    const place = { serverId: server.id, remote, databasePath: shared.database.path };
+    const root = (signal: AbortSignal): Promise<string> => snapshotRoot(place, signal);
     this.context = {
       ...shared,
       serverId: server.id,
       slots,
+      folders,
+      snapshots: new SnapshotStore({ host: shared.hermes.host, root, log: shared.log }),
       index,
       cache,
       relayed,
@@ -164,6 +172,7 @@ export class Workspace {
       this.#checkStoreSize(chat);
     });
     chat.backgroundWorkEnded.add(() => this.#tidy());
+    chat.changes.settled.add(() => setImmediate(() => this.#tidy()));
     this.#opened.emit(chat);
     return chat;
   }

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { z } from 'zod';
+import type { BusyFolders } from '#main/chat/changes/busy-folders';
 import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
 import { Hermes } from '#main/hermes/hermes';
@@ -36,6 +37,7 @@ export interface BackendOptions {
   chosenProfile: string | undefined;
   store: Store;
   slots: TurnSlots;
+  folders: BusyFolders;
   fileLog: Log;
   dataFolder: string;
   sshConfig: string | undefined;
@@ -90,6 +92,7 @@ export function createBackend(options: BackendOptions): Backend {
     remote,
     database: store.database,
     slots: options.slots,
+    folders: options.folders,
     log,
     settings: () => store.settings,
   });

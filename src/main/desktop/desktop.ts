@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
+import { BusyFolders } from '#main/chat/changes/busy-folders';
 import { TurnSlots } from '#main/chat/turn-slots';
 import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
@@ -27,6 +28,7 @@ export class Desktop implements OpenWindows {
   isQuitting = false;
   sshConfig: string | undefined;
   readonly #slots = new TurnSlots();
+  readonly #folders = new BusyFolders();
   readonly #scopes = new Map<BrowserWindow, Scope>();
   readonly #closing = new Set<Promise<void>>();
   /** A store that cannot be opened is shown in a window, in place of the app. */
@@ -146,6 +148,7 @@ export class Desktop implements OpenWindows {
         chosenProfile: opening.profile,
         store,
         slots: this.#slots,
+        folders: this.#folders,
         fileLog: log,
         dataFolder,
         sshConfig,

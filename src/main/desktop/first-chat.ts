@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
+import { chatsWithUnfinishedUndo } from '#main/store/change-records';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
 import { ServerList } from './server-list';
@@ -23,6 +24,9 @@ export function lastChat(
 }
 
 export function firstChat(store: Store, workspace: Workspace, { fresh, folder }: Opening): Chat {
+  // A folder that an undo left half written matters more than where the user was.
+  const [interrupted] = fresh ? [] : chatsWithUnfinishedUndo(store.database, workspace.server.id);
+  if (interrupted !== undefined) return workspace.open(interrupted);
   const last = fresh ? null : lastChat(store, workspace).get();
   if (last && (last.isStored || workspace.context.index.find(last.id))) return workspace.open(last.id);
   const server = new ServerList(store).find(workspace.server.id);

@@ -4,6 +4,7 @@ import { secretIdsOf } from '#main/host/remote/ssh/secret-ids';
 import { eraseServer } from '#main/store/erase-server';
 import type { Store } from '#main/store/store';
 import { FailureError, messageOf } from '#shared/failure';
+import type { Backend } from './backend';
 import { keptSecrets } from './kept-secrets';
 import { ServerList } from './server-list';
 
@@ -40,6 +41,13 @@ export async function prepareRemoval(
       if (unneeded.length > 0)
         secrets.set(Object.fromEntries(Object.entries(secrets.get()).filter(([id]) => !unneeded.includes(id))));
     });
+}
+
+/** They lie on the server, so they stay if it is not connected. */
+export async function eraseSnapshots({ workspace, remote }: Backend, signal: AbortSignal): Promise<void> {
+  if (remote?.status.type !== 'connected') return;
+  const { snapshots, log } = workspace.context;
+  await snapshots.eraseAll(signal).catch((error: unknown) => log('app', `Snapshots were left: ${messageOf(error)}`));
 }
 
 function cannotTellSecretsApart(error: unknown): never {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RecordState, TurnRecord, TurnRecords } from '#main/store/turn-records';
 import type { Failure } from '#shared/failure';
+import { Listeners } from '#shared/listeners';
 import type { Part, Turn } from '#shared/transcript/model';
 import { reduceTurn, type TurnEvent } from '#shared/transcript/reducer';
 
@@ -15,6 +16,8 @@ export class Records {
   all: TurnRecord[] = [];
   /** Set if a stored record could not be read. */
   failure: Failure | null = null;
+  /** Gives the id of each turn that is taken out. */
+  readonly removed = new Listeners<string>();
   #earlier: number | null = Number.MAX_SAFE_INTEGER;
   #unsaved: Write[] = [];
 
@@ -107,6 +110,7 @@ export class Records {
   remove({ turn }: TurnRecord): void {
     this.all = this.all.filter((record) => record.turn.id !== turn.id);
     this.#unsaved.push({ type: 'remove', turnId: turn.id });
+    this.removed.emit(turn.id);
   }
 
   /** One transaction, which `alongside` joins. If it throws, nothing was written, and the next call tries it all again. */

@@ -5,7 +5,7 @@ import type { Anchor, TurnRecords } from '#main/store/turn-records';
 import type { HistoryStatus, Message } from '#shared/chat';
 import { leadingWords } from '#shared/comments';
 import { FailureError } from '#shared/failure';
-import { type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
+import { type Attachment, type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { placeOfAnchor } from './align';
 import { type Cut, cutBefore, removeRecords } from './cut';
@@ -68,6 +68,10 @@ export class Timeline {
 
   get open(): Turn | null {
     return this.#records.running?.turn ?? null;
+  }
+
+  get removed(): Records['removed'] {
+    return this.#records.removed;
   }
 
   /** With the running turn. */
@@ -206,6 +210,13 @@ export class Timeline {
     if (running) this.#records.fold(running, running.turn, { type: 'running', after: this.#lastStored() });
     this.#merge();
     if (isFresh && this.#rows.isCurrent) this.#giveUpOn(() => true);
+  }
+
+  /** The running turn's prompt goes out with these, in place of those that it began with. */
+  attach(attachments: Attachment[]): void {
+    const { running } = this.#records;
+    const prompt = running?.turn.prompt;
+    if (prompt) this.#records.fold(running, { ...running.turn, prompt: { ...prompt, attachments } }, running.state);
   }
 
   /** The running turn's prompt is `/retry`. */

@@ -3,6 +3,7 @@ import { mayInterrupt } from '../interrupting';
 import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
 import { drawAttention } from './attention';
+import { serveChanges } from './changes';
 import { serveChat } from './chat';
 import { serveChoices } from './choices';
 import { serveComposer } from './composer';
@@ -39,6 +40,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
 
   serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
   serveChat({ page, workspace, chats, store, signal });
+  serveChanges({ page, workspace, store, signal });
   serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
   serveWork({ page, workspace });

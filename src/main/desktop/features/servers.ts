@@ -11,7 +11,7 @@ import { keptSecrets } from '../kept-secrets';
 import type { OpenWindows } from '../open-windows';
 import type { PageChannel } from '../page-channel';
 import type { Questions } from '../questions';
-import { prepareRemoval } from '../remove-server';
+import { eraseSnapshots, prepareRemoval } from '../remove-server';
 import { ServerList } from '../server-list';
 
 interface Parts {
@@ -43,6 +43,7 @@ export function serveServers({ page, store, windows, local, questions, log, sshC
       const open = windows.scopeOf(id);
       if (open && !(await mayInterrupt([open], 'Remove'))) return;
       if (open && windows.scopes.length === 1) windows.open('local');
+      if (open) await eraseSnapshots(open.backend, signal);
       if (open) windows.closeWindow(open);
       erase();
     },

@@ -1,0 +1,182 @@
+import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
+import { applyRange } from '#main/changes/apply';
+import type { Repository } from '#main/changes/repository';
+import { planRevert } from '#main/changes/revert';
+import type { Range } from '#main/changes/snapshot';
+import type { SetRecord, UndoRecord } from '#main/store/change-records';
+import type { ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
+import { FailureError } from '#shared/failure';
+import type { ChatContext } from '../context';
+import type { ChangeLog } from './change-log';
+import type { Lists } from './lists';
+import { type Plan, planRedo, planUndo } from './undo-plans';
+import { partsIn, undoneParts } from './undone-parts';
+
+export type Choices = Map<string, ConflictChoice>;
+
+type Job = Pick<NonNullable<ChatChanges['undoing']>, 'action' | 'target'> & { folder: string };
+
+interface Parts {
+  context: Pick<ChatContext, 'serverId' | 'snapshots' | 'folders'>;
+  chatId: string;
+  title: () => string;
+  log: ChangeLog;
+  lists: Pick<Lists, 'shown' | 'fresh'>;
+  /** Runs the work while no set of this chat is open, so that none takes the undo for a change of Hermes's. */
+  betweenSets: (work: () => Promise<UndoResult>) => Promise<UndoResult>;
+  signal: AbortSignal;
+  onChange: () => void;
+}
+
+const NOTHING_TO_DO: UndoResult = { type: 'done', files: 0 };
+
+/** Runs a chat's undos and redos, one at a time, each when no chat works in its folder. */
+export class Undoer {
+  status: ChatChanges['undoing'] = null;
+  readonly #jobs = pLimit(1);
+  #waits = new AbortController();
+
+  constructor(private readonly parts: Parts) {}
+
+  async undo(target: ChangeTarget, choices: Choices): Promise<UndoResult> {
+    const { lists, log } = this.parts;
+    const shown = await lists.shown(target.setId);
+    if (!shown) return NOTHING_TO_DO;
+    return this.#revert({ action: 'undo', target, folder: shown.repository.folder }, choices, async (id) => {
+      // A set that was open has grown since it was shown.
+      const listing = target.edits ? shown : await lists.fresh(target.setId);
+      return planUndo(id, listing ? [listing] : [], target, log.undos);
+    });
+  }
+
+  /** `sets` gives them oldest first. It is asked again after the wait, since one may have been open. */
+  async undoAll(sets: () => SetRecord[], choices: Choices): Promise<UndoResult> {
+    const { lists, log } = this.parts;
+    const folder = sets().at(-1)?.folder;
+    if (folder === undefined) return NOTHING_TO_DO;
+    return this.#revert({ action: 'undo', target: null, folder }, choices, async (id) => {
+      const here = sets().filter((set) => set.folder === folder);
+      const listings = await pLimit(4).map(here, (set) => lists.fresh(set.id));
+      return planUndo(
+        id,
+        listings.filter((listing) => listing !== null),
+        {},
+        log.undos,
+      );
+    });
+  }
+
+  async redo(target: ChangeTarget, choices: Choices): Promise<UndoResult> {
+    const { log } = this.parts;
+    const undoId = partsIn(undoneParts(log.undos), target).at(-1)?.undoId;
+    const folder = log.undos.find(({ id }) => id === undoId)?.folder;
+    if (folder === undefined) return NOTHING_TO_DO;
+    const here = (): UndoRecord[] => log.undos.filter((undo) => undo.folder === folder);
+    return this.#revert({ action: 'redo', target, folder }, choices, async () => planRedo(target, here()));
+  }
+
+  async recover(id: string, how: 'finish' | 'take-back', choices: Choices): Promise<UndoResult> {
+    const { log } = this.parts;
+    const undo = log.unfinished;
+    if (undo?.id !== id) return NOTHING_TO_DO;
+    return this.#whenFree({ action: undo.action, target: null, folder: undo.folder }, async (repository) => {
+      if (log.unfinished?.id !== id) return NOTHING_TO_DO;
+      const result = await this.#complete(repository, how === 'finish' ? undo.range : reversed(undo.range), choices);
+      if (result) return result;
+      if (how === 'finish') log.changeUndo(id, { isFinished: true, at: Date.now() });
+      else log.removeUndo(id);
+      return { type: 'done', files: fileCount(undo) };
+    });
+  }
+
+  /** Resolves when all that has been asked for is over. */
+  idle(): Promise<void> {
+    return this.#jobs(() => undefined);
+  }
+
+  /** Ends the waits. What is being written goes on. */
+  cancel(): void {
+    this.#waits.abort();
+    this.#waits = new AbortController();
+  }
+
+  #revert(job: Job, choices: Choices, makePlan: (id: string) => Promise<Plan>): Promise<UndoResult> {
+    const { log, chatId, signal } = this.parts;
+    return this.#whenFree(job, async (repository) => {
+      if (log.unfinished) {
+        const cause = `An earlier ${log.unfinished.action} in this chat was cut short.`;
+        throw new FailureError({ kind: 'refused', cause, remedy: 'Finish it or take it back first.' });
+      }
+      const id = randomUUID();
+      const { steps, parts: all } = await makePlan(id);
+      if (steps.length === 0) return NOTHING_TO_DO;
+      const current = await repository.take({}, signal);
+      const { target, conflicts, skipped } = await planRevert(repository, current, steps, choices, signal);
+      if (conflicts.length > 0) return { type: 'conflicts', conflicts };
+      const left = new Set(skipped);
+      const parts = all.filter(({ keys }) => !keys.some((key) => left.has(key)));
+      if (parts.length === 0 && target === current) return NOTHING_TO_DO;
+
+      const { action, folder } = job;
+      const range = { before: current, after: target };
+      const undo = { id, action, folder, at: Date.now(), range, parts, isFinished: false, toldIn: null };
+      await repository.keep(chatId, [current, target], signal);
+      log.beginUndo(undo);
+      const written = await applyRange(repository, range, signal);
+      if (written.conflicts.length > 0) {
+        log.removeUndo(id);
+        return { type: 'conflicts', conflicts: written.conflicts };
+      }
+      log.changeUndo(id, { isFinished: true });
+      return { type: 'done', files: fileCount(undo) };
+    });
+  }
+
+  /** Takes a range that was partly written to its end, around what has been edited since. Null once that is done. */
+  async #complete(repository: Repository, range: Range, choices: Choices): Promise<UndoResult | null> {
+    const { chatId, signal } = this.parts;
+    if ((await applyRange(repository, range, signal)).conflicts.length === 0) return null;
+    const current = await repository.take({}, signal);
+    // No redo would bring back what is overwritten here.
+    const skips = new Map([...choices].filter(([, choice]) => choice === 'skip'));
+    const plan = await planRevert(repository, current, [{ range: reversed(range) }], skips, signal);
+    await repository.keep(chatId, [current, plan.target], signal);
+    const { conflicts } =
+      plan.conflicts.length > 0 ? plan : await applyRange(repository, { before: current, after: plan.target }, signal);
+    if (conflicts.length === 0) return null;
+    return { type: 'conflicts', conflicts: conflicts.map((conflict) => ({ ...conflict, canOverwrite: false })) };
+  }
+
+  #whenFree({ folder, ...job }: Job, work: (repository: Repository) => Promise<UndoResult>): Promise<UndoResult> {
+    const { context, title, betweenSets, signal, onChange } = this.parts;
+    const { folders, serverId, snapshots } = context;
+    const waiting = AbortSignal.any([signal, this.#waits.signal]);
+    return this.#jobs(async () => {
+      try {
+        for (;;) {
+          if (waiting.aborted) return { type: 'cancelled' };
+          const waitsFor = folders.around({ serverId, folder }).map((use) => use.title);
+          this.status = { ...job, waitsFor };
+          onChange();
+          if (waitsFor.length === 0) break;
+          await folders.nextChange(waiting).catch(() => undefined);
+        }
+        folders.set(this, { serverId, folder, title: title(), doing: 'undo' });
+        return await betweenSets(async () => work(await snapshots.open(folder, signal)));
+      } finally {
+        this.status = null;
+        folders.set(this, null);
+        onChange();
+      }
+    });
+  }
+}
+
+function reversed({ before, after }: Range): Range {
+  return { before: after, after: before };
+}
+
+function fileCount({ parts }: UndoRecord): number {
+  return new Set(parts.map(({ keys: [key] }) => key)).size;
+}
