@@ -4,29 +4,24 @@ import { keysUnder } from './stored-files';
 
 /** Git syncs a pack to the disk, and not a loose object. So this is what makes snapshots outlast a power cut. */
 export async function packLoose(git: Git, snapshots: string[], signal: AbortSignal): Promise<void> {
-  await pack(git, snapshots, ['--unpacked', '--incremental', '--window=0'], signal);
+  await pack(git, snapshots, ['--unpacked', '--incremental'], signal);
   await git.bytes(['prune-packed', '--quiet'], signal);
 }
 
 /** Leaves one pack with these objects and all that they hold, and nothing else. Nothing may be writing meanwhile. */
 export async function keepOnly(git: Git, objects: string[], signal: AbortSignal): Promise<void> {
   const { host, gitDir } = git;
-  const name = await pack(
-    git,
-    await existing(git, objects, signal),
-    ['--missing=allow-any', '--delta-base-offset'],
-    signal,
-  );
+  const name = await pack(git, await existing(git, objects, signal), ['--missing=allow-any'], signal);
   const keys = await keysUnder(host, gitDir, ['', 'objects/', 'objects/pack/'], signal);
+  const staying = ['objects/', 'objects/pack/', 'objects/pack/.keep'];
   const isWaste = (key: string): boolean =>
-    key.startsWith('objects/')
-      ? key !== 'objects/pack/' && key !== 'objects/pack/.keep' && !key.startsWith(`objects/pack/pack-${name}.`)
-      : key.startsWith('index-');
+    /^(objects\/|index-)/.test(key) && !staying.includes(key) && !key.startsWith(`objects/pack/pack-${name}.`);
   const waste = keys.filter(isWaste).map((key) => `${gitDir}/${key}`);
   await Promise.all(waste.map((path) => host.removeFolder(path, signal)));
 }
 
 function pack(git: Git, objects: string[], flags: string[], signal: AbortSignal): Promise<string> {
-  const args = ['pack-objects', '--quiet', '--revs', '--non-empty', ...flags, 'objects/pack/pack'];
+  // The search for deltas could hold the folder's queue for minutes.
+  const args = ['pack-objects', '--quiet', '--revs', '--non-empty', '--window=0', ...flags, 'objects/pack/pack'];
   return git.text(args, signal, { input: lineEnded(objects) });
 }

@@ -17,7 +17,7 @@ import { repair } from './repair';
 import type { Entry, Range, Snapshot } from './snapshot';
 import { stampOf } from './stamps';
 import { type LastTake, type Place, Take } from './take';
-import { compare, derive, type Difference, readEntries, readManifest } from './trees';
+import { compare, compareOne, derive, type Difference, readEntries, readManifest } from './trees';
 
 export type { Difference };
 
@@ -72,7 +72,7 @@ export class Repository {
 
   list(range: Range, signal: AbortSignal): Promise<VersionedFile[]> {
     return this.#reading(async () => {
-      const [{ differences = [], crossings = [] } = {}] = await compare(this.#git, [range], signal);
+      const { differences, crossings } = await compareOne(this.#git, range, signal);
       const unchanged = new Map(crossings.map(({ key, before }) => [key, before]));
       const isClean = unchanged.size === 0 || differences.length === 0;
       const after = isClean ? range.after : await this.derive(range.after, unchanged, signal);
@@ -92,7 +92,7 @@ export class Repository {
 
   /** Paths that are left out and are known to have changed, and those that crossed between covered and left out. */
   omittedChanges(range: Range, signal: AbortSignal): Promise<OmittedPath[]> {
-    return this.#reading(async () => (await compare(this.#git, [range], signal)).flatMap(omittedChanges), signal);
+    return this.#reading(async () => omittedChanges(await compareOne(this.#git, range, signal)), signal);
   }
 
   /** For absolute paths, which may lead through links. Null stands for one that is covered. */

@@ -98,6 +98,12 @@ export async function compare(git: Git, ranges: Range[], signal: AbortSignal): P
   return comparisons;
 }
 
+export async function compareOne(git: Git, range: Range, signal: AbortSignal): Promise<Comparison> {
+  const [comparison] = await compare(git, [range], signal);
+  if (!comparison) throw new Error('A range gave no comparison.');
+  return comparison;
+}
+
 /** The files that are the same to git, and differ in their other permission bits. */
 async function modeChanges(
   git: Git,

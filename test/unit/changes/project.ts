@@ -6,6 +6,7 @@ import type { Repository } from '#main/changes/repository';
 import type { Range } from '#main/changes/snapshot';
 import { type Limits, SnapshotStore } from '#main/changes/snapshot-store';
 import type { Host } from '#main/host/host';
+import { RemoteHost } from '#main/host/remote/remote-host';
 import { localHost, signal, testbox, testFolder, testHost, testServer } from '../host/rig';
 
 export const PLACES = ['local', 'ssh'] as const;
@@ -117,6 +118,19 @@ export async function testProject(files: Files = {}, options: ProjectOptions = {
   project.write(files);
   project.repository = await project.store.open(join(top, options.subfolder ?? ''), signal);
   return project;
+}
+
+/** Permissions do not bind root, so under root this host's helper and programs lack the powers that override them. */
+export function unprivilegedHost(home: string): Host {
+  if (process.getuid?.() !== 0) return localHost(home);
+  return hostBehind(['setpriv', '--bounding-set=-dac_override,-dac_read_search'], localHost(home));
+}
+
+/** This computer as a server. */
+export function hostBehind(argv: string[], local: Host): Host {
+  onTestFinished(() => local.close());
+  const silent = { log: () => undefined, ask: async () => null, onBanner: () => undefined };
+  return new RemoteHost({ route: { type: 'prefix', argv }, local, relay: false, ...silent });
 }
 
 async function hostFor(home: string, { place, host: makeHost = localHost }: ProjectOptions): Promise<Host> {
