@@ -140,7 +140,9 @@ const SCRIPTS: Scripts = {
 export function scriptFor(prompt: string, more: Scripts = {}): ScriptedReply[] {
   // The report of work that ended in the background quotes its goal, and with it a `#word`.
   if (isBackgroundReport(prompt)) return [{ text: 'The work is back.' }];
-  const [, name = '', count] = [...prompt.matchAll(/#([a-z]+)(\d*)/g)].at(-1) ?? [];
+  // So does the note of an undo, which quotes the prompt that was undone.
+  const typed = prompt.replace(/^.*\nEnd of the note\.\]/s, '');
+  const [, name = '', count] = [...typed.matchAll(/#([a-z]+)(\d*)/g)].at(-1) ?? [];
   const script = [more, SCRIPTS].find((scripts) => Object.hasOwn(scripts, name))?.[name];
   return script?.(count ? Number(count) : undefined) ?? [{ text: `You said: ${prompt.slice(0, 200)}` }];
 }
