@@ -56,7 +56,11 @@ async function familyGroups(leader: number, spared: RegExp | null): Promise<Set<
   return new Set([...family].map(({ group }) => group));
 }
 
-function signalGroup(group: number, signal: NodeJS.Signals): boolean {
+export function isGroupAlive(group: number): boolean {
+  return signalGroup(group, 0);
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(-group, signal);
   } catch {

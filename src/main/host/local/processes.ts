@@ -7,7 +7,7 @@ import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../
 import { type Environment, without } from './environment';
 import { Guard } from './guard';
 import { withoutOurFiles } from './launcher';
-import { endTree, type TreeRoot } from './process-tree';
+import { endTree, isGroupAlive, type TreeRoot } from './process-tree';
 
 /** Output that is still open this long after its program exited is held by a child that the program left behind. */
 const LAST_OUTPUT_MS = 300;
@@ -100,16 +100,18 @@ export class Processes {
   #track(root: TreeRoot): () => Promise<void> {
     const { pid, exited } = root;
     let ending: Promise<void> | undefined;
-    const end = (): Promise<void> =>
-      (ending ??= endTree(root, this.#spared).finally(() => {
-        this.#enders.delete(end);
-        this.#guard.release(pid);
-      }));
+    const release = (): void => {
+      this.#enders.delete(end);
+      this.#guard.release(pid);
+    };
+    const end = (): Promise<void> => (ending ??= endTree(root, this.#spared).finally(release));
     this.#guard.watch(pid);
     this.#enders.add(end);
     void exited.then(async () => {
       if (process.platform === 'win32') this.#enders.delete(end);
-      else await end();
+      else if (isGroupAlive(pid)) await end();
+      // Listing all processes would cost more than a short program does.
+      else ending ??= Promise.resolve().then(root.hangUp).finally(release);
     });
     return end;
   }

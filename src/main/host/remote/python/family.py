@@ -27,12 +27,12 @@ class Process(NamedTuple):
     leads_session: bool
 
 
-def processes() -> dict[int, Process]:
+def processes(only: int | None = None) -> dict[int, Process]:
     """Those that live. A slim container has no `ps`, and macOS has no /proc."""
     found = {}
     if BOOT_ID.exists():
         boot = BOOT_ID.read_text().strip()
-        for name in filter(str.isdigit, os.listdir("/proc")):
+        for name in [str(only)] if only else filter(str.isdigit, os.listdir("/proc")):
             with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
                 fields = file.read().rpartition(b")")[2].split()
                 if fields[0] != b"Z":
@@ -66,7 +66,7 @@ def is_spared(pid: int, process: Process) -> bool:
 
 def identify(pid: int) -> Header:
     """A process id is used again in time; with the moment of its start it names one process for good."""
-    process = processes().get(pid)
+    process = processes(pid).get(pid)
     return {"pid": pid, "started": process.started if process else ""}
 
 
