@@ -10,13 +10,14 @@ const activities = new Map<string, Activity>();
 
 /** What this process, with all its windows, is doing with one repository. */
 export class Activity {
-  /** Why the folder was refused, and the stamp of its .gitignore then. */
-  refusal: { error: FailureError; at: number; rules: string } | null = null;
+  /** Why the folder was refused, and the stamps of it and its .gitignore then. */
+  refusal: { error: FailureError; at: number; stamp: string } | null = null;
   readonly #takes = pLimit(1);
   readonly #writes = pLimit(1);
   /** When each object that nobody has kept yet was made. */
   readonly #unkept = new Map<string, number>();
   #last: LastTake | null = null;
+  #lastAt = 0;
   #idle: NodeJS.Timeout | undefined;
 
   static of(gitDir: string): Activity {
@@ -49,8 +50,14 @@ export class Activity {
 
   setLast(last: LastTake): void {
     this.#last = last;
+    this.#lastAt = performance.now();
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.claimLast(), IDLE_MS).unref();
+  }
+
+  /** The snapshot that the index has, if that is known and it was taken within this time. */
+  lastSnapshot(withinMs = Infinity): string | null {
+    return performance.now() - this.#lastAt < withinMs ? (this.#last?.snapshot ?? null) : null;
   }
 
   made(object: string): string {

@@ -1,12 +1,14 @@
 import type { Host, PathInfo } from '#main/host/host';
+import { batches } from './batches';
 import { type FolderState, withoutSlash } from './folder-state';
 import type { IgnoreCheck } from './ignore-check';
-import { childOf, lineageOf, nameOf, parentOf } from './keys';
+import { childOf, nameOf, parentOf } from './keys';
+import type { LateChanges } from './late-changes';
 import { type Limits, tooManyBytes, tooManyFiles } from './limits';
 import { type Omitted, OWN_NAME } from './manifest';
 import { isFile, isFolder, isLink } from './modes';
 import { hasSecretName } from './secrets';
-import { COARSE_TICK_MS, lastingStampOf, stampOf, UNSURE } from './stamps';
+import { COARSE_TICK_MS, lastingStampOf, stampOf, UNSURE, versionOf } from './stamps';
 
 /** The limits are checked after each batch, so the walk of a giant tree ends early. */
 const PATHS_AT_ONCE = 4000;
@@ -23,8 +25,7 @@ export interface ScanPlan {
   ignores: IgnoreCheck;
   /** The key of our own root, if it lies in the folder. */
   ownRoot: string | null;
-  /** A `performance.now()`. What changed after it stays as `state` has it. */
-  asOf: number | undefined;
+  late: LateChanges;
   signal: AbortSignal;
 }
 
@@ -48,13 +49,13 @@ interface Found extends Visit {
  */
 export class FolderScan {
   readonly #levels: Map<string, Visit>[] = [];
-  /** Paths that changed after `asOf`. */
-  readonly #late = new Set<string>();
-  /** Paths that stay as they were, with all below them. */
-  readonly #held = new Set<string>();
+  /** What the state had at the start. Until the scan ends, a file that has moved may count twice. */
+  readonly #start: { files: number; bytes: number };
   #names = 0;
 
-  constructor(private readonly plan: ScanPlan) {}
+  constructor(private readonly plan: ScanPlan) {
+    this.#start = { files: plan.state.files.size, bytes: plan.state.bytes };
+  }
 
   async visit(visits: Visit[]): Promise<void> {
     for (const visit of visits) this.#add(visit);
@@ -65,11 +66,13 @@ export class FolderScan {
       for (const batch of batches(folders, FOLDERS_AT_ONCE)) await this.#list(batch);
     }
     this.#levels.length = 0;
+    this.#checkLimits({ files: 0, bytes: 0 });
   }
 
-  /** Whether a change to this path came too late for the snapshot. */
-  isHeld(key: string): boolean {
-    return this.#held.size > 0 && lineageOf(key).some((above) => this.#held.has(above));
+  #checkLimits(spare: { files: number; bytes: number }): void {
+    const { folder, state, limits } = this.plan;
+    if (state.files.size > limits.files + spare.files) throw tooManyFiles(folder, limits);
+    if (state.bytes > limits.folderBytes + spare.bytes) throw tooManyBytes(folder, limits);
   }
 
   #add(visit: Visit): void {
@@ -78,12 +81,12 @@ export class FolderScan {
   }
 
   #isReachable(key: string): boolean {
-    return key === '' || (this.plan.state.folders.has(parentOf(key)) && !this.isHeld(key));
+    return key === '' || (this.plan.state.folders.has(parentOf(key)) && !this.plan.late.isHeld(key));
   }
 
   /** Settles all but the folders that have to be listed, and gives those. */
   async #look(visits: Visit[]): Promise<Found[]> {
-    const { folder, state, ignores, limits } = this.plan;
+    const { state, ignores, late } = this.plan;
     const unjudged = visits.filter(
       ({ key, isGone, isNew, hasNewRules }) => key !== '' && !isGone && (isNew || hasNewRules),
     );
@@ -95,50 +98,19 @@ export class FolderScan {
     const folders: Found[] = [];
     for (const [index, visit] of visits.entries()) {
       const info = visit.isGone ? null : (infos[index] ?? null);
-      if (this.#isTooLate(visit, info)) this.#hold(visit.key);
+      if (info ? late.changedLate(visit.key, info) : late.wentLate(visit.key, !visit.isGone)) late.hold(visit.key);
       else if (!info) state.dropWithName(visit.key);
       else if (!this.#settle({ ...visit, info }, ignored.has(visit))) folders.push({ ...visit, info });
     }
-    if (state.files.size > limits.files) throw tooManyFiles(folder, limits);
-    if (state.bytes > limits.folderBytes) throw tooManyBytes(folder, limits);
+    this.#checkLimits(this.#start);
     return folders;
   }
 
   async #lstat(keys: string[]): Promise<(PathInfo | null)[]> {
-    const { host, folder, asOf, signal } = this.plan;
+    const { host, folder, late, signal } = this.plan;
     const infos = await host.lstat(folder, keys, signal);
-    if (asOf === undefined) return infos;
-    const sinceMs = performance.now() - asOf;
-    for (const [index, key] of keys.entries()) {
-      const ageMs = infos[index]?.ageMs ?? Infinity;
-      // A time well in the future comes from a file server's own clock, and tells nothing.
-      if (ageMs < sinceMs && ageMs > -COARSE_TICK_MS) this.#late.add(key);
-    }
+    late.note(keys, infos);
     return infos;
-  }
-
-  /** A path comes, goes or is replaced only with a change to its folder. */
-  #isTooLate({ key }: Visit, info: PathInfo | null): boolean {
-    const { state } = this.plan;
-    const isInLateFolder = key !== '' && this.#late.has(parentOf(key));
-    if (!info) return isInLateFolder;
-    if (!this.#late.has(key)) return false;
-    const known = state.folders.get(key);
-    if (known) return isInLateFolder && (known.inode !== info.inode || !isFolder(info.mode));
-    return state.has(key) || isInLateFolder;
-  }
-
-  /** Leaves a path as it was, and sees to it that the next scan comes back to it. */
-  #hold(key: string): void {
-    const { state } = this.plan;
-    this.#held.add(key);
-    const known = state.folders.get(key) ?? state.omitted.get(key);
-    if (known?.stamp) known.stamp = UNSURE;
-    if (state.files.has(key)) state.watched.add(key);
-    const parent = state.folders.get(parentOf(key));
-    if (!parent) return;
-    parent.stamp = UNSURE;
-    parent.unsettled.add(nameOf(key));
   }
 
   /** False for a folder that is to be listed. */
@@ -166,12 +138,11 @@ export class FolderScan {
   }
 
   #omit(key: string, why: Omitted['why'], info: PathInfo): void {
-    const version = isFolder(info.mode) ? why : `${info.size} ${info.changedMs}`;
-    this.plan.state.omit(key, { why, version, stamp: lastingStampOf(info) });
+    this.plan.state.omit(key, { why, version: versionOf(info), stamp: lastingStampOf(info) });
   }
 
   async #list(folders: Found[]): Promise<void> {
-    const { host, folder, state, limits, signal } = this.plan;
+    const { host, folder, state, limits, late, signal } = this.plan;
     const most = limits.files * NAMES_PER_FILE;
     const keys = folders.map(({ key }) => key);
     const [lists, rules] = await Promise.all([
@@ -182,7 +153,7 @@ export class FolderScan {
       const names = lists[index] ?? null;
       const why = whyLeftOut(found.key, names);
       const isCrossing = why ? state.folders.has(found.key) : state.omitted.has(found.key);
-      if (isCrossing && this.#late.has(found.key) && found.key !== '') this.#hold(found.key);
+      if (isCrossing && late.has(found.key) && found.key !== '') late.hold(found.key);
       else if (why === 'ignored') state.omit(found.key, { why, stamp: lastingStampOf(found.info) });
       else if (why) this.#omit(found.key, why, found.info);
       else if (names) {
@@ -194,22 +165,22 @@ export class FolderScan {
   }
 
   #enter({ key, info, ...visit }: Found, listed: string[], ruleFile: PathInfo | null): void {
-    const { state } = this.plan;
+    const { state, late } = this.plan;
     const known = state.folders.get(key);
     const names = new Set(listed.filter((name) => !OWN_NAME.test(name) && withoutSlash(name) !== '.git'));
-    const areRulesLate = known && this.#late.has(ruleFile ? childOf(key, '.gitignore') : key);
+    const areRulesLate = known && late.has(ruleFile ? childOf(key, '.gitignore') : key);
     const hasNewRules = visit.hasNewRules || (!areRulesLate && known?.rules !== stampOf(ruleFile));
     const rules = areRulesLate && known.rules !== stampOf(ruleFile) ? UNSURE : lastingStampOf(ruleFile);
     const isReplaced = known?.inode !== info.inode;
 
-    const earlier = new Set([...(known?.names ?? [])].filter((name) => !names.has(name)).map(withoutSlash));
-    for (const name of new Set([...earlier, ...(known?.unsettled ?? [])])) {
-      const isThere = names.has(name) || names.has(`${name}/`);
-      this.#add({ key: childOf(key, name), isGone: !isThere, isNew: isThere });
-    }
     for (const name of names) {
       const isNew = isReplaced || !known?.names.has(name);
       if (isNew || hasNewRules) this.#add({ key: childOf(key, withoutSlash(name)), isNew, hasNewRules });
+    }
+    const lost = [...(known?.names ?? [])].filter((name) => !names.has(name)).map(withoutSlash);
+    for (const name of [...lost, ...(known?.unsettled ?? [])]) {
+      const isGone = !names.has(name) && !names.has(`${name}/`);
+      this.#add({ key: childOf(key, name), isGone, isNew: true, hasNewRules: true });
     }
     state.setFolder(key, { stamp: lastingStampOf(info), inode: info.inode, rules, names, unsettled: new Set() });
   }
@@ -221,10 +192,4 @@ function whyLeftOut(key: string, names: string[] | null): Omitted['why'] | null 
   if (names.includes('.git/') || names.includes('.git')) return 'nested';
   // A Python environment, whatever its folder is called.
   return names.includes('pyvenv.cfg') ? 'ignored' : null;
-}
-
-export function batches<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_none, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }

@@ -1,4 +1,4 @@
-import { FailureError } from '#shared/failure';
+import { FailureError, isFailure } from '#shared/failure';
 import { pathOf } from './keys';
 
 const DISK_FULL = /No space left|Out of diskspace|quota exceeded|ENOSPC|EDQUOT/i;
@@ -7,7 +7,7 @@ export function isDiskFull(error: unknown): boolean {
   return error instanceof FailureError && DISK_FULL.test(`${error.failure.cause} ${error.failure.details}`);
 }
 
-export function diskFull(gitDir: string, details: string): FailureError {
+function diskFull(gitDir: string, details: string): FailureError {
   return new FailureError({
     kind: 'store',
     cause: 'The disk that holds the snapshots is full.',
@@ -19,12 +19,20 @@ export function diskFull(gitDir: string, details: string): FailureError {
 export function gitFailure(gitDir: string, stderr: string): FailureError {
   const details = pathOf(stderr.slice(-2000)).trim();
   if (DISK_FULL.test(details)) return diskFull(gitDir, details);
+  if (!details)
+    return new FailureError({ kind: 'store', cause: 'Git was stopped before it had finished.', remedy: 'Try again.' });
   return new FailureError({
     kind: 'store',
-    cause: details ? 'Git could not use the snapshots of this folder.' : 'Git was stopped before it had finished.',
+    cause: 'Git could not use the snapshots of this folder.',
     remedy: `Try again. If it happens again, delete ${gitDir}, which has this folder's snapshots.`,
-    details: details || undefined,
+    details,
   });
+}
+
+/** Words a host's failure on one of the repository's own files for somebody who has never seen those. */
+export function explained(gitDir: string, error: unknown): unknown {
+  if (isFailure(error, 'not-found') && error.message.startsWith(gitDir)) return snapshotGone();
+  return isFailure(error, 'unexpected') && isDiskFull(error) ? diskFull(gitDir, error.message) : error;
 }
 
 export function snapshotGone(): FailureError {

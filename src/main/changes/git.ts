@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import type { Command, Host } from '#main/host/host';
+import type { Command, Host, HostProcess } from '#main/host/host';
+import { unlessAborted } from '#main/host/unless-aborted';
 import type { GitProgram } from './find-git';
 import { gitFailure } from './git-failures';
 
@@ -65,21 +66,22 @@ export class Git {
     options: GitOptions = {},
   ): Promise<{ code: number | null; stdout: Buffer; stderr: string }> {
     const { input = '' } = options;
+    const git = await this.start(args, signal, options);
+    git.stdin.end(typeof input === 'string' ? Buffer.from(input, 'latin1') : input);
+    const [stdout, stderr, { code }] = await Promise.all([buffer(git.stdout), buffer(git.stderr), git.exited]);
+    signal.throwIfAborted();
+    return { code, stdout, stderr: stderr.toString('latin1') };
+  }
+
+  /** The signal, or the time limit, ends it. */
+  async start(args: string[], signal: AbortSignal, options: GitOptions): Promise<HostProcess> {
     signal.throwIfAborted();
     const git = await this.host.spawn(this.command(args, options), signal);
-    const end = (): void => void git.end();
-    const timer = setTimeout(end, TIME_LIMIT_MS);
-    signal.addEventListener('abort', end);
-    if (signal.aborted) end();
-    try {
-      git.stdin.end(typeof input === 'string' ? Buffer.from(input, 'latin1') : input);
-      const [stdout, stderr, { code }] = await Promise.all([buffer(git.stdout), buffer(git.stderr), git.exited]);
-      signal.throwIfAborted();
-      return { code, stdout, stderr: stderr.toString('latin1') };
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', end);
-    }
+    const timer = setTimeout(() => void git.end(), TIME_LIMIT_MS);
+    void unlessAborted(signal, git.exited)
+      .catch(() => git.end())
+      .finally(() => clearTimeout(timer));
+    return git;
   }
 }
 

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { HostProcess } from '#main/host/host';
-import { unlessAborted } from '#main/host/unless-aborted';
+
 import { type Git, nulEnded } from './git';
 import { gitFailure } from './git-failures';
 
@@ -10,12 +10,18 @@ export interface RuleSource {
   excludeFile: string | null;
 }
 
+interface Running {
+  process: HostProcess;
+  output: AsyncIterator<string>;
+  stderr: Promise<string>;
+}
+
 /** An answer is the rule's file, its line, the rule and the path. */
 const FIELDS = 4;
 
 /** One `git check-ignore` that answers batch after batch. It starts at the first, and reads each rule file once. */
 export class IgnoreCheck {
-  #running: Promise<{ process: HostProcess; output: AsyncIterator<string>; stderr: Promise<string> }> | null = null;
+  #running: Promise<Running> | null = null;
 
   constructor(
     private readonly git: Git,
@@ -47,7 +53,8 @@ export class IgnoreCheck {
     const fields: string[] = [];
     let rest = '';
     while (fields.length < keys.length * FIELDS) {
-      const chunk = await unlessAborted(this.signal, output.next());
+      const chunk = await output.next();
+      this.signal.throwIfAborted();
       if (chunk.done) throw gitFailure(this.git.gitDir, await stderr);
       const parts = (rest + chunk.value).split('\0');
       rest = parts.pop() ?? '';
@@ -58,18 +65,23 @@ export class IgnoreCheck {
 
   close(): void {
     void this.#running?.then(
-      ({ process }) => void (this.signal.aborted ? process.end() : process.stdin.end()),
+      ({ process }) => {
+        process.stdin.end();
+      },
       // The caller of `areIgnored` has been told.
       () => undefined,
     );
   }
 
-  async #start(): Promise<{ process: HostProcess; output: AsyncIterator<string>; stderr: Promise<string> }> {
+  async #start(): Promise<Running> {
     const { top, excludeFile } = this.source;
     const config = excludeFile === null ? [] : ['-c', `core.excludesFile=${excludeFile}`];
     const args = [...config, 'check-ignore', '--no-index', '--stdin', '-z', '--verbose', '--non-matching'];
-    const command = this.git.command(args, { workTree: top, cwd: this.folder, env: { GIT_FLUSH: '1' } });
-    const process = await this.git.host.spawn(command, this.signal);
+    const process = await this.git.start(args, this.signal, {
+      workTree: top,
+      cwd: this.folder,
+      env: { GIT_FLUSH: '1' },
+    });
     return {
       process,
       output: process.stdout.setEncoding('latin1')[Symbol.asyncIterator](),

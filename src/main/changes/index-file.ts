@@ -1,4 +1,4 @@
-import { batches } from './folder-scan';
+import { batches } from './batches';
 import { type Git, nulEnded } from './git';
 import { gitFailure, isDiskFull } from './git-failures';
 import { fitsCommandLine } from './keys';

@@ -1,4 +1,4 @@
-import { pathsOf } from '#main/host/paths';
+import { pathsOf, resolveIn } from '#main/host/paths';
 import type { Omission, OmittedPath } from '#shared/changes';
 import type { Git } from './git';
 import { IgnoreCheck } from './ignore-check';
@@ -59,6 +59,11 @@ export async function whyOmitted(
 
 /** Where each path leads, as a key, or null if that is outside the folder. */
 async function keysIn({ host }: Git, folder: string, paths: string[], signal: AbortSignal): Promise<(string | null)[]> {
-  const style = pathsOf(await host.facts(signal));
-  return (await realPaths(host, paths, signal)).map((path) => keyIn(style, folder, path));
+  const facts = await host.facts(signal);
+  const resolved = paths.map((path) => resolveIn(facts, folder, path));
+  const local = resolved.filter((path) => path !== null);
+  const real = await realPaths(host, local, signal);
+  return resolved.map((path) =>
+    path === null ? null : keyIn(pathsOf(facts), folder, real[local.indexOf(path)] ?? path),
+  );
 }

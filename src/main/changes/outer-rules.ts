@@ -1,9 +1,9 @@
-import type { PathInfo } from '#main/host/host';
-import { pathsOf } from '#main/host/paths';
-import { readText } from '#main/host/read-text';
+import type { Host, PathInfo } from '#main/host/host';
+import { pathsOf, resolveIn } from '#main/host/paths';
+
 import type { Git } from './git';
 import { IgnoreCheck, type RuleSource } from './ignore-check';
-import { keyIn, keyOf, upFrom } from './keys';
+import { keyIn, keyOf, pathOf, upFrom } from './keys';
 import { isFile } from './modes';
 import { stampOf } from './stamps';
 
@@ -31,13 +31,8 @@ export async function findOuterRules(git: Git, folder: string, signal: AbortSign
   const top = above[depth];
   if (top === undefined) return { top: folder, excludeFile: null, files: marks, signature: signatureOf(marks, found) };
 
-  let gitDir = paths.join(top, '.git');
-  if (isFile(found[depth]?.mode ?? 0)) {
-    // A worktree or a submodule names its git folder, and a worktree's names the one that it shares.
-    const lineOf = async (path: string): Promise<string> => ((await readText(host, path, signal)) ?? '').trim();
-    gitDir = paths.resolve(top, (await lineOf(gitDir)).replace(/^gitdir: /, ''));
-    gitDir = paths.resolve(gitDir, await lineOf(paths.join(gitDir, 'commondir')));
-  }
+  const dotGit = paths.join(top, '.git');
+  const gitDir = isFile(found[depth]?.mode ?? 0) ? await sharedGitDir(host, dotGit, signal) : dotGit;
   const exclude = paths.join(gitDir, 'info', 'exclude');
   const ignoreFiles = above.slice(1, depth + 1).map((path) => paths.join(path, '.gitignore'));
   const files = [...marks.slice(0, depth + 1), ...[...ignoreFiles, exclude].map(keyOf)];
@@ -49,7 +44,28 @@ export async function findOuterRules(git: Git, folder: string, signal: AbortSign
   const rules = { top, excludeFile: start ? exclude : null, files, signature: signatureOf(files, infos) };
   if (depth === 0) return rules;
 
-  const [isIgnored] = await IgnoreCheck.once(git, top, rules, [keyIn(paths, top, folder) ?? ''], signal);
-  // The user chose this folder, so it is covered even where the repository around it ignores it.
+  // The user chose this folder, so it is covered even where the repository around it ignores it, or all in it.
+  const anyFile = `${keyIn(paths, top, folder)}/petasos-any-file`;
+  const [isIgnored] = await IgnoreCheck.once(git, top, rules, [anyFile], signal);
   return isIgnored ? { ...rules, top: folder, excludeFile: null } : rules;
+}
+
+/** The .git file of a worktree or a submodule names its git folder, and a worktree's names the one that it shares. */
+async function sharedGitDir(host: Host, dotGit: string, signal: AbortSignal): Promise<string> {
+  const facts = await host.facts(signal);
+  const paths = pathsOf(facts);
+  const follow = async (file: string): Promise<string> => {
+    const folder = paths.dirname(file);
+    const [line] = await host.readStarts(folder, [keyOf(file)], 4096, signal);
+    return (
+      resolveIn(
+        facts,
+        folder,
+        pathOf(line ?? '')
+          .replace(/^gitdir: /, '')
+          .trim(),
+      ) ?? folder
+    );
+  };
+  return follow(paths.join(await follow(dotGit), 'commondir'));
 }

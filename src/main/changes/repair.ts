@@ -1,10 +1,11 @@
 import type { Git } from './git';
 
-/** Removes the index, and any loose object that a crash left cut short. Git would take such a file for the object. */
+/**
+ * Removes what a crash left damaged. Git would take a loose object that is cut short for the whole, and never write it
+ * again. Packs are synced to the disk, and need no check. Only the holder of the folder's queue may call this.
+ */
 export async function repair(git: Git, signal: AbortSignal): Promise<void> {
-  const { host, gitDir } = git;
-  await host.removeFile(`${gitDir}/index`, signal);
-  const { stderr } = await git.attempt(['fsck', '--no-full', '--no-dangling', '--no-progress'], signal);
-  const damaged = new Set(stderr.match(/objects\/[0-9a-f]{2}\/[0-9a-f]{38}/g));
-  await Promise.all([...damaged].map((key) => host.removeFile(`${gitDir}/${key}`, signal)));
+  const { code, stderr } = await git.attempt(['fsck', '--no-full', '--no-dangling', '--no-progress'], signal);
+  const damaged = code === 0 ? [] : ['index', ...new Set(stderr.match(/objects\/[0-9a-f]{2}\/[0-9a-f]{38}/g))];
+  await Promise.all([...damaged, 'index.lock'].map((key) => git.host.removeFile(`${git.gitDir}/${key}`, signal)));
 }

@@ -1,19 +1,19 @@
 import type { Command, Host } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
 import type { ChangedFile, Edit, FileContents, Omission, OmittedPath } from '#shared/changes';
-import { isFailure, messageOf } from '#shared/failure';
+import { isFailure } from '#shared/failure';
 import type { Log } from '#shared/log';
 import { Activity } from './activity';
 import { editsBetween, readContents } from './file-contents';
 import type { Git } from './git';
-import { diskFull, isDiskFull, snapshotGone } from './git-failures';
+import { explained, isDiskFull, snapshotGone } from './git-failures';
 import { listFiles, type VersionedFile } from './list-files';
 import { whyOmittedIn } from './manifest';
 import { existing, readObjects, writeBlob } from './objects';
 import { omittedChanges, whyOmitted } from './omissions';
 import { packLoose } from './packs';
 import { addPins } from './pins';
-import { repair } from './repair';
+
 import type { Entry, Range, Snapshot } from './snapshot';
 import { stampOf } from './stamps';
 import { type LastTake, type Place, Take } from './take';
@@ -53,8 +53,8 @@ export class Repository {
         return activity.made(last.snapshot);
       } catch (error) {
         if (isFailure(error, 'limit'))
-          activity.refusal = { error, at: performance.now(), rules: await this.#topRules(signal) };
-        throw this.#explained(error);
+          activity.refusal = { error, at: performance.now(), stamp: await this.#topStamp(signal) };
+        throw explained(this.#git.gitDir, error);
       }
     }, signal);
   }
@@ -64,14 +64,18 @@ export class Repository {
     const unique = [...new Set(snapshots)];
     return this.#writing(async () => {
       if ((await existing(this.#git, unique, signal)).length < unique.length) throw snapshotGone();
-      await packLoose(this.#git, unique, signal);
+      await packLoose(this.#git, unique, signal).catch((error: unknown) => {
+        // The next take then starts afresh, with a repair.
+        this.#activity.claimLast();
+        throw error;
+      });
       await addPins(this.host, this.#git.gitDir, owner, unique, signal);
       for (const snapshot of unique) this.#activity.kept(snapshot);
     }, signal);
   }
 
   list(range: Range, signal: AbortSignal): Promise<VersionedFile[]> {
-    return this.#reading(async () => {
+    return this.#explaining(async () => {
       const { differences, crossings } = await compareOne(this.#git, range, signal);
       const unchanged = new Map(crossings.map(({ key, before }) => [key, before]));
       const isClean = unchanged.size === 0 || differences.length === 0;
@@ -81,7 +85,7 @@ export class Repository {
   }
 
   read(range: Range, file: ChangedFile, signal: AbortSignal): Promise<FileContents> {
-    return this.#reading(async () => {
+    return this.#explaining(async () => {
       const [[before = null], [after = null]] = await Promise.all([
         this.entries(range.before, [file.renamedFrom?.key ?? file.key], signal),
         this.entries(range.after, [file.key], signal),
@@ -92,34 +96,34 @@ export class Repository {
 
   /** Paths that are left out and are known to have changed, and those that crossed between covered and left out. */
   omittedChanges(range: Range, signal: AbortSignal): Promise<OmittedPath[]> {
-    return this.#reading(async () => omittedChanges(await compareOne(this.#git, range, signal)), signal);
+    return this.#explaining(async () => omittedChanges(await compareOne(this.#git, range, signal)), signal);
   }
 
   /** For absolute paths, which may lead through links. Null stands for one that is covered. */
   whyOmitted(snapshot: Snapshot, paths: string[], signal: AbortSignal): Promise<(Omission | null)[]> {
-    return this.#reading(() => whyOmitted(this.#git, this.folder, snapshot, paths, signal), signal);
+    return this.#explaining(() => whyOmitted(this.#git, this.folder, snapshot, paths, signal), signal);
   }
 
   /** Why the snapshot left out each key, or a folder above it, that existed then. */
   async omissions(snapshot: Snapshot, keys: string[], signal: AbortSignal): Promise<(Omission | null)[]> {
-    const manifest = await this.#reading(() => readManifest(this.#git, snapshot, signal), signal);
+    const manifest = await this.#explaining(() => readManifest(this.#git, snapshot, signal), signal);
     return keys.map((key) => whyOmittedIn(manifest, key));
   }
 
   /** The covered folders that have no covered file or folder in them. */
   async emptyFolders(snapshot: Snapshot, signal: AbortSignal): Promise<string[]> {
-    return (await this.#reading(() => readManifest(this.#git, snapshot, signal), signal)).emptyFolders;
+    return (await this.#explaining(() => readManifest(this.#git, snapshot, signal), signal)).emptyFolders;
   }
 
   /** For each range, sorted by key. A path that one side leaves out is in none. */
   async differences(ranges: Range[], signal: AbortSignal): Promise<Difference[][]> {
-    return (await this.#reading(() => compare(this.#git, ranges, signal), signal)).map(
+    return (await this.#explaining(() => compare(this.#git, ranges, signal), signal)).map(
       ({ differences }) => differences,
     );
   }
 
   entries(snapshot: Snapshot, keys: string[], signal: AbortSignal): Promise<(Entry | null)[]> {
-    return this.#reading(async () => {
+    return this.#explaining(async () => {
       const entries = await readEntries(
         this.#git,
         snapshot,
@@ -145,7 +149,7 @@ export class Repository {
   }
 
   readBlobs(blobs: string[], signal: AbortSignal): Promise<Buffer[]> {
-    return this.#reading(() => readObjects(this.#git, blobs, signal), signal);
+    return this.#explaining(() => readObjects(this.#git, blobs, signal), signal);
   }
 
   writeBlob(bytes: Uint8Array, signal: AbortSignal): Promise<string> {
@@ -153,7 +157,7 @@ export class Repository {
   }
 
   editsBetween(before: string, after: string, signal: AbortSignal): Promise<Edit[]> {
-    return this.#reading(() => editsBetween(this.#git, before, after, signal), signal);
+    return this.#explaining(() => editsBetween(this.#git, before, after, signal), signal);
   }
 
   /** No take runs, and nothing is dropped, until `work` is done. It may call any method but `take`. */
@@ -166,7 +170,7 @@ export class Repository {
     return this.#git.command(args);
   }
 
-  /** A file that changes under git's hands is met by trying again, and damage from a crash by a repair. */
+  /** A further attempt starts afresh, which meets both damage from a crash and a file that changed as git read it. */
   async #takeOrRepair(asOf: number | undefined, signal: AbortSignal): Promise<LastTake> {
     for (let attempt = 1; ; attempt++) {
       const take = new Take(this.options, signal);
@@ -182,41 +186,33 @@ export class Repository {
           'app',
           `A snapshot of ${this.folder} is tried again: ${error.failure.details ?? error.message}`,
         );
-        if (attempt === 2) await repair(this.#git, signal);
       }
     }
   }
 
-  /** An edit of the top .gitignore, which the remedy asks for, ends a refusal at once. */
+  /** A change at the top of the folder, such as the .gitignore that the remedy asks for, ends a refusal at once. */
   async #repeatRefusal(signal: AbortSignal): Promise<void> {
     const { refusal } = this.#activity;
     if (!refusal) return;
     const isRecent = performance.now() - refusal.at < this.options.limits.refusalMs;
-    if (isRecent && refusal.rules === (await this.#topRules(signal))) throw refusal.error;
+    if (isRecent && refusal.stamp === (await this.#topStamp(signal))) throw refusal.error;
     this.#activity.refusal = null;
   }
 
-  async #topRules(signal: AbortSignal): Promise<string> {
+  async #topStamp(signal: AbortSignal): Promise<string> {
     return (await this.host.lstat(this.folder, ['', '.gitignore'], signal)).map(stampOf).join();
   }
 
-  async #reading<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+  async #explaining<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
     try {
       return await work();
     } catch (error) {
       signal.throwIfAborted();
-      throw this.#explained(error);
+      throw explained(this.#git.gitDir, error);
     }
   }
 
   #writing<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
-    return this.#activity.writing(() => this.#reading(work, signal), signal);
-  }
-
-  #explained(error: unknown): unknown {
-    const { gitDir } = this.#git;
-    // A repository that nobody kept has gone whole.
-    if (isFailure(error, 'not-found') && error.message.startsWith(gitDir)) return snapshotGone();
-    return isDiskFull(error) && !isFailure(error, 'store') ? diskFull(gitDir, messageOf(error)) : error;
+    return this.#activity.writing(() => this.#explaining(work, signal), signal);
   }
 }

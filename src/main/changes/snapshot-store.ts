@@ -5,6 +5,7 @@ import type { Log } from '#shared/log';
 import { Activity } from './activity';
 import { findGit, type GitProgram } from './find-git';
 import { Git } from './git';
+import { explained } from './git-failures';
 import { folderNameFor, isFolderName } from './git-folder';
 import { keyIn } from './keys';
 import { LIMITS, type Limits } from './limits';
@@ -80,11 +81,13 @@ export class SnapshotStore {
   /** Drops what this owner keeps, and removes from the disk all that nobody else does. */
   async forget(owner: string, signal: AbortSignal): Promise<void> {
     const pins = pinFolder(owner);
-    for (const gitDir of await this.#gitDirs(signal)) {
+    const forgetIn = async (gitDir: string): Promise<void> => {
       // A `keep` that was asked for earlier comes first.
       const [found] = await Activity.of(gitDir).writing(() => this.#host.lstat(gitDir, [pins], signal), signal);
-      if (found) await this.#sweep(gitDir, [pins], signal);
-    }
+      if (found && (await this.#sweep(gitDir, [pins], true, signal)).isDue) this.#sweepLater(gitDir, signal);
+    };
+    const results = await Promise.allSettled((await this.#gitDirs(signal)).map(forgetIn));
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
   }
 
   /** Holds the root within its bound, and drops what nothing keeps. */
@@ -92,9 +95,10 @@ export class SnapshotStore {
     const { at, bytes } = this.#trimmed;
     if (performance.now() - at < TRIM_EVERY_MS && bytes <= this.#limits.diskBytes) return;
     const gitDirs = await this.#gitDirs(signal);
-    const sweepOne = (gitDir: string, unpin: string[]): Promise<void> => this.#sweep(gitDir, unpin, signal);
+    const sweepOne = (gitDir: string, unpin: string[]): Promise<boolean> => this.#trySweep(gitDir, unpin, signal);
     const left = await trim({ host: this.#host, limits: this.#limits, gitDirs, sweep: sweepOne }, signal);
-    this.#trimmed = { at: performance.now(), bytes: left };
+    // Where the last hour alone passes the bound, each turn would otherwise pay for a sweep that frees nothing.
+    this.#trimmed = { at: performance.now(), bytes: Math.min(left, this.#limits.diskBytes * 0.95) };
   }
 
   async eraseAll(signal: AbortSignal): Promise<void> {
@@ -118,14 +122,34 @@ export class SnapshotStore {
     return new Git(this.#host, this.#program, gitDir);
   }
 
-  async #sweep(gitDir: string, unpin: string[], signal: AbortSignal): Promise<void> {
-    const plan = { host: this.#host, gitDir, limits: this.#limits, git: () => this.#git(gitDir, signal) };
-    if ((await sweep({ ...plan, unpin }, signal)) || unpin.length === 0) return;
-    // A snapshot that nobody has kept yet may share text with those that went.
-    const again = (): void =>
-      void sweep({ ...plan, unpin: [] }, signal).catch((error: unknown) =>
-        this.options.log('app', `Snapshots in ${gitDir} are left for the next trim: ${messageOf(error)}`),
-      );
-    setTimeout(again, this.#limits.unkeptMs + 1).unref();
+  async #sweep(
+    gitDir: string,
+    unpin: string[],
+    isForgetting: boolean,
+    signal: AbortSignal,
+  ): Promise<{ isDue: boolean }> {
+    const git = (): Promise<Git> => this.#git(gitDir, signal);
+    try {
+      return await sweep({ host: this.#host, gitDir, limits: this.#limits, git, unpin, isForgetting }, signal);
+    } catch (error) {
+      throw explained(gitDir, error);
+    }
+  }
+
+  /** One damaged repository must not keep the others from being trimmed. */
+  async #trySweep(gitDir: string, unpin: string[], signal: AbortSignal): Promise<boolean> {
+    try {
+      await this.#sweep(gitDir, unpin, false, signal);
+      return true;
+    } catch (error) {
+      this.options.log('app', `The snapshots in ${gitDir} are left for the next trim: ${messageOf(error)}`);
+      return false;
+    }
+  }
+
+  /** A snapshot that nobody has kept yet may share text with those that were forgotten. */
+  #sweepLater(gitDir: string, signal: AbortSignal): void {
+    // A timer can fire a little early.
+    setTimeout(() => void this.#trySweep(gitDir, [], signal), this.#limits.unkeptMs + 100).unref();
   }
 }

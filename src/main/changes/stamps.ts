@@ -20,3 +20,8 @@ export function lastingStampOf(info: PathInfo | null): string {
   if (isCoarse && isFolder(info.mode)) return UNSURE;
   return info.ageMs < (isCoarse ? COARSE_TICK_MS : FINE_TICK_MS) ? UNSURE : stampOf(info);
 }
+
+/** For a path that is left out. It differs when a file does, and what happens in a folder is not followed. */
+export function versionOf(info: PathInfo): string {
+  return isFolder(info.mode) ? 'folder' : `${info.size} ${info.changedMs}`;
+}

@@ -1,12 +1,12 @@
 import type { Host } from '#main/host/host';
 import { Activity } from './activity';
 import type { Git } from './git';
+import { parentOf } from './keys';
 import type { Limits } from './limits';
 import { keepOnly } from './packs';
 import { readPins } from './pins';
-import { repair } from './repair';
 
-/** A file that is there from the moment that pins are to go until their contents have left the disk. */
+/** A file that is there from the moment that an owner is forgotten until its contents have left the disk. */
 export const SWEEP_DUE = 'sweep-due';
 
 export interface Sweep {
@@ -17,36 +17,40 @@ export interface Sweep {
   git: () => Promise<Git>;
   /** Files or folders of pins that go first. */
   unpin: string[];
+  /** The contents have to go, even if the next take is slower for it. */
+  isForgetting: boolean;
 }
 
-/** Removes all that nobody keeps or may be about to. False if the latter stayed, so that another sweep is due. */
-export function sweep({ host, gitDir, limits, git: openGit, unpin }: Sweep, signal: AbortSignal): Promise<boolean> {
+/** Removes all that nobody keeps or may be about to. Tells whether the latter kept an owner from being forgotten. */
+export function sweep(plan: Sweep, signal: AbortSignal): Promise<{ isDue: boolean }> {
+  const { host, gitDir, limits, unpin } = plan;
   const activity = Activity.of(gitDir);
   return activity.alone(async () => {
-    const [folder] = await host.lstat(gitDir, [''], signal);
-    if (!folder) return true;
-    await Promise.all(unpin.map((key) => host.removeFolder(`${gitDir}/${key}`, signal)));
-    const pinned = new Set(
-      (await readPins(host, gitDir, signal)).sort((a, b) => a.ageMs - b.ageMs).map(({ snapshot }) => snapshot),
+    const [folder, due] = await host.lstat(gitDir, ['', SWEEP_DUE], signal);
+    if (!folder) return { isDue: false };
+    const isForgetting = plan.isForgetting || Boolean(due);
+    const going = new Set(unpin);
+    const pins = (await readPins(host, gitDir, signal)).filter(
+      ({ key }) => !going.has(key) && !going.has(parentOf(key)),
     );
+    const pinned = new Set(pins.sort((a, b) => a.ageMs - b.ageMs).map(({ snapshot }) => snapshot));
     const unkept = activity.unkept(limits.unkeptMs).filter((object) => !pinned.has(object));
-    const staying = [...pinned, ...unkept];
-    const last = activity.claimLast();
+    const warm = isForgetting ? null : activity.lastSnapshot(limits.recentMs);
+    const staying = [...pinned, ...unkept, ...(warm ? [warm] : [])];
     if (staying.length === 0) {
+      activity.claimLast();
       await host.removeFolder(gitDir, signal);
-      return true;
+      return { isDue: false };
     }
 
-    await host.writeFile(`${gitDir}/${SWEEP_DUE}`, new Uint8Array(), signal);
-    const git = await openGit();
-    if (last && staying.includes(last.snapshot)) activity.setLast(last);
-    else await resetIndex(git, [...pinned][0], signal);
-    await keepOnly(git, staying, signal).catch(async () => {
-      await repair(git, signal);
-      await keepOnly(git, staying, signal);
-    });
-    if (unkept.length === 0) await host.removeFile(`${gitDir}/${SWEEP_DUE}`, signal);
-    return unkept.length === 0;
+    if (isForgetting) await host.writeFile(`${gitDir}/${SWEEP_DUE}`, new Uint8Array(), signal);
+    await Promise.all(unpin.map((key) => host.removeFolder(`${gitDir}/${key}`, signal)));
+    const git = await plan.git();
+    if (!staying.includes(activity.lastSnapshot() ?? '')) await resetIndex(git, [...pinned][0], signal);
+    await keepOnly(git, staying, signal);
+    const isDue = isForgetting && unkept.length > 0;
+    if (!isDue) await host.removeFile(`${gitDir}/${SWEEP_DUE}`, signal);
+    return { isDue };
   }, signal);
 }
 

@@ -1,18 +1,21 @@
 import { FailureError } from '#shared/failure';
-import { batches, FolderScan, type Visit } from './folder-scan';
+import { batches } from './batches';
+import { FolderScan, type Visit } from './folder-scan';
 import { FolderState } from './folder-state';
 import type { Git } from './git';
 import { ensureGitFolder } from './git-folder';
 import { IgnoreCheck } from './ignore-check';
 import { IndexFile } from './index-file';
+import { LateChanges } from './late-changes';
 import type { Limits } from './limits';
 import { encodeManifest } from './manifest';
 import { isFile, isLink } from './modes';
 import { blobIdOf, writeBlob } from './objects';
 import { findOuterRules, type OuterRules, signatureOf } from './outer-rules';
+import { repair } from './repair';
 import { START_BYTES, startsLikeKey } from './secrets';
 import type { Snapshot } from './snapshot';
-import { stampOf, UNSURE } from './stamps';
+import { stampOf, UNSURE, versionOf } from './stamps';
 import { findSuspects } from './suspects';
 
 /** Each file that git cannot read, though we could, costs another run of git. */
@@ -58,11 +61,10 @@ export class Take {
   async #afresh(): Promise<LastTake> {
     const { git, folder } = this.place;
     await ensureGitFolder(git, folder, this.signal);
-    // Only the holder of the folder's queue writes the index, so a lock is one that a killed git left.
-    await git.host.removeFile(`${git.gitDir}/index.lock`, this.signal);
+    await repair(git, this.signal);
     const state = new FolderState();
     const rules = await findOuterRules(git, folder, this.signal);
-    await this.#scan(state, rules, undefined, (scan) => scan.visit([{ key: '' }]));
+    await this.#scan(state, rules, new LateChanges(state, undefined), (scan) => scan.visit([{ key: '' }]));
 
     const [indexed, touched] = await Promise.all([this.#index.keys(this.signal), this.#index.touched(this.signal)]);
     const stale = new Set([...touched, ...state.watched]);
@@ -93,11 +95,12 @@ export class Take {
     ]);
     const hasNewRules = signatureOf(last.rules.files, ruleFiles) !== last.rules.signature;
     const rules = hasNewRules ? await findOuterRules(git, folder, this.signal) : last.rules;
-    await this.#scan(state, rules, asOf, async (scan) => {
+    const late = new LateChanges(state, asOf);
+    await this.#scan(state, rules, late, async (scan) => {
       await scan.visit(hasNewRules ? [...suspects, { key: '', hasNewRules }] : suspects);
       const touched = (await touching).filter((key) => state.files.has(key) && !state.toAdd.has(key));
       await scan.visit(touched.map((key): Visit => ({ key })));
-      for (const key of touched) if (state.files.has(key) && !scan.isHeld(key)) state.toAdd.add(key);
+      for (const key of touched) if (state.files.has(key) && !late.isHeld(key)) state.toAdd.add(key);
     });
     return rules;
   }
@@ -105,14 +108,14 @@ export class Take {
   async #scan(
     state: FolderState,
     rules: OuterRules,
-    asOf: number | undefined,
+    late: LateChanges,
     work: (scan: FolderScan) => Promise<void>,
   ): Promise<void> {
     const { git, folder, limits, ownRoot } = this.place;
     const { signal } = this;
     const ignores = new IgnoreCheck(git, folder, rules, signal);
     try {
-      await work(new FolderScan({ host: git.host, folder, state, limits, ignores, ownRoot, asOf, signal }));
+      await work(new FolderScan({ host: git.host, folder, state, limits, ignores, ownRoot, late, signal }));
     } finally {
       ignores.close();
     }
@@ -163,16 +166,18 @@ export class Take {
       const infos = await git.host.lstat(folder, keys, this.signal);
       for (const [index, { key, isKey }] of barred.entries()) {
         const info = infos[index];
-        const version = `${info?.size} ${info?.changedMs}`;
-        if (info) state.omit(key, { why: isKey ? 'secret' : 'unreadable', version, stamp: UNSURE });
+        const version = info ? versionOf(info) : '';
+        // Windows lifts a lock on a file without moving its times.
+        const stamp = (isKey && state.files.get(key)?.stamp) || UNSURE;
+        if (info) state.omit(key, { why: isKey ? 'secret' : 'unreadable', version, stamp });
         else state.dropWithName(key);
       }
     }
   }
 
-  /** A file that changed while git read it is read again next time. One that is no longer a file spoils this take. */
+  /** A file that changed while git read it is read again next time. One that is not to be covered spoils this take. */
   async #confirm(state: FolderState, added: string[]): Promise<void> {
-    const { git, folder } = this.place;
+    const { git, folder, limits } = this.place;
     for (const batch of batches(added, FILES_AT_ONCE)) {
       const infos = await git.host.lstat(folder, batch, this.signal);
       for (const [index, key] of batch.entries()) {
@@ -181,7 +186,7 @@ export class Take {
         if (!file || file.stamp === stampOf(info)) continue;
         file.stamp = UNSURE;
         state.watched.add(key);
-        if (info && !isFile(info.mode) && !isLink(info.mode)) {
+        if (info && (info.size > limits.fileBytes || !(isFile(info.mode) || isLink(info.mode)))) {
           const cause = `${folder} kept changing while its snapshot was taken.`;
           throw new FailureError({ kind: 'store', cause, remedy: 'The next turn tries again.' });
         }

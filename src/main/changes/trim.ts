@@ -11,7 +11,8 @@ export interface Trim {
   host: Host;
   limits: Limits;
   gitDirs: string[];
-  sweep: (gitDir: string, unpin: string[]) => Promise<void>;
+  /** False if it failed. */
+  sweep: (gitDir: string, unpin: string[]) => Promise<boolean>;
 }
 
 interface Usage {
@@ -28,21 +29,21 @@ export async function trim({ host, limits, gitDirs, sweep }: Trim, signal: Abort
   const total = (): number => [...usages.values()].reduce((sum, { bytes }) => sum + bytes, 0);
   await Promise.all(gitDirs.map(measure));
 
-  const isOver = total() > limits.diskBytes;
-  for (const gitDir of gitDirs.filter((gitDir) => isOver || usages.get(gitDir)?.hasWaste)) {
-    await sweep(gitDir, []);
+  const failed = new Set<string>();
+  const shrink = async (gitDir: string, pins: Pin[]): Promise<void> => {
+    const keys = pins.map(({ key }) => key);
+    if (!(await sweep(gitDir, keys))) failed.add(gitDir);
     await measure(gitDir);
-  }
+  };
+  for (const gitDir of gitDirs) if (usages.get(gitDir)?.hasWaste) await shrink(gitDir, []);
   while (total() > limits.diskBytes) {
-    const old = [...usages.values()].flatMap(({ pins }) => pins).filter(({ ageMs }) => ageMs > limits.recentMs);
+    const old = [...usages.values()]
+      .flatMap(({ pins }) => pins)
+      .filter(({ ageMs, gitDir }) => ageMs > limits.recentMs && !failed.has(gitDir));
     if (old.length === 0) break;
     // Snapshots share their files, so what one frees is known only after a sweep. Dropping several saves sweeps.
     const oldest = old.sort((a, b) => b.ageMs - a.ageMs).slice(0, Math.ceil(old.length / 5));
-    for (const [gitDir, pins] of Map.groupBy(oldest, (pin) => pin.gitDir)) {
-      const keys = pins.map(({ key }) => key);
-      await sweep(gitDir, keys);
-      await measure(gitDir);
-    }
+    for (const [gitDir, pins] of Map.groupBy(oldest, (pin) => pin.gitDir)) await shrink(gitDir, pins);
   }
   return total();
 }

@@ -161,12 +161,15 @@ test("follows the exclude file of a worktree's repository", async () => {
   expect(project.keysIn(await project.take())).toEqual(['a']);
 });
 
-test('covers a folder that the repository around it ignores', async () => {
-  const files = { '.gitignore': '*\n', 'scratch/x/.gitignore': 'b\n', 'scratch/x/a': '', 'scratch/x/b': '' };
-  const project = await testProject(files, { subfolder: 'scratch/x' });
-  project.sh('git init -q');
-  expect(project.keysIn(await project.take())).toEqual(['.gitignore', 'a']);
-});
+test.each(['*', 'scratch/', 'scratch/x/*'])(
+  'covers a folder that the repository around it ignores by %s',
+  async (rule) => {
+    const files = { '.gitignore': rule, 'scratch/x/.gitignore': 'b\n', 'scratch/x/a': '', 'scratch/x/b': '' };
+    const project = await testProject(files, { subfolder: 'scratch/x' });
+    project.sh('git init -q');
+    expect(project.keysIn(await project.take())).toEqual(['.gitignore', 'a']);
+  },
+);
 
 test('leaves out its own root where that lies in the folder', async () => {
   const project = await testProject({ a: 'a' });
