@@ -10,7 +10,7 @@ export class BlobSource {
   #rest: Buffer = Buffer.alloc(0);
 
   constructor(private readonly program: HostProcess) {
-    this.#chunks = program.stdout[Symbol.asyncIterator]();
+    this.#chunks = program.stdout.iterator({ destroyOnReturn: false });
     program.stderr.resume();
   }
 
@@ -27,9 +27,10 @@ export class BlobSource {
   }
 
   async close(): Promise<void> {
-    this.program.stdin.end();
-    this.program.stdout.destroy();
-    await this.program.exited;
+    await this.#chunks.return?.();
+    // After a failed write, the rest of a blob is still on its way.
+    this.program.stdout.resume();
+    await this.program.end();
   }
 
   async #line(): Promise<string> {

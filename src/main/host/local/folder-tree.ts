@@ -5,6 +5,9 @@ import { hasCode } from '../failures';
 import { childOf, nameOf, parentOf, pathOf } from '../keys';
 import { DRAFT_PREFIX, type Occupant } from '../tree';
 
+/** On macOS a link has permission bits of its own, which mean nothing and which no snapshot holds. */
+const LINK_MODE = 0o120777;
+
 /** Looks at the files below one folder by their keys, and follows no link. The folder's own key is empty. */
 export class FolderTree {
   readonly #listings = new Map<string, Set<string>>();
@@ -46,11 +49,15 @@ export class FolderTree {
     if (!info) return null;
     const spelt = await this.#spelling(reached);
     if (info.isDirectory()) return this.#firstOther(spelt, asked);
-    return { key: spelt, mode: info.mode, blob: reached === key ? await this.blob(key, info) : null };
+    return { key: spelt, ...(reached === key ? await this.version(key, info) : { mode: info.mode, blob: null }) };
+  }
+
+  async version(key: string, info: Stats): Promise<Omit<Occupant, 'key'>> {
+    return { mode: info.isSymbolicLink() ? LINK_MODE : info.mode, blob: await this.#blob(key, info) };
   }
 
   /** Null for what is no file or link, or may not be read. */
-  async blob(key: string, info: Stats): Promise<string | null> {
+  async #blob(key: string, info: Stats): Promise<string | null> {
     const hash = createHash('sha1');
     if (info.isSymbolicLink()) {
       const target = await readlink(this.path(key), 'buffer');

@@ -23,6 +23,8 @@ export async function replaceFiles(
   const source = new BlobSource(program);
   const needed = new Set(replacements.flatMap(({ key, to }) => (to ? foldersAbove(key) : [])));
   const writer = new TreeWriter(new FolderTree(folder), source, needed);
+  const end = (): void => void program.end();
+  signal.addEventListener('abort', end);
   let done = 0;
   try {
     for (const replacement of replacements) {
@@ -32,6 +34,7 @@ export async function replaceFiles(
     await writer.sync();
     return done;
   } finally {
+    signal.removeEventListener('abort', end);
     await source.close();
   }
 }
@@ -47,6 +50,7 @@ async function onKey<Value>(
   try {
     return await work();
   } catch (error) {
+    signal.throwIfAborted();
     throw fileFailure(join(folder, pathOf(key)), error);
   }
 }

@@ -92,7 +92,7 @@ export class TreeWriter {
   async #isAt(key: string, version: Version | null): Promise<boolean> {
     const { key: reached, info } = await this.tree.descend(key);
     if (reached !== key) return false;
-    return isSameVersion(info && { mode: info.mode, blob: await this.tree.blob(key, info) }, version);
+    return isSameVersion(info && (await this.tree.version(key, info)), version);
   }
 
   async #isFolder(key: string): Promise<boolean> {

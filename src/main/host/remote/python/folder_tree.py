@@ -11,6 +11,8 @@ import unicodedata
 from .wire import Header
 
 DRAFT_PREFIX = ".petasos-undo-"
+# On macOS a link has permission bits of its own, which mean nothing and which no snapshot holds.
+LINK_MODE = 0o120777
 READ_BYTES = 1024 * 1024
 
 
@@ -56,7 +58,10 @@ class FolderTree:
         spelt = self.spelling(reached)
         if is_folder(info):
             return self.first_other(spelt, asked)
-        return {"key": spelt, "mode": info.st_mode, "blob": self.blob(key, info) if reached == key else None}
+        return {"key": spelt, **(self.version(key, info) if reached == key else {"mode": info.st_mode, "blob": None})}
+
+    def version(self, key: str, info: os.stat_result) -> Header:
+        return {"mode": LINK_MODE if stat.S_ISLNK(info.st_mode) else info.st_mode, "blob": self.blob(key, info)}
 
     def blob(self, key: str, info: os.stat_result) -> str | None:
         """None for what is no file or link, or may not be read."""

@@ -90,7 +90,7 @@ class TreeWriter:
 
     def is_at(self, key: str, version: Header | None) -> bool:
         reached, info = self.tree.descend(key)
-        return reached == key and version == (info and {"mode": info.st_mode, "blob": self.tree.blob(key, info)})
+        return reached == key and version == (info and self.tree.version(key, info))
 
     def is_folder(self, key: str) -> bool:
         return not key or is_folder(self.tree.descend(key)[1])
