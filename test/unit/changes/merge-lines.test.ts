@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { takeBackEdits } from '#main/changes/merge-lines';
 import type { Edit } from '#shared/changes';
@@ -72,4 +73,26 @@ test.for([
   ['a BOM, and bytes that are not UTF-8', '\xef\xbb\xbfa\n\xff\n', 'a\n\xff\n', 'a\n\xfe\n', '\xef\xbb\xbfa\n\xfe\n'],
 ] as const)('keeps the bytes: %s', ([, before, after, now, text]) => {
   expect(merge(before, after, now)).toEqual({ text, overlaps: false });
+});
+
+test('among lines that repeat, edits are taken back in any order, and none twice', () => {
+  const text = fc.array(fc.constantFrom('a\n', '}\n', '\n'), { maxLength: 20, size: 'max' });
+  const property = fc.property(text, text, fc.array(fc.nat(), { maxLength: 6 }), (old, changed, picks) => {
+    const [before, after] = [old.join(''), changed.join('')];
+    const edits = editsBetween(before, after);
+    const undone = new Set<number>();
+    let now = after;
+    for (const pick of edits.length === 0 ? [] : picks) {
+      const merged = merge(before, after, now, [pick % edits.length]);
+      undone.add(pick % edits.length);
+      const expected = [...changed];
+      for (const [index, edit] of [...edits.entries()].toReversed()) {
+        if (undone.has(index))
+          expected.splice(edit.newStart, edit.newCount, ...old.slice(edit.oldStart, edit.oldStart + edit.oldCount));
+      }
+      expect(merged).toEqual({ text: expected.join(''), overlaps: false });
+      now = merged.text;
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
 });

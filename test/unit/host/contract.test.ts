@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { chmod, lstat, mkdir, mkdtemp, readdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
@@ -10,6 +10,7 @@ import { GATEWAY_DAEMON } from '#main/hermes/gateway-daemon';
 import type { Host } from '#main/host/host';
 import { RemoteHost, type Route } from '#main/host/remote/remote-host';
 import { run } from '#main/host/run';
+import { readTree, writeTree } from '../../support/disk-tree';
 import { type Sshd, startSshd } from '../../support/sshd';
 import { familyOf, ONLY_THE_DAEMON, viewer } from './daemon';
 import { failureOf, heard, isAlive, localHost, makeFolder, signal, testbox } from './rig';
@@ -366,5 +367,62 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
     await expect.poll(said).toBe('x'.repeat(50));
     await expect.poll(screen).toContain('still here');
     await Promise.all([cat.end(), terminal.end()]);
+  });
+
+  describe('swapping files', () => {
+    const version = (text: string, mode = 0o100644) => ({
+      blob: createHash('sha1').update(`blob ${text.length}\0${text}`).digest('hex'),
+      mode,
+    });
+    const source = { argv: ['sh', '-c', 'while read -r _; do printf "3\\nnew\\n"; done'] };
+
+    test('tells what is at a key or in its way, and follows no link', async () => {
+      writeTree(folder, { 'caf\xe9': 'old', link: { link: 'd' }, 'd/asked': '', 'd/e/other': '', 'empty/': '' });
+      const keys = ['caf\xe9', 'link', 'link/asked', 'd', 'd/asked', 'empty', 'missing/f'];
+      expect(await host.examine(folder, keys, signal)).toEqual([
+        { key: 'caf\xe9', ...version('old') },
+        { key: 'link', ...version('d', 0o120777) },
+        { key: 'link', mode: 0o120777, blob: null },
+        { key: 'd/e/other', mode: 0o100644, blob: null },
+        { key: 'd/asked', ...version('') },
+        null,
+        null,
+      ]);
+    });
+
+    test.for(['other', 'link/f'])('stops at %s, which is not as expected', async (key) => {
+      const untouched = { other: 'mine', link: { link: 'real' }, 'real/f': 'old', last: 'old' };
+      writeTree(folder, { 'gone/f': 'old', ...untouched });
+      const replacements = [
+        { key: 'gone/f', from: version('old'), to: null },
+        { key: 'made/\xff', from: null, to: version('new', 0o100666) },
+        { key, from: version('old'), to: version('new') },
+        { key: 'last', from: version('old'), to: null },
+      ];
+      expect(await host.replaceFiles(folder, replacements, source, signal)).toBe(2);
+      expect(readTree(folder)).toEqual({ 'made/\xff': { text: 'new', mode: 0o666 }, ...untouched });
+    });
+
+    test('leaves a file whole when its contents break off, and names it', async () => {
+      writeTree(folder, { f: 'old' });
+      const broken = { argv: ['sh', '-c', 'read -r _; printf "3\\nn"'] };
+      const replacing = host.replaceFiles(
+        folder,
+        [{ key: 'f', from: version('old'), to: version('new') }],
+        broken,
+        signal,
+      );
+      expect((await failureOf(replacing)).cause).toBe(
+        `${at('f')} could not be used: its saved contents could not be read.`,
+      );
+      expect(readTree(folder)).toEqual({ f: 'old' });
+    });
+
+    test.for(['../f', '/f', 'a/../../f', '.git/config', 'a/.GIT/f', ''])('refuses the key "%s"', async (key) => {
+      await mkdir(at('inner'));
+      const replacing = host.replaceFiles(at('inner'), [{ key, from: null, to: version('new') }], source, signal);
+      expect(await failureOf(replacing)).toMatchObject({ kind: 'invalid' });
+      expect(readTree(folder)).toEqual({ 'inner/': '' });
+    });
   });
 });
