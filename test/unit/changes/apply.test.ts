@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compare } from '#main/changes/check-folder';
 import { readTree, type Tree, writeTree } from '../../support/disk-tree';
 import { holdUndo } from '../../support/held-undo';
+import { signal } from '../host/rig';
 import { PLACES, Project, reversed, testPlace } from './undo-rig';
 
 describe.for(PLACES)('%s', (name) => {
@@ -116,7 +117,7 @@ describe.for(PLACES)('%s', (name) => {
     const applying = project.apply(back);
     await held.reached();
     const taking = project.take();
-    await project.repository.list(back, new AbortController().signal);
+    await project.repository.list(back, signal);
     held.release();
     await applying;
     expect(await taking).toBe(back.after);

@@ -12,7 +12,7 @@ import type { ConflictChoice } from '#shared/changes';
 import { readTree, type Tree, type TreeFile, writeTree } from '../../support/disk-tree';
 import { installHoldingGit } from '../../support/held-undo';
 import type { LinkProxy } from '../../support/link-proxy';
-import { localHost, signal, testFolder, testHost, testProxy, testServer } from '../host/rig';
+import { localHost, signal, statusOf, testFolder, testHost, testProxy, testServer } from '../host/rig';
 
 export const PLACES = ['local', 'ssh'] as const;
 
@@ -21,7 +21,7 @@ export interface Place {
   home: string;
   /** First on the host's PATH. */
   bin: string;
-  link: { proxy: LinkProxy; route: Route } | null;
+  link: { proxy: LinkProxy; route: Route; reconnect(): Promise<void> } | null;
 }
 
 export async function testPlace(name: (typeof PLACES)[number] = 'local'): Promise<Place> {
@@ -30,7 +30,12 @@ export async function testPlace(name: (typeof PLACES)[number] = 'local'): Promis
   installHoldingGit(bin);
   if (name === 'ssh') {
     const link = await testProxy(await testServer({ home }));
-    return { host: (await testHost(link.route)).host, home, bin, link };
+    const { host } = await testHost(link.route);
+    const reconnect = (): Promise<void> => {
+      host.connectNow();
+      return statusOf(host, 'connected');
+    };
+    return { host, home, bin, link: { ...link, reconnect } };
   }
   const host = localHost(home, { PATH: `${bin}:/usr/bin:/bin` });
   onTestFinished(() => host.close());

@@ -1,35 +1,14 @@
 import { spawn } from 'node:child_process';
-import { rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { build } from 'vite';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Route } from '#main/host/remote/remote-host';
-import { alias } from '../../../aliases';
+import { useBundle } from '../../support/bundle';
 import { descendants } from '../../support/processes';
 import type { Sshd } from '../../support/sshd';
 import { familyOf, ONLY_THE_DAEMON, viewer } from './daemon';
-import { isAlive, makeFolder, testbox, testServer } from './rig';
+import { isAlive, testbox, testServer } from './rig';
 
-let bundle: string;
-
-beforeAll(async () => {
-  bundle = await makeFolder();
-  await build({
-    configFile: false,
-    logLevel: 'silent',
-    resolve: { alias },
-    plugins: [
-      { name: 'no-workers', enforce: 'pre', load: (id) => (id.endsWith('?modulePath') ? 'export default ""' : null) },
-    ],
-    build: {
-      ssr: join(import.meta.dirname, 'app-with-viewer.ts'),
-      outDir: bundle,
-      rollupOptions: { output: { entryFileNames: 'app.mjs' } },
-    },
-  });
-  await symlink(join(import.meta.dirname, '../../../node_modules'), join(bundle, 'node_modules'));
-  return () => rm(bundle, { recursive: true, force: true });
-});
+const bundle = useBundle(join(import.meta.dirname, 'app-with-viewer.ts'));
 
 test.for<[string, (sshd: Sshd) => Route | null, boolean]>([
   ['on this computer', () => null, false],
@@ -39,7 +18,7 @@ test.for<[string, (sshd: Sshd) => Route | null, boolean]>([
 ])('an app that is killed leaves only the daemon: %s', async ([, routeTo, lasting]) => {
   const sshd = await testServer({ env: { PATH: '/usr/bin:/bin' } });
   const args = [routeTo(sshd), { argv: viewer('stays'), lasting }].map((value) => JSON.stringify(value));
-  const app = spawn(process.execPath, [join(bundle, 'app.mjs'), ...args], {
+  const app = spawn(process.execPath, [bundle(), ...args], {
     env: { HOME: sshd.home, PATH: '/usr/bin:/bin', SHELL: '/bin/sh', ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
