@@ -142,6 +142,7 @@ function Fold({ row, actions }: { row: FoldRow; actions: RowActions }): ReactNod
           Show all
         </button>
       )}
+      {!hidden && hunk && <span className="change-place">{linesLabel(hunk.lines)}</span>}
       <span className="grow" />
       {where && hasHunks(file) && actions.offersUndo && (
         <>

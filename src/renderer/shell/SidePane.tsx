@@ -1,3 +1,4 @@
+import './SidePane.css';
 import { Tabs } from '@base-ui/react/tabs';
 import type { ComponentType, ReactNode } from 'react';
 import { ChangesControls, ChangesTab } from '../changes/ChangesTab';
