@@ -96,7 +96,7 @@ const Row = memo(function Row({ conflict: { key, path, reason, canOverwrite }, c
       {canOverwrite ? (
         <Choice label={path} value={choice} onChange={(chosen) => onChange(key, chosen)} />
       ) : (
-        <span className="conflict-kept quiet">Kept, as no snapshot has it</span>
+        <span className="conflict-kept quiet">Stays as it is now</span>
       )}
     </li>
   );
