@@ -179,10 +179,9 @@ test("a diff's path opens at its change, from a request and from the Inspector's
   await app.finished('That is all.');
   await app.page.getByRole('tab', { name: 'Inspector' }).click();
   const changed = app.inspector.getByRole('region', { name: 'Changed files' });
-  await expect(changed.getByRole('button')).toHaveText([/^notes\.txt \+2 /]);
+  await expect(changed.getByRole('button')).toHaveText(['notes.txt +1 −3']);
   await changed.getByRole('button').click();
-  await changed.getByRole('link', { name: 'notes.txt' }).last().click();
-  await expect(file.marked).toHaveText('alpha');
+  await expect(app.page.getByRole('tabpanel', { name: 'Changes' })).toContainText('anew');
 });
 
 test('a path becomes a link, in place, when a later step of the turn makes its file', async ({ world, app }) => {

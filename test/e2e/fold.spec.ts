@@ -1,6 +1,7 @@
 import { expect, test, type Window } from '../support/app.ts';
 import type { Step } from '../support/faults.ts';
-import { expectJobAtAGlance, runJob } from '../support/job.ts';
+import { expectJobAtAGlance, JOB_CHANGES, runJob } from '../support/job.ts';
+import { switchSnapshotsOff } from '../support/undo.ts';
 import { useRecording } from '../support/use-recording.ts';
 import type { World } from '../support/world.ts';
 
@@ -155,10 +156,12 @@ test('full cards are a setting, with their pill and no fold', async ({ app }) =>
 test('a job recorded from Hermes reads at a glance, also after a restart', async ({ world, launch }) => {
   useRecording(world, '0.20.0/work');
   const app = await launch();
+  // A recording changes no file.
+  await switchSnapshotsOff(app);
   await runJob(app);
-  await expectJobAtAGlance(app);
+  await expectJobAtAGlance(app, JOB_CHANGES.edits);
   await app.quit();
   const again = await launch({ again: true });
   await again.resize(1440, 900);
-  await expectJobAtAGlance(again);
+  await expectJobAtAGlance(again, JOB_CHANGES.edits);
 });

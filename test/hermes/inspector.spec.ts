@@ -35,7 +35,7 @@ for (const extended of [true, false]) {
       await expectTokensOfFooters(app, (JOB.length + Number(extended)) * CALL_TOKENS);
       if (extended) await expectCostOfFooters(app);
       expect(await usageFigure(app, 'Tool calls')).toBe(JOB.flatMap(({ calls = [] }) => calls).length);
-      await expect(app.inspector.getByRole('region', { name: 'Changed files' }).getByRole('button')).toHaveCount(3);
+      await expect(app.inspector.getByRole('region', { name: 'Changed files' }).getByRole('button')).toHaveCount(5);
       await usageOf(app).getByText('All that Hermes counted').click();
       await app.page.screenshot({ path: test.info().outputPath('job.png') });
     });
@@ -86,7 +86,9 @@ for (const extended of [true, false]) {
       await app.button('Edit and resend').last().click();
       await app.ask('Two');
       await expect(trayOf(app)).toBeHidden();
-      await expect(app.inspector.getByRole('region', { name: /^(Plan|Changed files)$/ })).toHaveCount(0);
+      await expect(app.inspector.getByRole('region', { name: 'Plan' })).toHaveCount(0);
+      // The turn is gone, and its files were not put back.
+      await expect(app.inspector.getByRole('region', { name: 'Changed files' })).toContainText('long.txt');
       await expectTokensOfFooters(app, 2 * CALL_TOKENS);
       await expectCostOfFooters(app);
       expect(await usageFigure(app, 'Tool calls')).toBe(0);

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '../support/app.ts';
-import { expectJobAtAGlance, JOB_ANSWER, runJob } from '../support/job.ts';
+import { expectJobAtAGlance, JOB_ANSWER, JOB_CHANGES, runJob } from '../support/job.ts';
 import { test } from './real.ts';
 
 for (const [name, options] of Object.entries({
@@ -15,7 +15,7 @@ for (const [name, options] of Object.entries({
     test('a long job reads at a glance, live and from Hermes’s rows alone', async ({ world, launch }) => {
       const app = await launch();
       await runJob(app);
-      await expectJobAtAGlance(app);
+      await expectJobAtAGlance(app, JOB_CHANGES.all);
       await app.fold.click();
       await app.transcript.getByRole('link', { name: 'prices.py:5' }).click();
       await expect(app.page.getByRole('tabpanel', { name: 'File' })).toContainText('return round(net');
@@ -26,7 +26,7 @@ for (const [name, options] of Object.entries({
       await fresh.resize(1440, 900);
       await fresh.sessions.getByRole('listitem').last().getByRole('button').first().click();
       await expect(fresh.transcript).toContainText(JOB_ANSWER);
-      await expectJobAtAGlance(fresh);
+      await expectJobAtAGlance(fresh, JOB_CHANGES.edits);
     });
   });
 }
