@@ -1,16 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig, type Plugin } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import { alias } from './aliases.ts';
-
-/** electron-vite bundles a `?modulePath` import and gives the bundle's path. Here Node runs the source as it is. */
-const modulePath: Plugin = {
-  name: 'module-path',
-  enforce: 'pre',
-  load(id) {
-    const [path, query] = id.split('?');
-    return query === 'modulePath' ? `export default ${JSON.stringify(path)}` : null;
-  },
-};
+import { modulePath } from './test/support/module-path.ts';
 
 export default defineConfig({
   plugins: [modulePath],

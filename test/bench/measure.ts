@@ -19,12 +19,15 @@ export async function medians<Name extends string>(run: (index: number) => Promi
 
 const rounded = (value: number) => Number(value.toPrecision(3));
 
-export function report(measure: string, value: number, unit: string, limit: number, baseline?: number) {
+/** `limit` is null for a figure that has no target. */
+export function report(measure: string, value: number, unit: string, limit: number | null, baseline?: number) {
   const judged = baseline === undefined ? value : value / baseline;
   const ratio = baseline === undefined ? '' : ` against ${rounded(baseline)}, ${judged.toFixed(2)}x`;
-  console.log(
-    `| ${measure} | ${rounded(value)} ${unit}${ratio} | ${limit}${baseline === undefined ? ` ${unit}` : 'x'} | ${judged <= limit ? 'holds' : 'MISSES'} |`,
-  );
+  const target =
+    limit === null
+      ? ' | '
+      : `${limit}${baseline === undefined ? ` ${unit}` : 'x'} | ${judged <= limit ? 'holds' : 'MISSES'}`;
+  console.log(`| ${measure} | ${rounded(value)} ${unit}${ratio} | ${target} |`);
 }
 
 const proc = (pid: number | string, file: string) => {
@@ -87,6 +90,25 @@ export async function timeToOpen(app: Window, title: string) {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     return performance.now() - start;
   }, title);
+}
+
+/** From Enter until the first words of the reply are in the page, after 3 s of typing. */
+export async function firstTokenInNewChat(app: Window) {
+  await app.button('New chat').click();
+  await app.page.keyboard.type('Three seconds of typing, about', { delay: 100 });
+  const ms = await app.composer.evaluate(async (field) => {
+    const start = performance.now();
+    field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    await new Promise((resolve) =>
+      new MutationObserver(() => document.querySelector('.markdown') && resolve(null)).observe(
+        document.querySelector('[role=log]')!,
+        { childList: true, subtree: true },
+      ),
+    );
+    return performance.now() - start;
+  });
+  await app.finished('You said');
+  return ms;
 }
 
 const REPLY = `## Findings\n\n${'The **upload** test reads the file before `save()` has flushed it. '.repeat(9)}\n\n- first point\n- second point\n\n\`\`\`ts\n${'await finished(stream.end());\n'.repeat(4)}\`\`\`\n\n${'So it now waits. '.repeat(12)}`;

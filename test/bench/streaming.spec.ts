@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startModel, useRealHermes } from '../hermes/real.ts';
 import { launchEnvironment, test, type Window } from '../support/app.ts';
 import type { World } from '../support/world.ts';
-import { medians, report, seedChat, timeToOpen, untilShown, watchThread } from './measure.ts';
+import { firstTokenInNewChat, medians, report, seedChat, timeToOpen, untilShown, watchThread } from './measure.ts';
 
 async function busyWhileStreaming(app: Window) {
   const read = await watchThread(app.page);
@@ -113,20 +113,7 @@ test('Enter to the first token', async ({ world, launch }) => {
   const found = await medians(async () => {
     await sleep(5000);
     const bare = await bareFirstToken(world);
-    await app.button('New chat').click();
-    await app.page.keyboard.type('Three seconds of typing, about', { delay: 100 });
-    const ours = await app.composer.evaluate(async (field) => {
-      const start = performance.now();
-      field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
-      await new Promise((resolve) =>
-        new MutationObserver(() => document.querySelector('.markdown') && resolve(null)).observe(
-          document.querySelector('[role=log]')!,
-          { childList: true, subtree: true },
-        ),
-      );
-      return performance.now() - start;
-    });
-    await app.finished('You said');
+    const ours = await firstTokenInNewChat(app);
     return { bare, ours };
   });
   model.stop();
