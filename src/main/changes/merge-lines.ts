@@ -47,14 +47,14 @@ export function takeBackEdits(texts: Texts, indexes?: number[]): MergedText {
   }
 
   const later = patchesOf(texts.editsFromNow, linesOf(texts.now)).flatMap((patch) => splitAppended(base, patch));
-  const isBack = (patch: Patch): boolean =>
-    placesOf(base, patch).some((place) => touching(later, place).some((other) => includes(other, place)));
-  const wanted = all.filter((patch, index) => chosen.has(index) && !isBack(patch));
+  // Lines that are back are firmer evidence than lines that are gone, so they are looked for first.
+  const byEvidence = all.toSorted((a, b) => Number(a.lines.length === 0) - Number(b.lines.length === 0));
+  const back = new Set(byEvidence.filter((patch) => placesOf(base, patch).some((place) => singleOut(later, place))));
+  const wanted = all.filter((patch, index) => chosen.has(index) && !back.has(patch));
   const isInTheWay = (patch: Patch): boolean => touching(wanted, patch).some((other) => overlap(patch, other));
-  const kept = later.flatMap((patch) =>
-    isInTheWay(patch) ? lineByLine(patch).filter((line) => !isInTheWay(line)) : [patch],
-  );
-  return { text: patched(base, [...wanted, ...kept]), overlaps: later.some(isInTheWay) };
+  const pieces = later.flatMap((patch) => (isInTheWay(patch) ? lineByLine(patch) : [patch]));
+  const kept = pieces.filter((piece) => !isInTheWay(piece));
+  return { text: patched(base, [...wanted, ...kept]), overlaps: kept.length < pieces.length };
 }
 
 function linesOf(text: string): string[] {
@@ -158,13 +158,33 @@ function touching(ordered: Patch[], { from, to }: Patch): Patch[] {
   return ordered.slice(start, end);
 }
 
-/** Whether `outer` does what `inner` does. A diff joins edits of neighbouring lines, so it may do more. */
-function includes(outer: Patch, inner: Patch): boolean {
+/**
+ * Whether one of the later patches already does what `inner` does. A diff joins the edits of neighbouring lines, so
+ * that one may do more, and is then split into `inner` and what lies above and below it.
+ */
+function singleOut(later: Patch[], inner: Patch): boolean {
+  for (const outer of touching(later, inner)) {
+    const start = startIn(outer, inner);
+    if (start === undefined) continue;
+    const above = { from: outer.from, to: inner.from, lines: outer.lines.slice(0, start) };
+    const below = { from: inner.to, to: outer.to, lines: outer.lines.slice(start + inner.lines.length) };
+    const pieces = [above, inner, below].filter(({ from, to, lines }) => from < to || lines.length > 0);
+    later.splice(later.indexOf(outer), 1, ...pieces);
+    return true;
+  }
+  return false;
+}
+
+function startIn(outer: Patch, inner: Patch): number | undefined {
   const [above, below] = [inner.from - outer.from, outer.to - inner.to];
-  if (above < 0 || below < 0) return false;
-  if (inner.lines.length === 0) return outer.lines.length <= above + below;
-  const isAt = (start: number): boolean => inner.lines.every((line, index) => outer.lines[start + index] === line);
-  return isAt(above) || isAt(outer.lines.length - below - inner.lines.length);
+  if (above < 0 || below < 0) return undefined;
+  const spare = outer.lines.length - inner.lines.length;
+  if (inner.lines.length === 0) return spare <= above + below ? Math.min(above, spare) : undefined;
+  // A blank line or a bracket could be anyone's, and counts only in its own place.
+  const elsewhere = inner.lines.some((line) => /\w/.test(line)) ? outer.lines.keys() : [];
+  return [above, spare - below, ...elsewhere].find((start) =>
+    inner.lines.every((line, index) => outer.lines[start + index] === line),
+  );
 }
 
 function overlap(a: Patch, b: Patch): boolean {

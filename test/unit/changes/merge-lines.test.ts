@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { takeBackEdits } from '#main/changes/merge-lines';
 import type { Edit } from '#shared/changes';
+import { editedTexts } from './edited-texts';
 import { lines } from './undo-rig';
 
 function editsBetween(a: string, b: string): Edit[] {
@@ -33,6 +34,7 @@ test.for([
   ['a line added on each side', 'abc', 'aBc', 'axByc', 'axbyc'],
   ['both neighbours deleted', 'abc', 'aBc', 'B', 'b'],
   ['an edit next to a deleted line', 'abc', 'ac', 'aC', 'abC'],
+  ['edits on both sides of a deleted line', 'abc', 'ac', 'AC', 'AbC'],
   ['an edit next to an added line', 'ac', 'abc', 'abC', 'aC'],
   ['already taken back', 'abcde', 'aBcde', 'abcdE', 'abcdE'],
   ['taken back, and both neighbours edited', 'abc', 'aBc', 'AbC', 'AbC'],
@@ -93,6 +95,16 @@ test('among lines that repeat, edits are taken back in any order, and none twice
       expect(merged).toEqual({ text: expected.join(''), overlaps: false });
       now = merged.text;
     }
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test("the user's edits stay, however they and the edits that are already undone lie side by side", () => {
+  const property = fc.property(editedTexts, fc.array(fc.boolean(), { minLength: 14 }), ({ count, textWith }, flags) => {
+    const all = Array.from({ length: count }, (_, index) => index);
+    const now = textWith(new Set(all.filter((index) => flags[index])), true);
+    const merged = merge(textWith(new Set(), false), textWith(new Set(all), false), now);
+    expect(merged).toEqual({ text: textWith(new Set(), true), overlaps: false });
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
