@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { erasureIn } from '#main/hermes/commands';
 import type { Message, Notice } from '#shared/chat';
 import { toFailure } from '#shared/failure';
@@ -10,6 +9,7 @@ import type { Changes } from './changes/changes';
 import type { ChatAgent } from './chat-agent';
 import type { ChatDetails } from './chat-details';
 import type { ChatReader } from './chat-reader';
+import { endsWithin } from './ends-within';
 import type { GatewayFollower } from './gateway-follower';
 import { Guidance } from './guidance';
 import type { Report } from './machine-terms';
@@ -175,10 +175,4 @@ export class TurnRunner {
 /** For a message whose rewind has been done, and that may have to be sent later. */
 function withoutRewind({ replaces: _replaces, removes: _removes, ...message }: Message): Message {
   return message;
-}
-
-async function endsWithin(ms: number, work: Promise<void>): Promise<boolean> {
-  const timer = new AbortController();
-  const late = sleep(ms, false, { signal: timer.signal }).catch(() => false);
-  return Promise.race([work.then(() => true), late]).finally(() => timer.abort());
 }

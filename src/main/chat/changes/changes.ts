@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { unlessAborted } from '#main/host/unless-aborted';
 import { ChangeRecords, type SetRecord } from '#main/store/change-records';
 import type { ChangedFile, ChatChanges, UndoResult } from '#shared/changes';
 import type { Message } from '#shared/chat';
 import { messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
-import type { Turn } from '#shared/transcript/model';
 import type { ChatDetails } from '../chat-details';
 import type { ChatContext } from '../context';
+import { endsWithin } from '../ends-within';
 import type { Timeline } from '../timeline/timeline';
 import { type Baseline, Baselines } from './baselines';
 import { ChangeLog } from './change-log';
@@ -26,7 +25,7 @@ const CLOSE_WITHIN_MS = 3000;
 interface Parts {
   context: ChatContext;
   details: Pick<ChatDetails, 'entry' | 'fullFolder'>;
-  timeline: Pick<Timeline, 'shown' | 'removed' | 'cutBefore'>;
+  timeline: Pick<Timeline, 'shown' | 'removed' | 'cutBefore' | 'idle'>;
   doings: () => Doings;
   turnOver: (turnId: string) => Promise<void>;
   redraw: () => void;
@@ -74,8 +73,7 @@ export class Changes {
       signal,
       onChange: redraw,
     });
-    const turnOf = (id: string): Turn | undefined => timeline.shown.findLast((turn) => turn.id === id);
-    const recorder = (this.#recorder = new Recorder({ context, chatId, log, turnOf, signal }));
+    const recorder = (this.#recorder = new Recorder({ context, chatId, log, timeline, signal }));
     const onClosed = (): void => {
       onChange();
       void this.#trim();
@@ -170,7 +168,7 @@ export class Changes {
     this.undoer.cancel();
     this.#baselines.goOn();
     const lastWork = Promise.all([this.undoer.idle(), agentGone?.then(() => this.#watch.closeNow())]);
-    await unlessAborted(AbortSignal.timeout(CLOSE_WITHIN_MS), lastWork).catch(() => undefined);
+    await endsWithin(CLOSE_WITHIN_MS, lastWork);
     this.#life.abort();
     this.parts.context.folders.set(this, null);
   }

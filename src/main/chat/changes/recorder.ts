@@ -8,11 +8,15 @@ import { type Failure, messageOf, toFailure } from '#shared/failure';
 import { editsIn } from '#shared/transcript/edits';
 import { toolCalls, type Turn } from '#shared/transcript/model';
 import type { ChatContext } from '../context';
+import { endsWithin } from '../ends-within';
+import type { Timeline } from '../timeline/timeline';
 import type { Baseline } from './baselines';
 import type { ChangeLog } from './change-log';
 import { summarise } from './summary';
 
 const TITLE_CHARS = 80;
+
+const ROWS_WITHIN_MS = 2000;
 
 /** The snapshot is tried again when the host can be reached. */
 const PASSING_FAILURES = new Set(['connection', 'timeout', 'login', 'host-key']);
@@ -27,7 +31,7 @@ interface Parts {
   context: Pick<ChatContext, 'hermes' | 'snapshots' | 'log'>;
   chatId: string;
   log: ChangeLog;
-  turnOf: (turnId: string) => Turn | undefined;
+  timeline: Pick<Timeline, 'shown' | 'idle'>;
   signal: AbortSignal;
 }
 
@@ -128,13 +132,13 @@ export class Recorder {
 
   /** Takes an open set as far as `end`, or the present, and gives that snapshot. */
   async #measure(id: string, end?: Snapshot): Promise<Snapshot | null> {
-    const { context, chatId, log, turnOf, signal } = this.parts;
+    const { context, chatId, log, signal } = this.parts;
     const set = log.set(id);
     if (!set?.isOpen || set.before === null) return null;
     const repository = await context.snapshots.open(set.folder, signal);
     const range = { before: set.before, after: end ?? (await repository.take({}, signal)) };
     if (set.kind === 'background' && range.after === set.after?.snapshot) return range.after;
-    const turn = set.kind === 'turn' ? turnOf(set.turnId) : undefined;
+    const turn = await this.#withRows(set);
     const [{ backend, ...summary }] = await Promise.all([
       summarise({ hermes: context.hermes, repository, range, turn }, signal),
       range.before !== range.after && repository.keep(chatId, [range.before, range.after], signal),
@@ -144,13 +148,25 @@ export class Recorder {
     return range.after;
   }
 
+  #turnOf({ kind, turnId }: SetRecord): Turn | undefined {
+    return kind === 'turn' ? this.parts.timeline.shown.findLast(({ id }) => id === turnId) : undefined;
+  }
+
+  /** Only Hermes's rows say how some edits ended. */
+  async #withRows(set: SetRecord): Promise<Turn | undefined> {
+    const turn = this.#turnOf(set);
+    if (!turn || !toolCalls(turn).some(({ kind }) => kind === 'edit')) return turn;
+    await endsWithin(ROWS_WITHIN_MS, this.parts.timeline.idle());
+    return this.#turnOf(set) ?? turn;
+  }
+
   /** A set with nothing to tell of goes. */
   #finish(id: string, given?: Failure): void {
-    const { log, turnOf } = this.parts;
+    const { log } = this.parts;
     const set = log.set(id);
     if (!set?.isOpen) return;
     const failure = given ?? set.failure ?? (set.after || set.kind === 'background' ? null : NEVER_TAKEN);
-    const tells = tellsAnything({ ...set, failure }, set.kind === 'turn' ? turnOf(set.turnId) : undefined);
+    const tells = tellsAnything({ ...set, failure }, this.#turnOf(set));
     // What a failed set had seen so far is not the whole of it.
     const lost = failure && { failure, after: null, files: 0, added: 0, removed: 0 };
     if (tells) log.changeSet(id, { isOpen: false, ...lost });
