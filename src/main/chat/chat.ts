@@ -10,6 +10,7 @@ import { Changes } from './changes/changes';
 import { doingsOf, hasTurnElsewhere } from './changes/doings';
 import type { ChatAgent } from './chat-agent';
 import { ChatDetails } from './chat-details';
+import { ChatNotices } from './chat-notices';
 import { ChatReader } from './chat-reader';
 import { ChatSaver } from './chat-saver';
 import { ChatSession, type Chosen } from './chat-session';
@@ -51,12 +52,12 @@ export class Chat {
   readonly #seat: AgentSeat;
   readonly #saver: ChatSaver;
   readonly #runner: TurnRunner;
+  readonly #notices: ChatNotices;
   readonly #views: ViewBuilder;
   readonly #frames = new Frames(() => this.#publish());
   readonly #life = new AbortController();
   #state: ChatState;
   #endOtherWriter: (() => Promise<void>) | null = null;
-  #notice: Notice | null = null;
   #saveRetry: NodeJS.Timeout | undefined;
 
   constructor(
@@ -66,6 +67,7 @@ export class Chat {
     const { signal } = this.#life;
     const redraw = (): void => this.#frames.request();
     this.id = entry.id;
+    this.#notices = new ChatNotices((text) => context.log('app', `Chat ${entry.id}: ${text}`), redraw);
     const details = (this.details = new ChatDetails(context, entry, redraw));
     const records = new TurnRecords(context.database, context.serverId, entry.id);
     const timeline = (this.timeline = new Timeline(records, () => details.rowSource(), redraw));
@@ -91,7 +93,7 @@ export class Chat {
       live: () => this.#agent?.work ?? null,
       unsent: () => this.#unsent,
       queue: (message) =>
-        this.#attempt(() => {
+        this.#notices.attempt(() => {
           this.#saver.addToOutbox(this.#unsent, message, false);
           this.#dispatch({ type: 'submitted', message });
         }),
@@ -100,17 +102,10 @@ export class Chat {
       ...shared,
       redraw,
       doings: () => doingsOf(this.#state, timeline.open, this.work.view, this.hasBackgroundWork),
-      turnOver: (turnId) => this.#turnOver(turnId),
+      agentGone: () => this.#seat.lastGone,
+      lookElsewhere: () => Promise.allSettled([context.relayed?.check(), gateway.check()]),
     }));
-    this.#views = new ViewBuilder({
-      details,
-      timeline,
-      gateway,
-      session,
-      saver: this.#saver,
-      work: this.work,
-      changes,
-    });
+    this.#views = new ViewBuilder({ ...shared, gateway, session, saver: this.#saver, work: this.work, changes });
     const plan = new StoredPlan({ ...shared, onPlan: (steps) => session.learn({ plan: steps }) });
     const afterRefresh = (): void => {
       void plan.refresh();
@@ -127,7 +122,7 @@ export class Chat {
       gateway,
       report,
       notify,
-      attempt: (work) => this.#attempt(work),
+      attempt: (work) => this.#notices.attempt(work),
       save: () => this.#save(),
       moveToCopy: (agent, folder) => moveToCopy({ details, timeline, reader, save }, agent, folder),
       readAfterLoad: () => (this.#state.attempts > 0 ? this.#resync() : this.reader.refresh()),
@@ -158,7 +153,7 @@ export class Chat {
   get view(): ChatView {
     const blocker = this.context.slots.blocker(this, this.#claim);
     const { hasBackgroundWork } = this;
-    return this.#views.build({ state: this.#state, blocker, hasBackgroundWork, notice: this.#notice });
+    return this.#views.build({ state: this.#state, blocker, hasBackgroundWork, notice: this.#notices.current });
   }
 
   get draft(): Draft {
@@ -185,7 +180,7 @@ export class Chat {
 
   /** A command that does not apply just now, such as Stop with no turn, does nothing. */
   command(command: Command): void {
-    if (command.type === 'dismissed') this.#notice = null;
+    if (command.type === 'dismissed') this.#notices.current = null;
     if (this.details.canContinue || (command.type !== 'wanted' && command.type !== 'resumed')) this.#dispatch(command);
   }
 
@@ -202,7 +197,7 @@ export class Chat {
     if (!this.details.canContinue) throw new FailureError(this.details.whyNotContinue());
     const message = given.replaces ? asEdit(given, this.timeline.cutBefore(given.replaces), this.view) : given;
     this.#saver.addToOutbox(this.#unsent, message, fromDraft);
-    this.#notice = null;
+    this.#notices.current = null;
     this.#dispatch({ type: 'submitted', message });
     const { agent } = this.#state;
     if (agent.type === 'elsewhere' && agent.writer === 'terminal') void this.endOtherWriter();
@@ -253,8 +248,7 @@ export class Chat {
   }
 
   notify(notice: Notice): void {
-    this.#notice = notice;
-    this.#frames.request();
+    this.#notices.show(notice);
   }
 
   /**
@@ -288,7 +282,7 @@ export class Chat {
     this.timeline.trim();
     this.#seat.end();
     this.context.slots.release(this);
-    await Promise.all([this.#seat.lastGone, this.changes.close(goesOn ? null : this.#seat.lastGone)]);
+    await Promise.all([this.#seat.lastGone, this.changes.close({ goesOn })]);
   }
 
   get #agent(): ChatAgent | null {
@@ -313,7 +307,7 @@ export class Chat {
     this.#state = state;
     if (before.agent.type === 'starting' && state.agent !== before.agent)
       log('app', `Startup: ${before.agent.phase} was over after ${Date.now() - before.agent.since} ms`);
-    for (const effect of effects) this.#attempt(() => this.#run(effect));
+    for (const effect of effects) this.#notices.attempt(() => this.#run(effect));
     if (state.outbox !== before.outbox) this.#save();
     if (needsSlot(this.#state)) slots.hold(this, () => this.#claim);
     else slots.release(this);
@@ -359,19 +353,11 @@ export class Chat {
     const respond = (): void => agent?.answer(request, optionId);
     if (reason === undefined) respond();
     else {
-      const queue = (text: string): void => void this.#attempt(() => this.send({ id: randomUUID(), text }));
+      const queue = (text: string): void => void this.#notices.attempt(() => this.send({ id: randomUUID(), text }));
       const parts = { canSteer: this.view.can.steer, guidance: this.#runner.guidance, timeline: this.timeline };
       void giveReason(request, reason, { ...parts, agent, queue }).finally(respond);
     }
     this.#seat.apply({ type: 'tool-answered', id: request.callId, verdict });
-  }
-
-  /** Resolves when that turn's process can write no more, or it is known that the turn goes on elsewhere. */
-  async #turnOver(turnId: string): Promise<void> {
-    const outcome = this.timeline.turns.findLast(({ id }) => id === turnId)?.outcome.type;
-    if (outcome === 'done') return;
-    await this.#seat.lastGone;
-    if (outcome === 'cut') await Promise.allSettled([this.context.relayed?.check(), this.gateway.check()]);
   }
 
   async #resync(): Promise<void> {
@@ -392,22 +378,7 @@ export class Chat {
 
   #save(): void {
     clearTimeout(this.#saveRetry);
-    const isSaved = this.#attempt(() => this.#saver.save(this.#unsent));
+    const isSaved = this.#notices.attempt(() => this.#saver.save(this.#unsent));
     this.#saveRetry = isSaved || this.#life.signal.aborted ? undefined : setTimeout(() => this.#save(), SAVE_RETRY_MS);
-  }
-
-  /** A store that cannot be written, as on a full disk, is reported and does not stop the turn that is running. */
-  #attempt(work: () => void): boolean {
-    try {
-      work();
-      return true;
-    } catch (error) {
-      const failure = toFailure(error);
-      if (this.#notice?.type !== 'trouble' || this.#notice.failure.cause !== failure.cause) {
-        this.context.log('app', `Chat ${this.id}: ${failure.cause}`);
-        this.notify({ type: 'trouble', failure });
-      }
-      return false;
-    }
   }
 }

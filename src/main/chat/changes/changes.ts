@@ -27,7 +27,10 @@ interface Parts {
   details: Pick<ChatDetails, 'entry' | 'fullFolder'>;
   timeline: Pick<Timeline, 'shown' | 'removed' | 'cutBefore' | 'idle'>;
   doings: () => Doings;
-  turnOver: (turnId: string) => Promise<void>;
+  /** Settles once no process is left of an agent that was ended. */
+  agentGone: () => Promise<void>;
+  /** Finds out whether a turn goes on without us. */
+  lookElsewhere: () => Promise<unknown>;
   redraw: () => void;
 }
 
@@ -49,7 +52,7 @@ export class Changes {
   #hasAnswered = false;
 
   constructor(private readonly parts: Parts) {
-    const { context, details, timeline, doings, turnOver, redraw } = parts;
+    const { context, details, timeline, doings, redraw } = parts;
     const { signal } = this.#life;
     const chatId = details.entry.id;
     const records = new ChangeRecords(context.database, context.serverId, chatId);
@@ -78,6 +81,7 @@ export class Changes {
       onChange();
       void this.#trim();
     };
+    const turnOver = (turnId: string): Promise<void> => this.#turnOver(turnId);
     const watch = (this.#watch = new ChangeWatch({ log, recorder, doings, turnOver, signal, onClosed }));
     const lists = (this.lists = new Lists({ context, chatId, log, recorder, signal }));
     const betweenSets = (work: () => Promise<UndoResult>): Promise<UndoResult> => watch.betweenSets(work);
@@ -163,11 +167,14 @@ export class Changes {
     return this.undoer.undoAll(() => this.#setsSince(turnId), choices);
   }
 
-  /** `agentGone` is null where the turn goes on without the app. */
-  async close(agentGone: Promise<void> | null): Promise<void> {
+  /** `goesOn` is whether a turn goes on without the app. */
+  async close({ goesOn }: { goesOn: boolean }): Promise<void> {
     this.undoer.cancel();
     this.#baselines.goOn();
-    const lastWork = Promise.all([this.undoer.idle(), agentGone?.then(() => this.#watch.closeNow())]);
+    const lastWork = Promise.all([
+      this.undoer.idle(),
+      !goesOn && this.parts.agentGone().then(() => this.#watch.closeNow()),
+    ]);
     await endsWithin(CLOSE_WITHIN_MS, lastWork);
     this.#life.abort();
     this.parts.context.folders.set(this, null);
@@ -181,6 +188,13 @@ export class Changes {
     this.#hasAnswered = true;
     this.#watch.beginTurn(message, this.#folder.realPath ?? this.parts.details.entry.folder ?? '', baseline);
     this.#noteOthers();
+  }
+
+  async #turnOver(turnId: string): Promise<void> {
+    const { timeline, agentGone, lookElsewhere } = this.parts;
+    const outcome = timeline.shown.findLast(({ id }) => id === turnId)?.outcome.type;
+    if (outcome !== 'done') await agentGone();
+    if (outcome === 'cut') await lookElsewhere();
   }
 
   #setsSince(turnId: string): SetRecord[] {
