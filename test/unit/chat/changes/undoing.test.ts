@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { BusyFolders } from '#main/chat/changes/busy-folders';
+import { Reviewer } from '../../../support/chat-changes';
+import { Headless } from '../../../support/headless';
+import { test as base } from '../../../support/unit';
+
+const WAIT = { timeout: 30_000 };
+
+const test = base.extend<{ app: Headless; changes: Reviewer; notes: () => string }>({
+  app: async ({ world }, use) => use(new Headless(world)),
+  changes: async ({ app, world }, use) => use(new Reviewer(app.chat, world)),
+  notes: async ({ world }, use) => use(() => world.read('project/notes.txt').replaceAll('\n', ' ').trim()),
+});
+
+const lines = (words: string) => `${words.replaceAll(' ', '\n')}\n`;
+
+test('edits, a file and the turn are undone and redone in any order', async ({ world, changes, notes }) => {
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': lines('A beta C'), 'new.txt': 'new\n' });
+  const state = async () => [notes(), ...(await changes.list(setId)), changes.view.sets[0]!.undone];
+
+  await changes.undo({ setId, file: 'notes.txt', edits: [1] });
+  expect(await state()).toEqual(['A beta gamma', 'new.txt new +1 −0', 'notes.txt +2 −2 undone 1', 'some']);
+  await changes.undo({ setId, file: 'notes.txt', edits: [0] });
+  await changes.redo({ setId, file: 'notes.txt', edits: [1] });
+  expect(await state()).toEqual(['alpha beta C', 'new.txt new +1 −0', 'notes.txt +2 −2 undone 0', 'some']);
+  expect(await changes.undo({ setId })).toEqual({ type: 'done', files: 2 });
+  expect(await state()).toEqual(['alpha beta gamma', 'new.txt new +1 −0 undone', 'notes.txt +2 −2 undone', 'all']);
+  expect(await changes.undo({ setId })).toEqual({ type: 'done', files: 0 });
+
+  await changes.redo({ setId, file: 'new.txt' });
+  expect([notes(), world.read('project/new.txt')]).toEqual(['alpha beta gamma', 'new\n']);
+  await changes.redo({ setId });
+  expect(await state()).toEqual(['A beta C', 'new.txt new +1 −0', 'notes.txt +2 −2', 'none']);
+});
+
+test('an earlier turn is undone around a later one, and redone after a restart', async ({ app, changes, notes }) => {
+  const { id: setId } = await changes.turn('One', { 'notes.txt': lines('A beta gamma') });
+  await changes.turn('Two', { 'notes.txt': lines('A beta C') });
+  await changes.undo({ setId });
+  expect(notes()).toBe('alpha beta C');
+  await new Reviewer((await app.relaunch()).chat, app.world).redo({ setId });
+  expect(notes()).toBe('A beta C');
+});
+
+test('an overlap writes nothing until the user chooses', async ({ world, changes, notes }) => {
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': lines('A beta gamma'), 'new.txt': '' });
+  world.write('project/notes.txt', lines('mine beta gamma'));
+  const hasNew = () => existsSync(join(world.project, 'new.txt'));
+  expect(await changes.undo({ setId })).toMatchObject({ type: 'conflicts', conflicts: [{ path: 'notes.txt' }] });
+  expect([notes(), hasNew(), changes.view.sets[0]!.undone]).toEqual(['mine beta gamma', true, 'none']);
+
+  await changes.undo({ setId }, { 'notes.txt': 'skip' });
+  expect([notes(), hasNew(), changes.view.sets[0]!.undone]).toEqual(['mine beta gamma', false, 'some']);
+  await changes.undo({ setId }, { 'notes.txt': 'overwrite' });
+  expect(notes()).toBe('alpha beta gamma');
+  await changes.redo({ setId });
+  expect([notes(), hasNew()]).toEqual(['mine beta gamma', true]);
+});
+
+test('the model is told once what was undone, and then what was redone', async ({ app, world, changes }) => {
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': 'other\n', 'new.txt': '' });
+  await changes.undo({ setId, file: 'new.txt' });
+  await changes.redo({ setId });
+  await app.ask('Nothing stands undone');
+  await changes.undo({ setId, file: 'notes.txt' });
+  await app.ask('/version', 'Next', 'Once more');
+  await changes.redo({ setId });
+  await app.ask('Last');
+
+  expect(world.prompts().slice(1)).toEqual([
+    'Nothing stands undone',
+    '/version',
+    expect.stringMatching(
+      /undid these changes of yours:\n- "notes.txt": the whole change, from your work on "Go"\nRead.*\n\nNext$/s,
+    ),
+    'Once more',
+    expect.stringMatching(/restored these changes.*\n- "notes.txt".*\n\nLast$/s),
+  ]);
+  const prompts = ['Go', 'Nothing stands undone', '/version', 'Next', 'Once more', 'Last'];
+  expect((await app.relaunch()).view.turns.map(({ prompt }) => prompt?.text)).toEqual(prompts);
+});
+
+test('an undo waits for a chat in another window, or is cancelled', async ({ world, notes }) => {
+  const folders = new BusyFolders();
+  const changes = new Reviewer(new Headless(world, { folders }).chat, world);
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': 'other\n', 'inner/file.txt': '' });
+  const other = new Headless(world, { folders });
+  other.chat.setFolder(join(world.project, 'inner'));
+  const end = await new Reviewer(other.chat, world).hold('Busy inside');
+
+  const cancelled = changes.undo({ setId });
+  await expect.poll(() => changes.view.undoing?.waitsFor, WAIT).toEqual(['Busy inside']);
+  changes.chat.changes.undoer.cancel();
+  expect([await cancelled, changes.view.undoing]).toEqual([{ type: 'cancelled' }, null]);
+
+  const waiting = changes.undo({ setId, file: 'notes.txt' });
+  await expect.poll(() => changes.view.undoing?.waitsFor, WAIT).toEqual(['Busy inside']);
+  expect(notes()).toBe('other');
+  end();
+  expect([await waiting, notes()]).toEqual([{ type: 'done', files: 1 }, 'alpha beta gamma']);
+});
+
+test("an undo that waited for the chat's own turn is no change of that turn", async ({ world, changes, notes }) => {
+  const { id: setId } = await changes.turn('One', { 'notes.txt': 'other\n' });
+  const end = await changes.hold('Two');
+  const waiting = changes.undo({ setId });
+  world.write('project/two.txt', '2\n');
+  await expect.poll(() => changes.view.undoing?.waitsFor, WAIT).toEqual(['One']);
+  end();
+  await waiting;
+  expect([notes(), await changes.list((await changes.last()).id)]).toEqual(['alpha beta gamma', ['two.txt new +1 −0']]);
+});
+
+test('turns that overlap in one folder each name the other chat', async ({ app, world, changes }) => {
+  const other = new Reviewer(app.workspace.create(randomUUID(), world.project), world);
+  const end = await changes.hold('Long');
+  expect((await other.turn('Short', { 'short.txt': '' })).caveats).toEqual([{ type: 'other-chats', titles: ['Long'] }]);
+  end();
+  expect((await changes.last()).caveats).toEqual([{ type: 'other-chats', titles: ['Short'] }]);
+  expect((await changes.turn('Alone', { 'alone.txt': '' })).caveats).toEqual([]);
+});
