@@ -1,7 +1,7 @@
-import { FailureError, isFailure } from '#shared/failure';
+import { FailureError } from '#shared/failure';
 import { pathOf } from './keys';
 
-const DISK_FULL = /No space left|Out of diskspace|quota exceeded|ENOSPC|EDQUOT/i;
+const DISK_FULL = /No space left|Out of diskspace|quota exceeded|disk is full/i;
 
 export function isDiskFull(error: unknown): boolean {
   return error instanceof FailureError && DISK_FULL.test(`${error.failure.cause} ${error.failure.details}`);
@@ -31,8 +31,9 @@ export function gitFailure(gitDir: string, stderr: string): FailureError {
 
 /** Words a host's failure on one of the repository's own files for somebody who has never seen those. */
 export function explained(gitDir: string, error: unknown): unknown {
-  if (isFailure(error, 'not-found') && error.message.startsWith(gitDir)) return snapshotGone();
-  return isFailure(error, 'unexpected') && isDiskFull(error) ? diskFull(gitDir, error.message) : error;
+  if (!(error instanceof FailureError) || !error.message.startsWith(gitDir)) return error;
+  if (error.failure.kind === 'not-found') return snapshotGone();
+  return isDiskFull(error) ? diskFull(gitDir, error.message) : error;
 }
 
 export function snapshotGone(): FailureError {

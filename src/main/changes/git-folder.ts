@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { allEnded } from './all-ended';
 import type { Git } from './git';
 
 const CONFIG = `[core]
@@ -51,5 +52,5 @@ export async function ensureGitFolder({ host, gitDir }: Git, folder: string, sig
   const keys = files.map(({ key }) => key);
   const found = await host.lstat(gitDir, keys, signal);
   const missing = files.filter(({ bytes }, index) => found[index]?.size !== bytes.length);
-  await Promise.all(missing.map(({ key, bytes }) => host.writeFile(`${gitDir}/${key}`, bytes, signal)));
+  await allEnded(missing.map(({ key, bytes }) => host.writeFile(`${gitDir}/${key}`, bytes, signal)));
 }

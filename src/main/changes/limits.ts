@@ -30,15 +30,20 @@ export const LIMITS: Limits = {
   refusalMs: 10 * 60_000,
 };
 
-const REMEDY = 'Start the chat in a smaller folder, or list what need not be reviewed in a .gitignore at its top.';
-
-export function tooManyFiles(folder: string, { files }: Limits): FailureError {
-  const cause = `${folder} has more than ${files.toLocaleString('en')} files, which is too many for snapshots.`;
-  return new FailureError({ kind: 'limit', cause, remedy: REMEDY });
+export class FolderTooLarge extends FailureError {
+  constructor(cause: string) {
+    const remedy = 'Start the chat in a smaller folder, or list what need not be reviewed in a .gitignore at its top.';
+    super({ kind: 'limit', cause, remedy });
+  }
 }
 
-export function tooManyBytes(folder: string, { folderBytes }: Limits): FailureError {
+export function tooManyFiles(folder: string, { files }: Limits): FolderTooLarge {
+  const cause = `${folder} has more than ${files.toLocaleString('en')} files, which is too many for snapshots.`;
+  return new FolderTooLarge(cause);
+}
+
+export function tooManyBytes(folder: string, { folderBytes }: Limits): FolderTooLarge {
   const size = folderBytes >= GIGABYTE ? `${folderBytes / GIGABYTE} GB` : `${folderBytes / MEGABYTE} MB`;
   const cause = `The files in ${folder} come to more than ${size}, which is too much for snapshots.`;
-  return new FailureError({ kind: 'limit', cause, remedy: REMEDY });
+  return new FolderTooLarge(cause);
 }

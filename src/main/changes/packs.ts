@@ -1,4 +1,5 @@
 import { type Git, lineEnded } from './git';
+import { isDiskFull } from './git-failures';
 import { existing } from './objects';
 import { keysUnder } from './stored-files';
 
@@ -20,8 +21,19 @@ export async function keepOnly(git: Git, objects: string[], signal: AbortSignal)
   await Promise.all(waste.map((path) => host.removeFolder(path, signal)));
 }
 
-function pack(git: Git, objects: string[], flags: string[], signal: AbortSignal): Promise<string> {
+/** Nothing may be writing meanwhile. */
+export async function removeUnfinishedPacks({ host, gitDir }: Git, signal: AbortSignal): Promise<void> {
+  const keys = (await keysUnder(host, gitDir, ['objects/pack/'], signal)).filter((key) => key.includes('/tmp_'));
+  await Promise.all(keys.map((key) => host.removeFile(`${gitDir}/${key}`, signal)));
+}
+
+async function pack(git: Git, objects: string[], flags: string[], signal: AbortSignal): Promise<string> {
   // The search for deltas could hold the folder's queue for minutes.
   const args = ['pack-objects', '--quiet', '--revs', '--non-empty', '--window=0', ...flags, 'objects/pack/pack'];
-  return git.text(args, signal, { input: lineEnded(objects) });
+  try {
+    return await git.text(args, signal, { input: lineEnded(objects) });
+  } catch (error) {
+    if (isDiskFull(error)) await removeUnfinishedPacks(git, signal);
+    throw error;
+  }
 }

@@ -7,11 +7,12 @@ import { Activity } from './activity';
 import { editsBetween, readContents } from './file-contents';
 import type { Git } from './git';
 import { explained, isDiskFull, snapshotGone } from './git-failures';
+import { FolderTooLarge } from './limits';
 import { listFiles, type VersionedFile } from './list-files';
 import { whyOmittedIn } from './manifest';
 import { existing, readObjects, writeBlob } from './objects';
 import { omittedChanges, whyOmitted } from './omissions';
-import { packLoose } from './packs';
+import { packLoose, removeUnfinishedPacks } from './packs';
 import { addPins } from './pins';
 
 import type { Entry, Range, Snapshot } from './snapshot';
@@ -52,7 +53,7 @@ export class Repository {
         activity.setLast(last);
         return activity.made(last.snapshot);
       } catch (error) {
-        if (isFailure(error, 'limit'))
+        if (error instanceof FolderTooLarge)
           activity.refusal = { error, at: performance.now(), stamp: await this.#topStamp(signal) };
         throw explained(this.#git.gitDir, error);
       }
@@ -181,6 +182,8 @@ export class Repository {
       } catch (error) {
         signal.throwIfAborted();
         await checkFolder(this.host, this.folder, signal);
+        // A pack that was cut short would keep the disk full.
+        if (isDiskFull(error)) await removeUnfinishedPacks(this.#git, signal);
         if (attempt === 3 || !isFailure(error, 'store') || isDiskFull(error)) throw error;
         this.options.log(
           'app',

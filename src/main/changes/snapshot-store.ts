@@ -3,6 +3,7 @@ import { checkFolder, pathsOf } from '#main/host/paths';
 import { FailureError, messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
 import { Activity } from './activity';
+import { allEnded } from './all-ended';
 import { findGit, type GitProgram } from './find-git';
 import { Git } from './git';
 import { explained } from './git-failures';
@@ -86,8 +87,7 @@ export class SnapshotStore {
       const [found] = await Activity.of(gitDir).writing(() => this.#host.lstat(gitDir, [pins], signal), signal);
       if (found && (await this.#sweep(gitDir, [pins], true, signal)).isDue) this.#sweepLater(gitDir, signal);
     };
-    const results = await Promise.allSettled((await this.#gitDirs(signal)).map(forgetIn));
-    for (const result of results) if (result.status === 'rejected') throw result.reason;
+    await allEnded((await this.#gitDirs(signal)).map(forgetIn));
   }
 
   /** Holds the root within its bound, and drops what nothing keeps. */

@@ -1,4 +1,5 @@
 import { FailureError } from '#shared/failure';
+import { allEnded } from './all-ended';
 import { batches } from './batches';
 import { FolderScan, type Visit } from './folder-scan';
 import { FolderState } from './folder-state';
@@ -133,7 +134,7 @@ export class Take {
       const [add, remove] = [[...state.toAdd], [...state.toRemove]];
       if (last && isSameManifest && add.length + remove.length === 0) return { ...last, rules };
 
-      const [refused] = await Promise.all([
+      const [refused] = await allEnded([
         this.#index.update({ add, remove, manifestBlob }, this.signal),
         isSameManifest || writeBlob(git, manifest, this.signal),
       ]);
@@ -141,7 +142,7 @@ export class Take {
         state.omit(refused, { why: 'unreadable', version: 'unreadable', stamp: UNSURE });
         continue;
       }
-      const [snapshot] = await Promise.all([this.#index.writeTree(this.signal), this.#confirm(state, add)]);
+      const [snapshot] = await allEnded([this.#index.writeTree(this.signal), this.#confirm(state, add)]);
       state.stored();
       return { snapshot, state, rules, manifestBlob, indexStamp: await this.#index.stamp(this.signal) };
     }

@@ -183,7 +183,7 @@ test('leaves out its own root where that lies in the folder', async () => {
   expect(existsSync(project.at('state/snap'))).toBe(true);
 });
 
-test("does not follow the user's own global ignore file, which no project can see", async () => {
+test("does not follow the user's own global ignore file", async () => {
   const project = await testProject({ 'notes.txt': 'x' });
   project.sh('mkdir -p ~/.config/git');
   writeFileSync(join(project.home, '.config/git/ignore'), '*.txt\n');

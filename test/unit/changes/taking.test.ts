@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { SnapshotStore } from '#main/changes/snapshot-store';
+import { fileFailure } from '#main/host/failures';
 import { failureOf, localHost, signal, testFolder } from '../host/rig';
 import { PLACES, type Project, testProject } from './project';
 
@@ -320,4 +321,28 @@ describe('faults', () => {
       expect(await project.changes({ before: first, after: await project.take() })).toEqual(['A b']);
     },
   );
+
+  test('does not remember a disk that was full as a folder that is too large', async () => {
+    const project = await testProject({ a: 'a' });
+    vi.spyOn(project.host, 'writeFile').mockImplementationOnce(async (path) => {
+      throw fileFailure(path, { code: 'ENOSPC' });
+    });
+    expect((await failureOf(project.take())).cause).toBe('The disk that holds the snapshots is full.');
+    expect(project.keysIn(await project.take())).toEqual(['a']);
+  });
+
+  test('goes on after git was killed while it held the lock on the index', async () => {
+    const project = await testProject({ a: 'a' });
+    const first = await project.take();
+    project.write({ b: 'b' });
+    const spawn = project.host.spawn.bind(project.host);
+    const spy = vi.spyOn(project.host, 'spawn').mockImplementation((command, signal) => {
+      if (!command.argv.includes('update-index')) return spawn(command, signal);
+      spy.mockRestore();
+      const script = 'sleep 30 | "$@" & until [ -e "$GIT_DIR/index.lock" ]; do :; done; kill -9 $!; exit 137';
+      return spawn({ ...command, argv: ['sh', '-c', script, 'sh', ...command.argv] }, signal);
+    });
+    expect(await project.changes({ before: first, after: await project.take() })).toEqual(['A b']);
+    expect(project.logged).toEqual([expect.stringContaining('tried again')]);
+  });
 });
