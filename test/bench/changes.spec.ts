@@ -105,13 +105,14 @@ for (const count of [5000, 50_000]) {
       if ((await setting.isChecked()) !== isOn) await setting.click();
       await expect(setting).toBeChecked({ checked: isOn });
       await app.button('Close').click();
-      await app.button('New chat').click();
       await app.send('Warm up #shelledit');
       // The first snapshot can take longer than an assertion waits.
       await app.transcript.getByText(isOn ? /files? changed/ : 'has changed the files').waitFor({ timeout: 0 });
       await app.finished('has changed the files');
       await sleep(5000);
-      return firstTokenInNewChat(app);
+      const ms = await firstTokenInNewChat(app);
+      await expect(app.main.getByTitle(world.project).first()).toBeVisible();
+      return ms;
     };
     const found = await medians(async () => ({ on: await withSnapshots(true), off: await withSnapshots(false) }));
     model.stop();
