@@ -1,20 +1,9 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
-import {
-  type MouseEvent,
-  type PointerEvent,
-  type ReactNode,
-  type Ref,
-  useEffect,
-  useEffectEvent,
-  useImperativeHandle,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from 'react';
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useRef } from 'react';
 import type { ListedFile } from '#shared/changes';
 import { useChatStore } from '../chat/chat-store';
 import { useComments, useWantedComment } from '../comments/comments';
-import { rowIndexOf, sideOf, useCopy } from './copy-lines';
+import { rowIndexOf, useCopy } from './copy-lines';
 import { STANDING_NOTE } from './coverage-notes';
 import { useDiffStyle } from './diff-style';
 import { actOnKey } from './key-actions';
@@ -26,6 +15,7 @@ import { rowKey } from './rows';
 import type { Scope, UncoveredEdit } from './scopes';
 import { useCursor } from './use-cursor';
 import { useLayout } from './use-layout';
+import { useLinePicking } from './use-line-picking';
 import { reveal, useVirtualRows } from './use-virtual-rows';
 
 export interface ChangeListHandle {
@@ -100,36 +90,7 @@ export function ChangeList({ ref, scope, folder, files, uncovered }: Props): Rea
     },
   }));
 
-  const [isDragging, setIsDragging] = useState(false);
-  const onPointerDown = (event: PointerEvent): void => {
-    const at = sideOf(event.target);
-    if (at) cursor.setSide(at);
-    if (event.button !== 0 || !isNumber(event.target)) return;
-    event.preventDefault();
-    getSelection()?.removeAllRanges();
-    cursor.moveTo(rowIndexOf(event.target), { extend: event.shiftKey });
-    setIsDragging(true);
-  };
-  const onPointerOver = ({ target }: PointerEvent): void => {
-    const row = isDragging ? layout.rows[rowIndexOf(target)] : undefined;
-    if (row?.type === 'line' && row.file === layout.rows[cursor.picked?.anchor ?? -1]?.file)
-      cursor.moveTo(rowIndexOf(target), { extend: true });
-  };
-  const endDrag = useEffectEvent(() => {
-    setIsDragging(false);
-    if (cursor.picked) actions.comment(cursor.picked.anchor, cursor.picked.head, side);
-  });
-  useLayoutEffect(() => {
-    if (!isDragging) return undefined;
-    const stop = new AbortController();
-    addEventListener('pointerup', () => endDrag(), { signal: stop.signal });
-    addEventListener('pointercancel', () => setIsDragging(false), { signal: stop.signal });
-    return () => stop.abort();
-  }, [isDragging]);
-  // A screen reader clicks with no pointer.
-  const onClick = ({ target, detail }: MouseEvent): void => {
-    if (detail === 0 && isNumber(target)) actions.comment(rowIndexOf(target), rowIndexOf(target), sideOf(target));
-  };
+  const picking = useLinePicking(layout, cursor, actions, side);
 
   const { anchor = -1, head = -1 } = cursor.picked ?? {};
   const drawRow = ({ index, key, start }: VirtualItem, top: number): ReactNode => {
@@ -177,7 +138,7 @@ export function ChangeList({ ref, scope, folder, files, uncovered }: Props): Rea
       tabIndex={0}
       data-picks={side}
       onFocus={({ target }) => cursor.rest(rowIndexOf(target))}
-      {...{ onPointerDown, onPointerOver, onClick }}
+      {...picking}
     >
       <div className="change-rows" style={{ height: virtualizer.getTotalSize() }}>
         {[...Map.groupBy(items, ({ index }) => layout.boundsOf(index)[0])].map(drawFile)}
@@ -185,8 +146,4 @@ export function ChangeList({ ref, scope, folder, files, uncovered }: Props): Rea
       <p className="changes-standing">{STANDING_NOTE}</p>
     </div>
   );
-}
-
-function isNumber(target: EventTarget): boolean {
-  return target instanceof Element && target.matches('button.change-number');
 }
