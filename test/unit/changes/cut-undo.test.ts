@@ -16,7 +16,7 @@ const bundle = useBundle(join(import.meta.dirname, 'applying-app.ts'));
 
 function startApp(place: Place, project: Project, order: Omit<Order, 'root' | 'folder'>, prefix: string[] = []) {
   const json = JSON.stringify({ ...order, root: project.root, folder: project.folder });
-  const [program = '', ...args] = [...prefix, process.execPath, bundle(), json];
+  const [program, ...args] = [...prefix, process.execPath, bundle(), json];
   const app = spawn(program, args, {
     cwd: '/',
     env: { HOME: place.home, PATH: `${place.bin}:/usr/bin:/bin`, SHELL: '/bin/sh', ELECTRON_RUN_AS_NODE: '1' },

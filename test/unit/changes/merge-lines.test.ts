@@ -77,7 +77,7 @@ test.for([
   expect(merge(before, after, now)).toEqual({ text, overlaps: false });
 });
 
-test('among lines that repeat, edits are taken back in any order, and none twice', () => {
+test('among lines that repeat, edits are taken back in any order, and none twice', async () => {
   const text = fc.array(fc.constantFrom('a\n', '}\n', '\n'), { maxLength: 20, size: 'max' });
   const property = fc.property(text, text, fc.array(fc.nat(), { maxLength: 6 }), (old, changed, picks) => {
     const [before, after] = [old.join(''), changed.join('')];
@@ -96,15 +96,15 @@ test('among lines that repeat, edits are taken back in any order, and none twice
       now = merged.text;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-test("the user's edits stay, however they and the edits that are already undone lie side by side", () => {
+test("the user's edits stay, however they and the edits that are already undone lie side by side", async () => {
   const property = fc.property(editedTexts, fc.array(fc.boolean(), { minLength: 14 }), ({ count, textWith }, flags) => {
     const all = Array.from({ length: count }, (_, index) => index);
     const now = textWith(new Set(all.filter((index) => flags[index])), true);
     const merged = merge(textWith(new Set(), false), textWith(new Set(all), false), now);
     expect(merged).toEqual({ text: textWith(new Set(), true), overlaps: false });
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
 });

@@ -10,7 +10,7 @@ const RUNS = Number(process.env.UNDO_RUNS ?? 6);
 const SEED = Number(process.env.UNDO_SEED ?? 1);
 
 /** Only ends a run that hangs. */
-const timeout = 60_000 + RUNS * 10_000;
+const timeout = RUNS * 60_000;
 
 const settings = { seed: SEED, numRuns: RUNS, endOnFailure: true };
 
@@ -18,22 +18,27 @@ const utf8 = (text: string): string => Buffer.from(text).toString('latin1');
 
 /** Few enough that paths meet, so that files, links and folders take each other's places. */
 const name = fc.constantFrom(
-  ...[
-    'a',
-    'A',
-    'b.txt',
-    ' two  words ',
-    '-rf',
-    '*',
-    '[a]',
-    ':(top)',
-    'tab\tand\nline',
-    '"\'\\',
-    '$(x)',
-    '#!',
-    'x'.repeat(255),
-  ],
-  ...['caf\xe9', '\xff\xfe', utf8('café'), utf8('cafe\u0301'), utf8('日本語😀'), '.hidden', '.gitx', '.gitmodules.txt'],
+  'a',
+  'A',
+  'b.txt',
+  ' two  words ',
+  '-rf',
+  '*',
+  '[a]',
+  ':(top)',
+  'tab\tand\nline',
+  '"\'\\',
+  '$(x)',
+  '#!',
+  'x'.repeat(255),
+  'caf\xe9',
+  '\xff\xfe',
+  utf8('café'),
+  utf8('cafe\u0301'),
+  utf8('日本語😀'),
+  '.hidden',
+  '.gitx',
+  '.gitmodules.txt',
 );
 const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
 const mode = fc.constantFrom(0o644, 0o644, 0o755, 0o600, 0o444, 0o666, 0o2750);

@@ -6,7 +6,7 @@ import json
 import subprocess
 import threading
 from contextlib import contextmanager
-from typing import Iterator
+from typing import Generator, Iterator
 
 from .call import Call
 from .folder_tree import READ_BYTES, FolderTree
@@ -72,7 +72,7 @@ def read_blob(program: subprocess.Popen[bytes], blob: str) -> Iterator[bytes]:
 
 
 @contextmanager
-def naming(folder: str, key: str) -> Iterator[None]:
+def naming(folder: str, key: str) -> Generator[None, None, None]:
     """Makes a failure name the user's file, and not a draft or a folder above it."""
     path = f"{folder}/{key.encode('latin1').decode(errors='replace')}"
     try:

@@ -7,7 +7,7 @@ import posixpath
 import re
 import stat
 from contextlib import contextmanager, suppress
-from typing import Callable, Iterator
+from typing import Callable, Generator, Iterator
 
 from .folder_tree import DRAFT_PREFIX, FolderTree, is_folder
 from .wire import Header
@@ -135,7 +135,7 @@ class TreeWriter:
                 os.chmod(self.tree.path(folder), mode)
 
     @contextmanager
-    def writable(self, folder: str) -> Iterator[int]:
+    def writable(self, folder: str) -> Generator[int, None, None]:
         """A read-only folder is writable for as long as the work takes."""
         path = self.tree.path(folder)
         mode = stat.S_IMODE(os.stat(path).st_mode)
