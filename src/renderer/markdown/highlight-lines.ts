@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { folderName } from '#shared/folder-name';
+import { spansByLine } from '../output/span-lines';
 import { useHighlight } from './highlight';
 import type { Span } from './highlight-worker';
 
@@ -27,14 +28,5 @@ export function languageOf(path: string): string {
 /** The spans of each line of the code. Lines are plain until their colours are ready. */
 export function useHighlightedLines(code: string, language: string): Span[][] {
   const { spans, length } = useHighlight(code, language);
-  return useMemo(() => {
-    const lines: Span[][] = [[]];
-    for (const [text, color] of [...spans, [code.slice(length), null] satisfies Span]) {
-      for (const [index, piece] of text.split('\n').entries()) {
-        if (index > 0) lines.push([]);
-        if (piece !== '') lines.at(-1)?.push([piece, color]);
-      }
-    }
-    return lines;
-  }, [code, spans, length]);
+  return useMemo(() => spansByLine([...spans, [code.slice(length), null]]), [code, spans, length]);
 }
