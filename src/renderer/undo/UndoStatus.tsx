@@ -7,8 +7,9 @@ import { callChanges } from '../changes/calls';
 import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { focusComposer } from '../composer/focus';
 import { attempt } from '../ui/toast-store';
+import type { Direction } from './ConflictDialog';
 import { FileList } from './FileList';
-import { cancelUndo, recover } from './undoing';
+import { cancelUndo, recover, useAwaited } from './undoing';
 
 const NAMES = { undo: 'Undo', redo: 'Redo' };
 
@@ -17,10 +18,11 @@ export function UndoStatus(): ReactNode {
   const isHoldingPrompt = useChat(({ changes }) => changes.isHoldingPrompt);
   const undoing = useChat(({ changes }) => changes.undoing);
   const unfinished = useChat(({ changes }) => changes.unfinished);
+  const action = useAwaited(useChat(({ id }) => id)) ?? undoing?.action;
   return (
     <>
       {unfinished && <Unfinished undo={unfinished} />}
-      {undoing && (undoing.waitsFor.length > 0 ? <Waiting {...undoing} /> : <Writing action={undoing.action} />)}
+      {undoing?.waitsFor.length ? <Waiting {...undoing} /> : action && <Writing action={action} />}
       {isHoldingPrompt && <HeldPrompt />}
     </>
   );
@@ -39,11 +41,11 @@ function Waiting({ action, waitsFor }: NonNullable<ChatChanges['undoing']>): Rea
   );
 }
 
-function Writing({ action }: { action: 'undo' | 'redo' }): ReactNode {
+function Writing({ action }: { action: Direction }): ReactNode {
   return useIsLong() ? (
     <div className="notice undo-notice">
       <LoaderCircle className="spinner" size={14} />
-      <p role="status">{action === 'undo' ? 'Putting the files back…' : 'Making the changes again…'}</p>
+      <p role="status">{action === 'redo' ? 'Making the changes again…' : 'Putting the files back…'}</p>
     </div>
   ) : null;
 }

@@ -11,11 +11,11 @@ import type { Direction } from './ConflictDialog';
 type Request = (args: { chatId: string; choices: [string, ConflictChoice][] }) => Promise<UndoResult>;
 
 /** By chat id, since an undo can wait for longer than its chat stays in view. */
-const useUnderWay = create<Record<string, boolean>>(() => ({}));
+const useUnderWay = create<Record<string, Direction | 'choosing' | null>>(() => ({}));
 
-/** From the click until the last answer, with the time that the user takes over conflicts. */
-export function useIsUndoing(chatId: string): boolean {
-  return useUnderWay((chats) => chats[chatId] ?? false);
+/** What the main process has been asked for and has not answered. It publishes an undo only once it has read the set. */
+export function useAwaited(chatId: string): Direction | null {
+  return useUnderWay(({ [chatId]: phase = null }) => (phase === 'choosing' ? null : phase));
 }
 
 export function undo(chat: ChatStore, target: ChangeTarget): void {
@@ -48,21 +48,25 @@ async function run(chat: ChatStore, direction: Direction, request: Request): Pro
     if (changes.undoing?.waitsFor.length) toast(`The last ${changes.undoing.action} still waits. Cancel it first.`);
     return false;
   }
-  useUnderWay.setState({ [chatId]: true });
+  const choices = new Map<string, ConflictChoice>();
+  const ask = (): Promise<UndoResult> => {
+    useUnderWay.setState({ [chatId]: direction });
+    return request({ chatId, choices: [...choices] });
+  };
   try {
-    const choices = new Map<string, ConflictChoice>();
-    let result = await request({ chatId, choices: [] });
+    let result = await ask();
     while (result.type === 'conflicts') {
+      useUnderWay.setState({ [chatId]: 'choosing' });
       const question = { direction, conflicts: result.conflicts, isAgain: choices.size > 0 };
       const chosen = await askAboutConflicts(chat, question);
       if (!chosen) return false;
       for (const [key, choice] of chosen) choices.set(key, choice);
-      result = await request({ chatId, choices: [...choices] });
+      result = await ask();
     }
     if (result.type === 'done') toast(reportOf(direction, result.files, [...choices.values()]));
     return result.type === 'done';
   } finally {
-    useUnderWay.setState({ [chatId]: false });
+    useUnderWay.setState({ [chatId]: null });
   }
 }
 
