@@ -28,13 +28,13 @@ export function slowGit(world: World) {
   const [hold, held] = [join(world.home, 'hold-git'), join(world.home, 'held-git')];
   world.program(
     'bin/git',
-    `while words=$(cat '${hold}' 2>/dev/null) && case "$*" in *"$words"*) true;; *) false;; esac; do
+    `while words=$(cat '${hold}' 2>/dev/null) && case "$*" in *"$words") true;; *) false;; esac; do
   : > '${held}'; sleep 0.05
 done
 exec /usr/bin/git "$@"`,
   );
   return {
-    /** From now on, a git with these words among its arguments waits. */
+    /** From now on, a git whose arguments end in these words waits. */
     hold(words = '') {
       rmSync(held, { force: true });
       world.write('hold-git', words);
