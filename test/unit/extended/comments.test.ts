@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { expect, vi } from 'vitest';
 import { commentWording } from '#shared/comments';
+import { Reviewer } from '../../support/chat-changes';
 import { comment } from '../../support/comments';
 import { describeExtended } from '../../support/extended';
 import type { Headless } from '../../support/headless';
 import { installSkill } from '../../support/skills';
 import { bubbles, listed, submit } from '../../support/typing';
-import { signal } from '../../support/unit';
 import { PATIENT } from '../../support/work';
 
 const TOOK = { type: 'done', tookComments: true };
@@ -80,24 +79,24 @@ describeExtended((test) => {
     });
   });
 
-  test('an undo note reaches the model before words or a skill, and is in no title', async ({ world, open }) => {
+  test('an undo note reaches the model before words or a skill, and is in no bubble', async ({ world, open }) => {
     installSkill(world, 'tidy');
     const app = await open();
     await expect.poll(() => listed(app, 'tidy'), PATIENT).toBeDefined();
-    const typed = ['Try again', '/tidy up'];
-    for (const text of typed) {
-      app.chat.send({ id: randomUUID(), text, attachments: [{ type: 'undo-note', id: 'n', text: 'I undid a.txt' }] });
-      await app.atRest();
+    const reviewer = new Reviewer(app.chat, world);
+    const typed = ['Go #shelledit', 'Again #shelledit', '/tidy up'];
+    for (const text of typed.slice(0, 2)) {
+      await app.ask(text);
+      await reviewer.undo({ setId: (await reviewer.last()).id });
     }
-    expect(world.model.prompts()).toEqual([
-      expect.stringMatching(/I undid a\.txt.*\n\nTry again$/s),
-      expect.stringMatching(/I undid a\.txt.*Rules of tidy.*up$/s),
+    await app.ask('/tidy up');
+    expect(world.model.prompts().slice(1)).toEqual([
+      expect.stringMatching(/notes\.txt.*\n\nAgain #shelledit$/s),
+      expect.stringMatching(/notes\.txt.*Rules of tidy.*up$/s),
     ]);
     const sessionId = app.view.sessionId!;
     const again = await app.relaunch();
     expect([bubbles(again), attached(again).flat().length]).toEqual([typed, 2]);
-    const stored = await (await again.workspace.context.hermes.history()).chat(sessionId, signal);
-    expect(stored?.title).toBe(stored?.isTitled ? 'A side answer' : 'Try again');
     await again.quit();
     expect(bubbles(await open({ chatId: sessionId, store: 'other.db' }))).toEqual(typed);
   });

@@ -1,12 +1,13 @@
 import * as fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { readStoredPrompt } from '#main/hermes/stored-prompt';
 import { trayLabel } from '#renderer/comments/tray-label';
 import { boundedQuote, numberedQuote } from '#shared/comments';
 import { toMarkdown } from '#shared/transcript/to-markdown';
 import { wordingOf } from '#shared/wording';
 import { comment } from '../../support/comments';
+import { signal, test } from '../../support/unit';
 
 const note = { type: 'undo-note', id: 'n', text: 'The user undid:\n\n- a [1].txt]\n\n- b.txt' } as const;
 
@@ -51,6 +52,11 @@ test('an undo note goes first, and is no part of the words that are read back fr
   expect(readStoredPrompt(`Unanswered\n\n${wording}\n\n${wording}`)?.text).toBe(
     'Unanswered\n\nTry [again]\n\nplease\n\nTry [again]\n\nplease',
   );
+});
+
+test('a chat that opens with an undo note is listed by the words after it', async ({ world, hermes }) => {
+  world.seed('s', [wordingOf({ text: 'Try again', attachments: [note] }), 'Done']);
+  expect(await (await hermes.history()).chat('s', signal)).toMatchObject({ title: 'Try again' });
 });
 
 test('an export has the comments and the undo note', () => {
