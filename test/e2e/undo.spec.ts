@@ -450,11 +450,11 @@ test.describe('going back to a prompt', () => {
 
     await app.button('Edit and resend').first().click();
     await expect(toPutBack(app)).toHaveText([
-      'gone.txt is restored',
-      'made.bin is removed',
-      'more.txt is removed',
-      'moved.txt is renamed back to old.txt',
-      'notes.txt is changed back',
+      'gone.txt would be restored',
+      'made.bin would be removed',
+      'more.txt would be removed',
+      'moved.txt would be renamed back to old.txt',
+      'notes.txt would be changed back',
     ]);
     await expect(putBackToo(app)).not.toBeChecked();
     await putBackToo(app).check();
@@ -533,7 +533,7 @@ test.describe('going back to a prompt', () => {
     const app = await launch();
     await duringScript(app, world, 'Go #status429', { 'new.txt': 'new\n' });
     await app.button('Retry').click();
-    await expect(toPutBack(app)).toHaveText(['new.txt is removed']);
+    await expect(toPutBack(app)).toHaveText(['new.txt would be removed']);
     await app.button('Put the files back and ask again').click();
     await expect.poll(() => world.prompts()).toHaveLength(2);
     expect(filesOf(world)).toEqual({ 'notes.txt': NOTES });

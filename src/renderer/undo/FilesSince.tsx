@@ -36,6 +36,6 @@ export function FilesSince({ turnId, answer }: { turnId: string; answer: Answer<
 }
 
 function fateOf({ before, after, renamedFrom }: ChangedFile): string {
-  if (renamedFrom) return `is renamed back to ${renamedFrom.path}`;
-  return !before ? 'is removed' : !after ? 'is restored' : 'is changed back';
+  if (renamedFrom) return `would be renamed back to ${renamedFrom.path}`;
+  return !before ? 'would be removed' : !after ? 'would be restored' : 'would be changed back';
 }
