@@ -97,6 +97,8 @@ export interface ChangeTarget {
   setId: string;
   file?: string;
   edits?: number[];
+  /** The version of the file whose edits are meant. In another, the same indexes are other lines. */
+  version?: string;
 }
 
 /** What to do with a file whose later edits overlap the change. */

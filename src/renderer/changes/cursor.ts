@@ -89,7 +89,7 @@ export function targetAt(row: Row, action: 'undo' | 'redo'): Omit<ChangeTarget, 
     if (action === 'redo' && file.undone === 'all')
       return row.hunk && row.comparison.hunks.length === 1 ? { file: file.key } : null;
     const edits = row.hunk?.edits.filter((edit) => isUndone(file, edit) === (action === 'redo')) ?? [];
-    return edits.length > 0 ? { file: file.key, edits } : null;
+    return edits.length > 0 ? { file: file.key, edits, version: file.version } : null;
   }
   const isPossible = action === 'undo' ? file.undone !== 'all' : file.undone === 'all' || file.undone.length > 0;
   return isPossible ? { file: file.key } : null;

@@ -8,6 +8,7 @@ const target = z.object({
   setId,
   file: z.string().optional(),
   edits: z.array(z.number().int().nonnegative()).optional(),
+  version: z.string().optional(),
 });
 
 /** By the key of each file that conflicts. */

@@ -201,8 +201,8 @@ describe('the cursor', () => {
           action,
         ),
       );
-    expect(both('9:9')).toEqual([{ file: 'a.txt', edits: [0] }, null]);
-    expect(both(':30')).toEqual([null, { file: 'a.txt', edits: [1] }]);
+    expect(both('9:9')).toEqual([{ file: 'a.txt', edits: [0], version: '1' }, null]);
+    expect(both(':30')).toEqual([null, { file: 'a.txt', edits: [1], version: '1' }]);
     expect(both('20:20')).toEqual([null, null]);
     expect(both('header')).toEqual([{ file: 'a.txt' }, { file: 'a.txt' }]);
   });
