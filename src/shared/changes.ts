@@ -39,6 +39,9 @@ export type FileContents =
   | { type: 'image'; before: string | null; after: string | null }
   | { type: 'binary' };
 
+/** A larger file is in no snapshot. */
+export const MAX_FILE_MEGABYTES = 10;
+
 export const OMISSIONS = ['ignored', 'secret', 'too-large', 'nested', 'unreadable', 'outside', 'elsewhere'] as const;
 
 /** Why no snapshot has a path. `elsewhere` is for Hermes's tools running in a container or on another machine. */

@@ -1,3 +1,4 @@
+import { MAX_FILE_MEGABYTES } from '#shared/changes';
 import { FailureError } from '#shared/failure';
 
 const MEGABYTE = 1024 * 1024;
@@ -23,7 +24,7 @@ export interface Limits {
 export const LIMITS: Limits = {
   files: 100_000,
   folderBytes: GIGABYTE,
-  fileBytes: 10 * MEGABYTE,
+  fileBytes: MAX_FILE_MEGABYTES * MEGABYTE,
   diskBytes: 2 * GIGABYTE,
   recentMs: 60 * 60_000,
   unkeptMs: 2 * 60_000,

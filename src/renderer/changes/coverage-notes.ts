@@ -1,4 +1,4 @@
-import type { Caveat, ChangeSet, Omission } from '#shared/changes';
+import { type Caveat, type ChangeSet, MAX_FILE_MEGABYTES, type Omission } from '#shared/changes';
 
 /** Words that follow a path. */
 export const OMISSION_REASONS: Record<Omission, string> = {
@@ -38,5 +38,4 @@ export function joinCoverage(sets: ChangeSet[]): Pick<ChangeSet, 'caveats' | 'om
 
 export const BACKGROUND_NOTE = 'Any edits that you made while this work ran are among these changes too.';
 
-export const STANDING_NOTE =
-  'Snapshots leave out ignored files, files over 10 MB, .env files and private keys, nested repositories, and all that is outside the folder.';
+export const STANDING_NOTE = `Snapshots leave out ignored files, files over ${MAX_FILE_MEGABYTES} MB, .env files and private keys, nested repositories, and all that is outside the folder.`;
