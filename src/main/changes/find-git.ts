@@ -39,7 +39,7 @@ export async function findGit(host: Host, signal: AbortSignal): Promise<GitProgr
   const version = Number(major) * 100 + Number(minor);
   if (version >= OLDEST) return { path, version, inherited };
   throw new FailureError({
-    kind: 'invalid',
+    kind: 'not-found',
     cause: `Snapshots need git 2.20 or later, and ${path} ${found ? `is ${major}.${minor}` : 'does not run'}.`,
     remedy: 'Install a newer git.',
     details: stderr || undefined,
