@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { ChangeRecords, type SetRecord } from '#main/store/change-records';
 import type { ChangedFile, ChatChanges, UndoResult } from '#shared/changes';
 import type { Message } from '#shared/chat';
@@ -14,10 +13,11 @@ import { ChangeWatch } from './change-watch';
 import { ChangesView } from './changes-view';
 import { ChatFolder } from './chat-folder';
 import type { Doings } from './doings';
+import { FolderSharing } from './folder-sharing';
 import { Lists } from './lists';
 import { Recorder } from './recorder';
+import { withUndoNote } from './undo-note';
 import { type Choices, Undoer } from './undoer';
-import { undoNote } from './undone-parts';
 
 /** Quitting waits this long for an undo that is being written, and for the snapshot of a turn that it cuts off. */
 const CLOSE_WITHIN_MS = 3000;
@@ -38,15 +38,16 @@ interface Parts {
 export class Changes {
   readonly lists: Lists;
   readonly undoer: Undoer;
-  /** It has finished recording or undoing. */
+  /** Fires when the last snapshot of a set has been taken, or an undo is over. */
   readonly settled = new Listeners();
   readonly #log: ChangeLog;
   readonly #folder: ChatFolder;
+  readonly #sharing: FolderSharing;
   readonly #baselines: Baselines;
   readonly #recorder: Recorder;
   readonly #watch: ChangeWatch;
   readonly #views = new ChangesView();
-  /** Outlasts the chat's own life by the last snapshot. */
+  /** Aborted later than the chat's own signal, so that a closing chat can take its last snapshot. */
   readonly #life = new AbortController();
   /** Nothing is asked of the host before the chat has been read, which at launch comes after the first paint. */
   #hasAnswered = false;
@@ -69,6 +70,8 @@ export class Changes {
       onMoved: () => this.check(),
       onChange: redraw,
     }));
+    const title = (): string => details.entry.title ?? 'New chat';
+    this.#sharing = new FolderSharing({ context, folder, title, signal });
     this.#baselines = new Baselines({
       folder,
       isBusy: () => this.isBusy,
@@ -85,7 +88,7 @@ export class Changes {
     const watch = (this.#watch = new ChangeWatch({ log, recorder, doings, turnOver, signal, onClosed }));
     const lists = (this.lists = new Lists({ context, chatId, log, recorder, signal }));
     const betweenSets = (work: () => Promise<UndoResult>): Promise<UndoResult> => watch.betweenSets(work);
-    this.undoer = new Undoer({ context, chatId, title: () => this.#title, log, lists, betweenSets, signal, onChange });
+    this.undoer = new Undoer({ context, chatId, title, log, lists, betweenSets, signal, onChange });
     timeline.removed.add((turnId) => log.noteRewound(turnId));
     context.folders.onChange(() => this.#noteOthers(), signal);
   }
@@ -103,15 +106,12 @@ export class Changes {
   /** To be called whenever the chat's doings may have changed. */
   check(): void {
     if (this.#life.signal.aborted) return;
-    const { context, doings } = this.parts;
     if (this.#hasAnswered) void this.#folder.look();
     if (this.#hasAnswered) this.#watch.check();
-    const { turnId, hasTurnElsewhere, subagents } = doings();
+    const { turnId, hasTurnElsewhere, subagents } = this.parts.doings();
     // A background command does not count: a server never ends.
     const isWorking = turnId !== null || hasTurnElsewhere || subagents > 0 || this.#watch.isClosing;
-    const { realPath: folder } = this.#folder;
-    const use = { serverId: context.serverId, title: this.#title, doing: 'work' } as const;
-    context.folders.set(this, isWorking && folder !== null ? { ...use, folder } : null);
+    this.#sharing.setWorking(isWorking);
   }
 
   /** The chat's host has answered, so what could not be done before may work now. */
@@ -146,21 +146,13 @@ export class Changes {
     this.#baselines.goOn();
   }
 
-  /** The message with what the model has not yet been told of undos. From here on it counts as told. */
   withUndoNote(message: Message): Message {
-    const log = this.#log;
-    const text = undoNote(log.undos, log.sets);
-    for (const { id, isFinished, toldIn } of log.undos)
-      if (isFinished && toldIn === null) log.changeUndo(id, { toldIn: message.id });
-    const own = message.attachments?.filter(({ type }) => type !== 'undo-note');
-    if (text !== null)
-      return { ...message, attachments: [{ type: 'undo-note', id: randomUUID(), text }, ...(own ?? [])] };
-    return own ? { ...message, attachments: own } : message;
+    return withUndoNote(message, this.#log);
   }
 
   async listSince(turnId: string): Promise<ChangedFile[]> {
     await this.#watch.closed();
-    return this.lists.together(this.#setsSince(turnId));
+    return this.lists.netChange(this.#setsSince(turnId));
   }
 
   undoSince(turnId: string, choices: Choices): Promise<UndoResult> {
@@ -177,11 +169,7 @@ export class Changes {
     ]);
     await endsWithin(CLOSE_WITHIN_MS, lastWork);
     this.#life.abort();
-    this.parts.context.folders.set(this, null);
-  }
-
-  get #title(): string {
-    return this.parts.details.entry.title ?? 'New chat';
+    this.#sharing.setWorking(false);
   }
 
   #begin(message: Message, baseline: Promise<Baseline>): void {
@@ -204,22 +192,16 @@ export class Changes {
 
   async #folderFree(): Promise<void> {
     await Promise.all([this.#folder.look(), this.#watch.closed()]);
-    const { folders, serverId } = this.parts.context;
-    const isWritten = (folder: string | null): boolean =>
-      folder !== null && folders.around({ serverId, folder }).some(({ doing }) => doing === 'undo');
-    while (isWritten(this.#folder.realPath)) await folders.nextChange(this.#life.signal);
+    await this.#sharing.undosEnded();
   }
 
   /** What another chat does in the folder, or an undo, makes the index stale and gets into the open set. */
   #noteOthers(): void {
-    const { folders, serverId } = this.parts.context;
     const set = this.#log.openSet;
-    const folder = set?.folder ?? this.#folder.realPath;
-    if (folder === null) return;
-    if (folders.around({ serverId, folder }, [this]).length > 0) this.#baselines.cool();
+    if (this.#sharing.others(set?.folder).length > 0) this.#baselines.cool();
     if (!set) return;
     const known = set.caveats.flatMap((caveat) => (caveat.type === 'other-chats' ? caveat.titles : []));
-    const others = folders.around({ serverId, folder }, [this, this.undoer]).map(({ title }) => title);
+    const others = this.#sharing.others(set.folder, [this.undoer]).map(({ title }) => title);
     const titles = [...new Set([...known, ...others])];
     if (titles.length > known.length) this.#recorder.addCaveat(set.id, { type: 'other-chats', titles });
   }

@@ -20,7 +20,7 @@ const SWITCHED_OFF: Failure = {
 
 /** The folder that a chat works in now, and whether snapshots can be taken of it. */
 export class ChatFolder {
-  /** With its links resolved. Null until that is known, and for the home folder or a root, which are no one project. */
+  /** With its links resolved. Null until that is known, and for the home folder or a root, where a chat holds up no undo. */
   realPath: string | null = null;
   #failure: Failure | null = null;
   #look: { folder: string; done: Promise<void>; hasFailed?: boolean } | null = null;
@@ -46,7 +46,7 @@ export class ChatFolder {
     await this.use(async () => undefined).catch(() => undefined);
   }
 
-  /** Lends the folder's repository. How that goes is what `unavailable` says from then on. */
+  /** Runs the work on the folder's repository. Its failure, or its success, becomes `unavailable`. */
   async use<Result>(work: (repository: Repository) => Promise<Result>): Promise<Result> {
     const { context, details, signal } = this.parts;
     if (!context.settings().takeSnapshots) throw new FailureError(SWITCHED_OFF);

@@ -77,7 +77,7 @@ export class Lists {
   }
 
   /** What these sets together have changed, less what has been undone. */
-  async together(sets: SetRecord[]): Promise<Listing['files']> {
+  async netChange(sets: SetRecord[]): Promise<Listing['files']> {
     const { context, signal } = this.parts;
     const last = sets.findLast(rangeOf);
     if (!last) return [];
