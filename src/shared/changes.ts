@@ -88,6 +88,8 @@ export interface ListedFile extends ChangedFile {
   version: string;
   /** The whole change, or the indexes of the edits, that have been undone and can be redone. */
   undone: 'all' | number[];
+  /** No part of the change stands: it was undone whole, or edit by edit. */
+  hasNothingLeft?: boolean;
 }
 
 export interface ChangeList {

@@ -41,6 +41,8 @@ const partSchema = z.object({
   keys: z.tuple([z.string()], z.string()),
   version: z.string(),
   edits: z.array(z.number()).optional(),
+  /** How many edits the file has, where they are all of its change: it kept its name and its mode. */
+  editCount: z.number().optional(),
 });
 
 /** One file's change in one set, or some of its edits. */

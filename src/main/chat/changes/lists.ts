@@ -7,7 +7,7 @@ import { FailureError } from '#shared/failure';
 import type { ChatContext } from '../context';
 import { type ChangeLog, rangeOf } from './change-log';
 import type { Recorder } from './recorder';
-import { marksIn, undoneParts } from './undone-parts';
+import { type Mark, marksIn, undoneParts } from './undone-parts';
 
 /** The lists of this many sets are held for a chat. */
 const HELD_LISTS = 8;
@@ -16,7 +16,7 @@ export interface Listing {
   setId: string;
   repository: Repository;
   range: Range;
-  files: Omit<ListedFile, 'undone'>[];
+  files: Omit<ListedFile, keyof Mark>[];
 }
 
 interface Parts {
@@ -40,7 +40,7 @@ export class Lists {
     if (openSet && (setId === WHOLE_CHAT || setId === openSet.id)) await recorder.update(openSet.id);
     const listing = await this.fresh(setId);
     const markOf = marksIn(undoneParts(log.undos), setId);
-    const files = listing?.files.map((file) => ({ ...file, undone: markOf(file) })) ?? [];
+    const files = listing?.files.map((file) => ({ ...file, ...markOf(file) })) ?? [];
     return { folder: listing?.repository.folder ?? log.set(setId)?.folder ?? '', files };
   }
 

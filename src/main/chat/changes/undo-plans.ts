@@ -15,7 +15,7 @@ export interface Plan {
 export function planUndo(
   undoId: string,
   listings: Omit<Listing, 'repository'>[],
-  { file: wanted, edits }: Omit<ChangeTarget, 'setId'>,
+  { file: wanted, edits, editCount }: Pick<ChangeTarget, 'file' | 'edits'> & Pick<UndonePart, 'editCount'>,
   undos: UndoRecord[],
 ): Plan {
   const standing = undoneParts(undos);
@@ -23,11 +23,13 @@ export function planUndo(
     const markOf = marksIn(standing, setId);
     const parts = files.flatMap((file): UndonePart[] => {
       const { key, path, version, renamedFrom } = file;
-      const undone = markOf(file);
-      if (undone === 'all' || (wanted !== undefined && key !== wanted)) return [];
+      const { undone, hasNothingLeft } = markOf(file);
+      if (undone === 'all' || hasNothingLeft || (wanted !== undefined && key !== wanted)) return [];
       const left = edits?.filter((index) => !undone.includes(index));
       const keys: UndonePart['keys'] = renamedFrom ? [key, renamedFrom.key] : [key];
-      return left?.length === 0 ? [] : [{ undoId, setId, path, keys, version, ...(left && { edits: left }) }];
+      return left?.length === 0
+        ? []
+        : [{ undoId, setId, path, keys, version, ...(left && { edits: left, editCount }) }];
     });
     const isWhole = wanted === undefined && parts.length === files.length;
     const step = isWhole ? { range } : { range, files: parts.flatMap(({ keys }) => keys), edits: parts[0]?.edits };

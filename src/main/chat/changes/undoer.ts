@@ -5,11 +5,11 @@ import type { Repository } from '#main/changes/repository';
 import { planRevert } from '#main/changes/revert';
 import type { Range } from '#main/changes/snapshot';
 import type { SetRecord, UndoRecord } from '#main/store/change-records';
-import type { ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
+import type { ChangedFile, ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
 import { FailureError } from '#shared/failure';
 import type { ChatContext } from '../context';
 import type { ChangeLog } from './change-log';
-import type { Lists } from './lists';
+import type { Listing, Lists } from './lists';
 import { type Plan, planRedo, planUndo } from './undo-plans';
 import { partsIn, undoneParts } from './undone-parts';
 
@@ -43,10 +43,12 @@ export class Undoer {
     const { lists, log } = this.parts;
     const shown = await lists.shown(target.setId);
     if (!shown) return NOTHING_TO_DO;
+    const file = shown.files.find(({ key }) => key === target.file);
     return this.#revert({ action: 'undo', target, folder: shown.repository.folder }, choices, async (id) => {
       // A set that was open has grown since it was shown.
       const listing = target.edits ? shown : await lists.fresh(target.setId);
-      return planUndo(id, listing ? [listing] : [], target, log.undos);
+      const editCount = target.edits && (await this.#editCount(shown, file));
+      return planUndo(id, listing ? [listing] : [], { ...target, editCount }, log.undos);
     });
   }
 
@@ -99,6 +101,13 @@ export class Undoer {
   cancel(): void {
     this.#waits.abort();
     this.#waits = new AbortController();
+  }
+
+  /** Undefined where its edits are not the whole of a file's change. */
+  async #editCount({ repository, range }: Listing, file: ChangedFile | undefined): Promise<number | undefined> {
+    if (!file || file.renamedFrom || file.before?.mode !== file.after?.mode) return undefined;
+    const contents = await repository.read(range, file, this.parts.signal);
+    return contents.type === 'text' ? contents.edits.length : undefined;
   }
 
   #revert(job: Job, choices: Choices, makePlan: (id: string) => Promise<Plan>): Promise<UndoResult> {

@@ -2,6 +2,8 @@
 import type { SetRecord, UndonePart, UndoRecord } from '#main/store/change-records';
 import type { ChangeSet, ChangeTarget, ListedFile } from '#shared/changes';
 
+export type Mark = Required<Pick<ListedFile, 'undone' | 'hasNothingLeft'>>;
+
 function idOf({ undoId, setId, keys: [key] }: UndonePart): string {
   return `${undoId} ${setId} ${key}`;
 }
@@ -19,24 +21,29 @@ export function undoneParts(undos: UndoRecord[]): UndonePart[] {
 }
 
 /** Gives how much of each file of a set is undone. */
-export function marksIn(
-  parts: UndonePart[],
-  setId: string,
-): (file: Pick<ListedFile, 'key' | 'version'>) => ListedFile['undone'] {
-  const byKey = Map.groupBy(
-    parts.filter((part) => part.setId === setId),
-    ({ keys: [key] }) => key,
-  );
-  return ({ key, version }) => {
-    const own = (byKey.get(key) ?? []).filter((part) => part.version === version);
-    return own.some(({ edits }) => !edits) ? 'all' : own.flatMap(({ edits = [] }) => edits);
-  };
+export function marksIn(parts: UndonePart[], setId: string): (file: Pick<ListedFile, 'key' | 'version'>) => Mark {
+  const byKey = byFile(parts, setId);
+  return ({ key, version }) => markOf((byKey.get(key) ?? []).filter((part) => part.version === version));
 }
 
 export function howMuchIsUndone(parts: UndonePart[], { id, files }: SetRecord): ChangeSet['undone'] {
-  const own = parts.filter(({ setId }) => setId === id);
-  if (own.length === 0) return 'none';
-  return own.filter(({ edits }) => !edits).length >= files ? 'all' : 'some';
+  const marks = [...byFile(parts, id).values()].map(markOf);
+  if (marks.length === 0) return 'none';
+  return marks.filter(({ hasNothingLeft }) => hasNothingLeft).length >= files ? 'all' : 'some';
+}
+
+function byFile(parts: UndonePart[], setId: string): Map<string, UndonePart[]> {
+  return Map.groupBy(
+    parts.filter((part) => part.setId === setId),
+    ({ keys: [key] }) => key,
+  );
+}
+
+/** For the parts of one file. */
+function markOf(parts: UndonePart[]): Mark {
+  if (parts.some(({ edits }) => !edits)) return { undone: 'all', hasNothingLeft: true };
+  const undone = parts.flatMap(({ edits = [] }) => edits);
+  return { undone, hasNothingLeft: parts.some(({ editCount }) => editCount === undone.length) };
 }
 
 /** An undo of a whole file is redone whole, whichever of its edits is asked for. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { BusyFolders } from '#main/chat/changes/busy-folders';
@@ -121,4 +121,23 @@ test('turns that overlap in one folder each name the other chat', async ({ app, 
   end();
   expect((await changes.last()).caveats).toEqual([{ type: 'other-chats', titles: ['Short'] }]);
   expect((await changes.turn('Alone', { 'alone.txt': '' })).caveats).toEqual([]);
+});
+
+test.for([
+  ['is undone', 0o644, 'all', 0],
+  ['still has its new mode to undo', 0o755, 'some', 1],
+] as const)('a file whose edits were undone one by one %s', async ([, mode, undone, files], { world, changes }) => {
+  const path = join(world.project, 'notes.txt');
+  chmodSync(path, 0o644);
+  const end = await changes.hold('Go');
+  world.write('project/notes.txt', lines('A beta C'));
+  chmodSync(path, mode);
+  end();
+  const { id: setId } = await changes.last();
+  for (const index of [0, 1]) await changes.undo({ setId, file: 'notes.txt', edits: [index] });
+
+  const [file] = (await changes.chat.changes.lists.list(setId)).files;
+  expect(file).toMatchObject({ undone: [0, 1], hasNothingLeft: undone === 'all' });
+  expect(changes.view.sets[0]!.undone).toBe(undone);
+  expect(await changes.undo({ setId })).toEqual({ type: 'done', files });
 });
