@@ -44,6 +44,10 @@ export class Undoer {
     const shown = await lists.shown(target.setId);
     if (!shown) return NOTHING_TO_DO;
     const file = shown.files.find(({ key }) => key === target.file);
+    if (target.version !== undefined && target.version !== file?.version) {
+      const cause = 'That file has changed again, so nothing was undone.';
+      throw new FailureError({ kind: 'refused', cause, remedy: 'Look at its changes once more.' });
+    }
     return this.#revert({ action: 'undo', target, folder: shown.repository.folder }, choices, async (id) => {
       // A set that was open has grown since it was shown.
       const listing = target.edits ? shown : await lists.fresh(target.setId);

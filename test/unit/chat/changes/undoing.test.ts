@@ -141,3 +141,13 @@ test.for([
   expect(changes.view.sets[0]!.undone).toBe(undone);
   expect(await changes.undo({ setId })).toEqual({ type: 'done', files });
 });
+
+test('edits that were picked in an older version of a file are refused', async ({ changes, notes }) => {
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': lines('A beta C') });
+  const target = { setId, file: 'notes.txt', edits: [1] };
+  await expect(changes.undo({ ...target, version: 'older' })).rejects.toThrow('changed again');
+  expect(notes()).toBe('A beta C');
+  const [file] = (await changes.chat.changes.lists.list(setId)).files;
+  await changes.undo({ ...target, version: file!.version });
+  expect(notes()).toBe('A beta gamma');
+});
