@@ -1,5 +1,6 @@
 // What an undo or a redo has to take back, and what it is recorded as.
-import type { Step } from '#main/changes/snapshot';
+import { foldersAbove } from '#main/changes/keys';
+import type { Range, Step } from '#main/changes/snapshot';
 import type { UndonePart, UndoRecord } from '#main/store/change-records';
 import type { ChangeTarget } from '#shared/changes';
 import type { Listing } from './lists';
@@ -41,17 +42,46 @@ export function planUndo(
 
 /**
  * A redo takes back what the undos themselves did to the folder, and so also returns an edit that one overwrote. Where
- * one undo took back several turns' changes to a file, they come back together.
+ * one undo took back several turns' changes to a file, under any of its names, they come back together.
+ * `keysIn` gives the paths that differ in a range.
  */
-export function planRedo(target: ChangeTarget, undos: UndoRecord[]): Plan {
+export async function planRedo(
+  target: ChangeTarget,
+  undos: UndoRecord[],
+  keysIn: (range: Range) => Promise<string[]>,
+): Promise<Plan> {
   const standing = undoneParts(undos);
   const asked = Map.groupBy(partsIn(standing, target), ({ undoId }) => undoId);
-  const plans = undos.toReversed().flatMap(({ id, range, parts: all }) => {
-    const files = new Set(asked.get(id)?.flatMap(({ keys }) => keys));
-    if (files.size === 0) return [];
-    const parts = standing.filter(({ undoId, keys }) => undoId === id && keys.some((key) => files.has(key)));
-    const step = parts.length === all.length ? { range } : { range, files: parts.flatMap(({ keys }) => keys) };
-    return { step, parts };
-  });
-  return { steps: plans.map(({ step }) => step), parts: plans.flatMap(({ parts }) => parts) };
+  const plan: Plan = { steps: [], parts: [] };
+  for (const { id, range, parts: all } of undos.toReversed()) {
+    const wanted = asked.get(id);
+    if (!wanted) continue;
+    const parts = withSameFiles(
+      wanted,
+      standing.filter(({ undoId }) => undoId === id),
+    );
+    const files = keysOf(parts);
+    const isWhole = parts.length === all.length;
+    const displaced = isWhole ? [] : displacedBy(files, new Set(await keysIn(range)).difference(keysOf(all)));
+    plan.steps.push(isWhole ? { range } : { range, files: [...files, ...displaced] });
+    plan.parts = plan.parts.concat(parts);
+  }
+  return plan;
+}
+
+function keysOf(parts: UndonePart[]): Set<string> {
+  return new Set(parts.flatMap(({ keys }) => keys));
+}
+
+/** The wanted parts, and all that share a path with them, directly or through a chain of renames. */
+function withSameFiles(wanted: UndonePart[], all: UndonePart[]): UndonePart[] {
+  const files = keysOf(wanted);
+  const parts = all.filter(({ keys }) => keys.some((key) => files.has(key)));
+  return parts.length === wanted.length ? parts : withSameFiles(parts, all);
+}
+
+/** A name cannot be both a file and a folder, so putting a file back may have removed others above or below it. */
+function displacedBy(files: Set<string>, others: Set<string>): string[] {
+  const above = new Set([...files].flatMap(foldersAbove));
+  return [...others].filter((key) => above.has(key) || foldersAbove(key).some((folder) => files.has(folder)));
 }

@@ -74,12 +74,16 @@ export class Undoer {
   }
 
   async redo(target: ChangeTarget, choices: Choices): Promise<UndoResult> {
-    const { log } = this.parts;
+    const { log, signal } = this.parts;
     const undoId = partsIn(undoneParts(log.undos), target).at(-1)?.undoId;
     const folder = log.undos.find(({ id }) => id === undoId)?.folder;
     if (folder === undefined) return NOTHING_TO_DO;
     const here = (): UndoRecord[] => log.undos.filter((undo) => undo.folder === folder);
-    return this.#revert({ action: 'redo', target, folder }, choices, async () => planRedo(target, here()));
+    return this.#revert({ action: 'redo', target, folder }, choices, (_id, repository) =>
+      planRedo(target, here(), async (range) =>
+        (await repository.differences([range], signal)).flat().map(({ key }) => key),
+      ),
+    );
   }
 
   async recover(id: string, how: 'finish' | 'take-back', choices: Choices): Promise<UndoResult> {
@@ -114,7 +118,11 @@ export class Undoer {
     return contents.type === 'text' ? contents.edits.length : undefined;
   }
 
-  #revert(job: Job, choices: Choices, makePlan: (id: string) => Promise<Plan>): Promise<UndoResult> {
+  #revert(
+    job: Job,
+    choices: Choices,
+    makePlan: (id: string, repository: Repository) => Promise<Plan>,
+  ): Promise<UndoResult> {
     const { log, chatId, signal } = this.parts;
     return this.#whenFree(job, async (repository) => {
       if (log.unfinished) {
@@ -122,7 +130,7 @@ export class Undoer {
         throw new FailureError({ kind: 'refused', cause, remedy: 'Finish it or take it back first.' });
       }
       const id = randomUUID();
-      const { steps, parts: all } = await makePlan(id);
+      const { steps, parts: all } = await makePlan(id, repository);
       if (steps.length === 0) return NOTHING_TO_DO;
       const current = await repository.take({}, signal);
       const { target, conflicts, skipped } = await planRevert(repository, current, steps, choices, signal);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { BusyFolders } from '#main/chat/changes/busy-folders';
@@ -150,4 +150,36 @@ test('edits that were picked in an older version of a file are refused', async (
   const [file] = (await changes.chat.changes.lists.list(setId)).files;
   await changes.undo({ ...target, version: file!.version });
   expect(notes()).toBe('A beta gamma');
+});
+
+test('the redo of one file brings back what its undo pushed out', async ({ world, changes }) => {
+  const end = await changes.hold('Go');
+  rmSync(join(world.project, 'notes.txt'));
+  world.write('project/new.txt', '');
+  end();
+  const { id: setId } = await changes.last();
+  world.write('project/notes.txt/mine.txt', 'mine\n');
+  await changes.undo({ setId }, { 'notes.txt': 'overwrite' });
+  expect(world.read('project/notes.txt')).toBe(lines('alpha beta gamma'));
+  await changes.redo({ setId, file: 'notes.txt' });
+  expect(world.read('project/notes.txt/mine.txt')).toBe('mine\n');
+});
+
+test('a file that several turns renamed is not lost by the redo of the first', async ({ app, world, changes }) => {
+  for (const [from, to] of [
+    ['notes', 'b'],
+    ['b', 'c'],
+    ['c', 'd'],
+  ]) {
+    const end = await changes.hold('Go');
+    renameSync(join(world.project, `${from}.txt`), join(world.project, `${to}.txt`));
+    end();
+    await changes.sets();
+  }
+  const [first] = changes.view.sets;
+  await app.chat.changes.undoSince(first!.turnId, new Map());
+  expect(readdirSync(world.project)).toEqual(['notes.txt']);
+  await changes.redo({ setId: first!.id });
+  expect(readdirSync(world.project)).toEqual(['d.txt']);
+  expect(changes.view.sets.map(({ undone }) => undone)).toEqual(['none', 'none', 'none']);
 });
