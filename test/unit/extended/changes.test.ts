@@ -94,7 +94,7 @@ describeExtended((test) => {
     ]);
   });
 
-  test('files go back with the turns that an edit replaces, and the model hears nothing of those', async ({
+  test('files go back with the turns that an edit replaces, and the model hears only of a later redo', async ({
     world,
     open,
   }) => {
@@ -121,8 +121,14 @@ describeExtended((test) => {
 
     const sets = await changes.sets();
     expect(sets).toMatchObject(Array(2).fill({ isRewound: true, undone: 'all' }));
+    await app.ask('And then');
     for (const { id } of sets) await changes.redo({ setId: id });
     expect(readTree(world.project)).toEqual(second);
+    await app.ask('Last');
+    expect(world.model.prompts().slice(-2)).toEqual([
+      'And then',
+      expect.stringMatching(/user restored.*"new.txt".*Last$/s),
+    ]);
   });
 
   test('a prompt that is asked again tells of the undo again', async ({ world, open }) => {

@@ -1,6 +1,6 @@
 // What the model is told, with the next prompt, of undos and redos.
 import { randomUUID } from 'node:crypto';
-import type { SetRecord, UndonePart, UndoRecord } from '#main/store/change-records';
+import type { UndonePart, UndoRecord } from '#main/store/change-records';
 import type { Message } from '#shared/chat';
 import type { ChangeLog } from './change-log';
 import { undoneParts } from './undone-parts';
@@ -10,7 +10,7 @@ const NAMED_FILES = 50;
 
 /** The message with what the model has not yet been told of undos. From here on it counts as told. */
 export function withUndoNote(message: Message, log: ChangeLog): Message {
-  const text = undoNote(log.undos, log.sets);
+  const text = undoNote(log, message);
   for (const { id, isFinished, toldIn } of log.undos)
     if (isFinished && toldIn === null) log.changeUndo(id, { toldIn: message.id });
   const own = message.attachments?.filter(({ type }) => type !== 'undo-note');
@@ -21,10 +21,11 @@ export function withUndoNote(message: Message, log: ChangeLog): Message {
 
 /**
  * What the model has to be told so that it knows the files as they are, or null. It hears nothing of an undo that was
- * redone before it was told, or of a turn that it no longer remembers.
+ * redone before it was told, or of files that go back with the turns that this message replaces. It does hear of a
+ * later undo or redo of such a turn, since by then it may have read the files.
  */
-function undoNote(undos: UndoRecord[], sets: SetRecord[]): string | null {
-  const forgotten = new Set(sets.flatMap(({ id, isRewound }) => (isRewound ? id : [])));
+function undoNote({ undos, sets }: ChangeLog, { replaces }: Message): string | null {
+  const forgotten = new Set(sets.flatMap(({ id, isRewound }) => (isRewound && replaces ? id : [])));
   const remembered = (records: UndoRecord[]): UndonePart[] =>
     undoneParts(records).filter(({ setId }) => !forgotten.has(setId));
   const actual = remembered(undos);
