@@ -1,10 +1,11 @@
-import { Activity, lazy, type ReactNode, Suspense, useState } from 'react';
+import { Activity, type ReactNode, useState } from 'react';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { useSideTab } from '../shell/side-tab';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
+import { late } from '../ui/late';
 
-const Changes = lazy(() => import('./Changes'));
-const ScopeControls = lazy(() => import('./ScopeControls'));
+const Changes = late(() => import('./Changes'));
+const ScopeControls = late(() => import('./ScopeControls'));
 
 /** Loads when it is first shown. While hidden it keeps its place, and neither listens to the chat nor reads anything. */
 export function ChangesTab(): ReactNode {
@@ -17,9 +18,7 @@ export function ChangesTab(): ReactNode {
   return (
     <DrawBoundary name="The changes" resetKey={chat} frame={centred}>
       <Activity mode={isShown ? 'visible' : 'hidden'}>
-        <Suspense>
-          <Changes key={chatId} />
-        </Suspense>
+        <Changes key={chatId} />
       </Activity>
     </DrawBoundary>
   );
@@ -27,5 +26,5 @@ export function ChangesTab(): ReactNode {
 
 /** The tab's part of the pane's head. */
 export function ChangesControls(): ReactNode {
-  return <Suspense>{useSideTab() === 'changes' && <ScopeControls />}</Suspense>;
+  return useSideTab() === 'changes' && <ScopeControls />;
 }

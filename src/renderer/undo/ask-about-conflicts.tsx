@@ -1,10 +1,10 @@
-import { lazy } from 'react';
 import type { ChatStore } from '../chat/chat-store';
 import { focusedChat } from '../chat/watched-chats';
 import { askInDialog } from '../ui/ask-in-dialog';
+import { late } from '../ui/late';
 import type { Choices, ConflictQuestion } from './ConflictDialog';
 
-const ConflictDialog = lazy(() => import('./ConflictDialog'));
+const ConflictDialog = late(() => import('./ConflictDialog'));
 
 /** Null if the user cancels. */
 export function askAboutConflicts(chat: ChatStore, question: ConflictQuestion): Promise<Choices | null> {

@@ -1,4 +1,3 @@
-import { lazy } from 'react';
 import type { ChatView } from '#shared/chat';
 import { keepsWork } from '#shared/transcript/keeps-work';
 import type { Turn } from '#shared/transcript/model';
@@ -7,12 +6,13 @@ import { callChat } from '../chat/calls';
 import { ChatContext, type ChatStore } from '../chat/chat-store';
 import { dropSecondClick } from '../permissions/second-click';
 import { askInDialog } from '../ui/ask-in-dialog';
+import { late } from '../ui/late';
 import { attempt, toast } from '../ui/toast-store';
 import type { FilesChoice } from './AskAgainDialog';
 import { mayPutBack, setsSince } from './sets-since';
 import { undoSince } from './undoing';
 
-const AskAgainDialog = lazy(() => import('./AskAgainDialog'));
+const AskAgainDialog = late(() => import('./AskAgainDialog'));
 
 /** After this long the dialog opens, and waits for the list in plain sight. */
 const LIST_WITHIN_MS = 1000;
