@@ -32,21 +32,23 @@ class Section {
     this.#isAsked = this.#listeners.size > 0;
     if (!this.#isAsked) return;
     const { language } = this;
-    const code = this.lines.join('\n').slice(0, 2 * HIGHLIGHTED_CHARS);
+    const lines = this.lines.map((line) => (isColoured(line) ? line.replace(/\r?\n$/, '') : ''));
+    const code = lines.join('\n').slice(0, 2 * HIGHLIGHTED_CHARS);
     this.spans = spansByLine(await highlight({ key: `${language}\n${code}`, code, language }));
     for (const listener of this.#listeners) listener();
   }
 }
 
+const isColoured = (line: string): boolean => line.length <= LINE_CHARS;
+
 const known = new WeakMap<string[], Section[]>();
 
 /** A text is coloured from its top, since a comment may open anywhere above a hunk. Only a huge one is cut up. */
-function sectionsFor(text: string[], language: string): Section[] {
-  const lines = text.map((line) => (line.length > LINE_CHARS ? '' : line.replace(/\r?\n$/, '')));
-  const chars = lines.reduce((sum, { length }) => sum + length + 1, 0);
+function sectionsFor(lines: string[], language: string): Section[] {
+  const chars = lines.reduce((sum, line) => sum + (isColoured(line) ? line.length : 1), 0);
   const pieces = chars <= HIGHLIGHTED_CHARS ? [{ start: 0, lines }] : sectionsOf(lines);
   const sections = pieces.map((piece) => new Section(piece.start, piece.lines, language));
-  known.set(text, sections);
+  known.set(lines, sections);
   return sections;
 }
 

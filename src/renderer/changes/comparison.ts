@@ -67,7 +67,7 @@ export class Comparison {
   }
 }
 
-export function numbersIn({ from, to }: LineRange): number[] {
+function numbersIn({ from, to }: LineRange): number[] {
   return Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
 }
 

@@ -1,8 +1,8 @@
 import type { Edit, ListedFile } from '#shared/changes';
 import { CONTEXT_LINES } from '../output/diff-lines';
-import { type Comparison, type Hunk, type LineRange, numbersIn } from './comparison';
+import type { Comparison, Hunk, LineRange } from './comparison';
 import { hasHunks } from './file-facts';
-import { type CommentPlace, type FileRow, hasBody, type LineRow, type Reading, rowKey } from './rows';
+import { type CommentPlace, type FileRow, hasBody, LineRow, type Reading, rowKey } from './rows';
 
 /** All that the rows of a file depend on. */
 export interface FileShape {
@@ -122,24 +122,20 @@ class TextRows {
   }
 
   #changed({ oldCount, newCount }: Edit, edit: number, hunk: Hunk): void {
-    const removed = numbersIn({ from: this.#before + 1, to: (this.#before += oldCount) });
-    const added = numbersIn({ from: this.#after + 1, to: (this.#after += newCount) });
     const first = this.#rows.length;
     if (this.shape.isSplit) {
       for (let index = 0; index < Math.max(oldCount, newCount); index++)
-        this.#line(removed[index] ?? null, added[index] ?? null, edit, hunk);
+        this.#line(index < oldCount ? ++this.#before : null, index < newCount ? ++this.#after : null, edit, hunk);
     } else {
-      for (const number of removed) this.#line(number, null, edit, hunk);
-      for (const number of added) this.#line(null, number, edit, hunk);
+      for (let index = 0; index < oldCount; index++) this.#line(++this.#before, null, edit, hunk);
+      for (let index = 0; index < newCount; index++) this.#line(null, ++this.#after, edit, hunk);
     }
     const row = this.#rows[first];
     if (row?.type === 'line') row.startsHunk = edit === hunk.edits[0];
   }
 
   #line(before: LineRow['before'], after: LineRow['after'], edit: number | null, hunk: Hunk | null): void {
-    const { comparison, shape } = this;
-    const key = rowKey(shape.file.key, after === null ? `-${before}` : `+${after}`);
-    this.#rows.push({ type: 'line', key, file: shape.file, comparison, before, after, edit, hunk, startsHunk: false });
+    this.#rows.push(new LineRow(this.shape.file, this.comparison, before, after, edit, hunk));
   }
 }
 

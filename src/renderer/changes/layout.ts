@@ -1,16 +1,21 @@
 import { shallow } from 'zustand/shallow';
 import type { ListedFile } from '#shared/changes';
 import { fileRows, type FileShape } from './file-rows';
-import { hasBody, headerKeyOf, type Row, rowKey } from './rows';
+import { hasBody, headerKeyOf, lineIdIn, type Row, rowKey } from './rows';
 import type { UncoveredEdit } from './scopes';
 
 const FILES_AHEAD = 2;
+
+/** More than the ids of one file's lines can span. */
+const LINE_IDS = 2 ** 26;
 
 /** Every row of the list, in order. */
 export interface Layout {
   rows: Row[];
   /** -1 where no row has the key. */
   indexOf: (key: string) => number;
+  /** Stands for the row's key where those of all rows are wanted, since text for each would take too long to make. */
+  idOf: (index: number) => string | number;
   /** The first and the last index of the file that has this row. */
   boundsOf: (index: number) => [header: number, end: number];
 }
@@ -19,13 +24,14 @@ export interface Layout {
 interface Block {
   shape?: FileShape;
   rows: Row[];
-  /** Made when a row of it is first looked for. */
+  /** Of the rows that have been looked for. A map of all would take longer than the rest of opening a huge file. */
   offsets?: Map<string, number>;
 }
 
 /** Builds again only the rows of files that have changed since its last layout. */
 export class LayoutBuilder {
   #known = new Map<string, Block>();
+  readonly #fileNumbers = new Map<string, number>();
 
   build(shapes: FileShape[], uncovered: UncoveredEdit[]): Layout {
     const blocks = [
@@ -46,10 +52,12 @@ export class LayoutBuilder {
       rows,
       indexOf: (key) => {
         const place = places.get(headerKeyOf(key));
-        if (!place) return -1;
-        place.block.offsets ??= new Map(place.block.rows.map((row, offset) => [row.key, offset]));
-        const offset = place.block.offsets.get(key);
-        return offset === undefined ? -1 : place.start + offset;
+        const offset = place ? offsetIn(place.block, key) : -1;
+        return place && offset >= 0 ? place.start + offset : -1;
+      },
+      idOf: (index) => {
+        const row = rows[index];
+        return row?.type === 'line' ? this.#numberOf(row.file) * LINE_IDS + row.id : (row?.key ?? '');
       },
       boundsOf: (index) => {
         const place = places.get(headerKeyOf(rows[index]?.key ?? ''));
@@ -58,10 +66,24 @@ export class LayoutBuilder {
     };
   }
 
+  #numberOf({ key }: ListedFile): number {
+    const number = this.#fileNumbers.get(key) ?? this.#fileNumbers.size;
+    if (number === this.#fileNumbers.size) this.#fileNumbers.set(key, number);
+    return number;
+  }
+
   #blockOf(shape: FileShape): Block {
     const known = this.#known.get(shape.file.key);
     return known?.shape && isSame(known.shape, shape) ? known : { shape, rows: fileRows(shape) };
   }
+}
+
+function offsetIn(block: Block, key: string): number {
+  const line = lineIdIn(key);
+  const offset =
+    block.offsets?.get(key) ?? block.rows.findIndex((row) => (row.type === 'line' ? row.id === line : row.key === key));
+  (block.offsets ??= new Map()).set(key, offset);
+  return offset;
 }
 
 function isSame(one: FileShape, other: FileShape): boolean {

@@ -23,18 +23,32 @@ interface OfFile {
   file: ListedFile;
 }
 
-export interface LineRow extends OfFile {
-  type: 'line';
-  comparison: Comparison;
-  /** The number of its line on each side that it shows. */
-  before: number | null;
-  after: number | null;
-  /** Null for an unchanged line. */
-  edit: number | null;
-  /** Null for a line that was unfolded. */
-  hunk: Hunk | null;
+/** There can be a hundred thousand, so one holds no text. */
+export class LineRow implements OfFile {
+  readonly type = 'line';
   /** It is the first changed line of its hunk. */
-  startsHunk: boolean;
+  startsHunk = false;
+
+  constructor(
+    readonly file: ListedFile,
+    readonly comparison: Comparison,
+    /** The number of its line on each side that it shows. */
+    readonly before: number | null,
+    readonly after: number | null,
+    /** Null for an unchanged line. */
+    readonly edit: number | null,
+    /** Null for a line that was unfolded. */
+    readonly hunk: Hunk | null,
+  ) {}
+
+  /** Unique in its file. */
+  get id(): number {
+    return this.after ?? -(this.before ?? 0);
+  }
+
+  get key(): string {
+    return rowKey(this.file.key, String(this.id));
+  }
 }
 
 /** Stands for unchanged lines, heads a hunk, or both. */
@@ -65,6 +79,11 @@ export function rowKey(fileKey: string, name: string): string {
 
 export function headerKeyOf(key: string): string {
   return rowKey(key.slice(0, key.indexOf('\0')), 'header');
+}
+
+/** NaN for the key of any other row than a line. */
+export function lineIdIn(key: string): number {
+  return Number(key.slice(key.indexOf('\0') + 1));
 }
 
 /** A file that was only renamed, or given another mode, or that is empty, has nothing under its header. */

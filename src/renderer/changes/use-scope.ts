@@ -67,6 +67,7 @@ export function useChangeList({ listId, sets }: Scope): Answer<ChangeList | unde
 
 /** A file that is as it was keeps its identity, and so its rows. */
 function keepUnchanged(list: ChangeList, last: ChangeList | undefined): ChangeList {
-  const known = new Map(last?.files.map((file): [string, ListedFile] => [JSON.stringify(file), file]));
+  if (!last) return list;
+  const known = new Map(last.files.map((file): [string, ListedFile] => [JSON.stringify(file), file]));
   return { ...list, files: list.files.map((file) => known.get(JSON.stringify(file)) ?? file) };
 }

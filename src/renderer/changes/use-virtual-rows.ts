@@ -5,7 +5,7 @@ import {
   type VirtualItem,
   type Virtualizer,
 } from '@tanstack/react-virtual';
-import { type RefObject, useCallback, useLayoutEffect, useState } from 'react';
+import { type RefObject, useLayoutEffect, useState } from 'react';
 import type { Layout } from './layout';
 import { estimatedSize } from './row-sizes';
 
@@ -24,13 +24,15 @@ class PlaceKeeper {
     const [drawn, view] = [this.#drawn, virtualizer.scrollElement];
     if (!drawn || drawn.layout === layout || !view) return;
     const { scrollTop, clientHeight } = view;
+    const keyOf = ({ index }: VirtualItem): string => drawn.layout.rows[index]?.key ?? '';
     const staying = drawn.items.filter(
-      ({ key, start, end }) => end > scrollTop && start < scrollTop + clientHeight && layout.indexOf(String(key)) >= 0,
+      (item) => item.end > scrollTop && item.start < scrollTop + clientHeight && layout.indexOf(keyOf(item)) >= 0,
     );
     const line = staying.find(({ index }) => drawn.layout.rows[index]?.type === 'line');
-    const anchor = staying.find(({ key }) => key === cursorKey) ?? (scrollTop > 0 ? (line ?? staying[0]) : undefined);
+    const anchor =
+      staying.find((item) => keyOf(item) === cursorKey) ?? (scrollTop > 0 ? (line ?? staying[0]) : undefined);
     virtualizer.getTotalSize();
-    const start = anchor && virtualizer.measurementsCache[layout.indexOf(String(anchor.key))]?.start;
+    const start = anchor && virtualizer.measurementsCache[layout.indexOf(keyOf(anchor))]?.start;
     if (!anchor || start === undefined || start === anchor.start) return;
     virtualizer.scrollOffset = Math.max(0, scrollTop + start - anchor.start);
     this.#hasMoved = true;
@@ -54,7 +56,7 @@ export function useVirtualRows(
   const virtualizer = useVirtualizer<HTMLElement, HTMLElement>({
     count: layout.rows.length,
     getScrollElement: () => view.current,
-    getItemKey: useCallback((index: number) => layout.rows[index]?.key ?? index, [layout]),
+    getItemKey: layout.idOf,
     estimateSize: (index) => estimatedSize(layout.rows[index]),
     overscan: 15,
     rangeExtractor: (range: Range) => {

@@ -28,11 +28,16 @@ export function sectionsOf(lines: string[]): Piece[] {
   for (let start = 0; start < lines.length;) {
     const limit = Math.min(start + SECTION_LINES.most, lines.length);
     let end = Math.min(start + SECTION_LINES.least, limit);
-    while (end < limit && !(lines[end - 1] === '' && /^\S/.test(lines[end] ?? ''))) end++;
+    while (end < limit && !(isEmpty(lines[end - 1]) && /^\S/.test(lines[end] ?? ''))) end++;
     sections.push({ start, lines: lines.slice(start, end) });
     start = end;
   }
   return sections;
+}
+
+/** It may still have its line end. */
+function isEmpty(line: string | undefined): boolean {
+  return line === '' || line === '\n' || line === '\r\n';
 }
 
 export function piecesOf({ start, lines }: Piece, linesInAll: number): Piece[] {

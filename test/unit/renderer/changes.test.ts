@@ -213,6 +213,15 @@ describe('the cursor', () => {
     expect(again.rows.length).toBe(layout.rows.length - 2);
   });
 
+  test('each row is found by its key, and has an id of its own that outlasts the files above it', () => {
+    const indexes = [...layout.rows.keys()];
+    expect(layout.rows.map(({ key }) => layout.indexOf(key))).toEqual(indexes);
+    const ids = indexes.map(layout.idOf);
+    expect(new Set(ids).size).toBe(ids.length);
+    const alone = builder.build([second], []);
+    expect([...alone.rows.keys()].map(alone.idOf)).toEqual(ids.slice(-alone.rows.length));
+  });
+
   test('Shift gives a key another meaning', () => {
     expect([reviewActionFor('N', false), reviewActionFor('N', true), reviewActionFor('C', true)]).toEqual([
       'next-hunk',
