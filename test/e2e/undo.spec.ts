@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test, type Window } from '../support/app.ts';
+import { changesTabOf } from '../support/changes-tab.ts';
 import type { Step } from '../support/faults.ts';
 import { runJob } from '../support/job.ts';
 import { filesOf, slowGit, stripOf, stripsOf, switchSnapshotsOff, toastsOf } from '../support/undo.ts';
@@ -417,6 +418,14 @@ test.describe('with no snapshots', () => {
     await expectReviewOnly(app, /switched off/);
     await app.palette("Undo last turn's changes");
     await expect(toastsOf(app)).toContainText('switched off');
+
+    const tab = changesTabOf(app);
+    await expect(tab.button('Choose another folder')).toBeHidden();
+    await tab.button('Open Settings').click();
+    await app.dialog.getByLabel('Take snapshots').check();
+    await app.button('Close').click();
+    await expect(tab.panel).toContainText('were switched off at the time, and are on now');
+    await expect(tab.button('Open Settings')).toBeHidden();
   });
 
   test('and an earlier turn that this app never watched', async ({ world, launch }) => {

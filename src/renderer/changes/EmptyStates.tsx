@@ -1,15 +1,19 @@
 import { CameraOff, FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WHOLE_CHAT } from '#shared/changes';
-import type { Failure } from '#shared/failure';
+import type { Failure, FailureKind } from '#shared/failure';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
 import { FileMessage } from '../files/FileMessage';
 import { FolderMenu } from '../servers/FolderMenu';
+import { useSetting } from '../shell/window-store';
 import { Sentence } from '../ui/Sentence';
 import { STANDING_NOTE } from './coverage-notes';
 import { chooseScope } from './review';
 import { type Scope, type ScopeChoice, THIS_TURN } from './scopes';
+
+/** How the home folder, a root and a folder that is too large are refused. */
+const UNFIT_FOLDER: FailureKind[] = ['invalid', 'limit'];
 
 export function NothingChanged({ scope, choices }: { scope: Scope; choices: ScopeChoice[] }): ReactNode {
   const isRunning = useChat(({ open }) => open !== null && open.id === scope.turnId);
@@ -87,7 +91,10 @@ export function SnapshotTrouble({ failure, scope }: { failure: Failure; scope: S
   );
 }
 
-function Explanation({ failure: { cause, remedy } }: { failure: Failure }): ReactNode {
+function Explanation({ failure: { kind, cause, remedy } }: { failure: Failure }): ReactNode {
+  const isOn = useSetting('takeSnapshots');
+  // A turn keeps its failure, whose remedy the user has followed since.
+  if (kind === 'refused' && isOn) return 'Snapshots were switched off at the time, and are on now.';
   return (
     <>
       {cause} <Sentence text={remedy} />
@@ -95,13 +102,13 @@ function Explanation({ failure: { cause, remedy } }: { failure: Failure }): Reac
   );
 }
 
-/** The controls that a remedy names. */
-function Remedy({ failure: { remedy } }: { failure: Failure }): ReactNode {
+function Remedy({ failure: { kind } }: { failure: Failure }): ReactNode {
   const chat = useChatStore();
   const isWorking = useChat(({ can }) => can.stop);
+  const isOn = useSetting('takeSnapshots');
   return (
     <>
-      {/\b(?:choose|chat in)\b.*\bfolder\b/i.test(remedy) && (
+      {UNFIT_FOLDER.includes(kind) && (
         <FolderMenu
           trigger={
             <button type="button" className="button" disabled={isWorking}>
@@ -110,7 +117,7 @@ function Remedy({ failure: { remedy } }: { failure: Failure }): ReactNode {
           }
         />
       )}
-      {remedy.includes('Settings') && (
+      {!isOn && (
         <button type="button" className="button" onClick={() => runCommand('settings', chat)}>
           Open Settings
         </button>
