@@ -284,11 +284,18 @@ test('the scope follows a running turn, and offers earlier turns and the whole c
   await expect(tab.button('Undo turn')).toHaveAccessibleDescription(/once the turn has ended/);
   await tab.list.press('Escape');
   await expect(app.composer).toBeFocused();
+  await app.send('Third');
+  await tab.button('Comment on line 1').click();
+  const comment = tab.panel.getByRole('textbox');
+  await comment.fill('Half');
   world.release('end');
-  await app.finished('Made.');
+  await expect.poll(() => world.prompts()).toContain('Third');
+  await expect(tab.scope).toHaveText('Second');
   await expect(tab.button('Undo turn')).toBeEnabled();
+  await app.page.keyboard.type(' of it');
+  await expect(comment).toHaveValue('Half of it');
 
-  await app.ask('Third');
+  await tab.choose('This turn');
   await expect(tab.panel).toContainText('This turn changed no files');
   await tab.button('Show the last changes').click();
   await expect(tab.scope).toHaveText('Second');

@@ -1,5 +1,5 @@
 import './changes.css';
-import { type KeyboardEvent, type ReactNode, type RefObject, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import type { ListedFile } from '#shared/changes';
 import { useChat, useChatStore } from '../chat/chat-store';
@@ -14,6 +14,7 @@ import { ChangesHead } from './ChangesHead';
 import { Coverage } from './Coverage';
 import { joinCoverage } from './coverage-notes';
 import { NoSnapshots, NothingChanged, SnapshotTrouble } from './EmptyStates';
+import { holdScope } from './review';
 import { reviewActionFor } from './review-keys';
 import type { Scope, ScopeChoice } from './scopes';
 import { useKeptFocus, useRequestedFocus } from './tab-focus';
@@ -27,6 +28,11 @@ export default function Changes(): ReactNode {
   const root = useRef<HTMLDivElement>(null);
   const list = useRef<ChangeListHandle>(null);
   useKeptFocus(root);
+  // A queued message or a subagent's report would take the diff away in the middle of a comment.
+  useEffect(
+    () => holdScope(chat, () => Boolean(root.current?.querySelector('.change-list')?.contains(document.activeElement))),
+    [chat],
+  );
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const { target, nativeEvent } = event;

@@ -3,7 +3,7 @@ import type { ChatView } from '#shared/chat';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { showSideTab } from '../shell/side-tab';
 import { closeDialog } from '../ui/dialog-store';
-import { THIS_TURN } from './scopes';
+import { setOfTurn, THIS_TURN } from './scopes';
 
 /** One request to move the focus into the tab. Each click makes a new one. */
 export interface ReviewRequest {
@@ -27,6 +27,16 @@ export function newestTurnId({ open, turns }: Pick<ChatView, 'open' | 'turns'>):
 
 export function chooseScope(chat: ChatStore, scope: string): void {
   reviewOf(chat).setState({ scope, request: null });
+}
+
+/** Stays with the turn that is shown when another begins while `isReading`. Gives a function that ends this. */
+export function holdScope(chat: ChatStore, isReading: () => boolean): () => void {
+  return chat.subscribe((view, before) => {
+    const shown = newestTurnId(before);
+    if (shown === undefined || shown === newestTurnId(view)) return;
+    if (reviewOf(chat).getState().scope === THIS_TURN && isReading())
+      chooseScope(chat, setOfTurn(view.changes.sets, shown)?.id ?? shown);
+  });
 }
 
 /** Opens the Changes tab at a set, or at one of its files, and moves the focus there. */

@@ -32,7 +32,7 @@ export interface ScopeChoice {
   set: ChangeSet | null;
 }
 
-function setOfTurn(sets: ChangeSet[], turnId: string | undefined): ChangeSet | undefined {
+export function setOfTurn(sets: ChangeSet[], turnId: string | undefined): ChangeSet | undefined {
   return sets.findLast((set) => set.kind === 'turn' && set.turnId === turnId);
 }
 
