@@ -91,8 +91,15 @@ test('a command’s changes are listed, and the turn is undone and redone', asyn
   await expect(tab.file('moved.txt')).toContainText('renamed from old.txt');
   await expect(tab.line('delta').locator('[data-mark="+"]')).toBeVisible();
 
-  await tab.button('Undo turn').press('Enter');
+  await tab.button('Undo turn').focus();
+  await app.page.keyboard.down('Enter');
   await expect(tab.button('Redo turn')).toBeFocused();
+  await tab.button('Redo turn').evaluate((button) => {
+    button.addEventListener('click', () => button.setAttribute('data-clicked', ''));
+  });
+  await app.page.keyboard.down('Enter');
+  await app.page.keyboard.up('Enter');
+  await expect(tab.panel.locator('[data-clicked]')).toHaveCount(0);
   expect(readdirSync(world.project).sort()).toEqual(['gone.txt', 'notes.txt', 'old.txt']);
   await expect(tab.file('made.bin')).toContainText('Undone');
   await tab.button('Redo made.bin').press('Enter');

@@ -47,6 +47,8 @@ export default function Changes(): ReactNode {
       return focusComposer(chat);
     }
     if (isTextField(target) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Held down on a button, it would undo and redo by turns.
+    if (event.key === 'Enter' && event.repeat) return event.preventDefault();
     const action = reviewActionFor(keyName(event), event.shiftKey);
     if (!action || !list.current || (action === 'enter' && target.closest('button, [role=link]'))) return;
     event.preventDefault();
