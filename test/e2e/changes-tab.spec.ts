@@ -137,6 +137,10 @@ test('every kind of change can be seen', async ({ world, launch }, testInfo) => 
   await expect(tab.file('blank.py').locator('ins [data-blank=space]')).toHaveCount(2);
   await expect(tab.file('ends.txt').locator('.diff-note')).toHaveText(['CRLF', 'LF', 'LF', 'No newline at the end']);
   await expect(tab.file('link')).toContainText(/new · link.*notes\.txt$/);
+  await tab.file('b\u202Etxt.js').getByRole('button', { name: 'Comment on line 1' }).click();
+  await tab.panel.getByRole('textbox').fill('Why?');
+  await expect(app.page.getByRole('region', { name: 'Comments' })).toContainText('on bU+202Etxt.js goes');
+  await tab.button('Remove comment').click();
   await look(app, testInfo, 'kinds');
   await tab.list.press('End');
   await expect(tab.file('run.sh')).toContainText('mode 644 → 755');

@@ -10,6 +10,7 @@ import { review } from '../changes/review';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { useDrafts } from '../chat/drafts';
 import { focusComposer } from '../composer/focus';
+import { VisibleText } from '../output/VisibleText';
 import { IconButton } from '../ui/IconButton';
 import { removeComment, wantComment } from './comments';
 import { trayLabel } from './tray-label';
@@ -35,7 +36,9 @@ function Tray({ chatId, comments }: { chatId: string; comments: LineComment[] })
       <header>
         <button ref={toggle} type="button" className="job-open" aria-expanded={open} onClick={() => setOpen(!open)}>
           <MessageSquare className="job-icon" />
-          <span className="clipped grow">{trayLabel(comments)}</span>
+          <span className="clipped grow">
+            <VisibleText text={trayLabel(comments)} showsBreaks />
+          </span>
           <ChevronUp className="job-icon" />
         </button>
       </header>
@@ -64,7 +67,10 @@ function CommentLine({ comment }: { comment: LineComment }): ReactNode {
   const hasDiff = useChat(({ changes }) => changes.sets.some((set) => setId === set.id || setId === WHOLE_CHAT));
   const words = (
     <>
-      <code className="clipped">{path}</code> <span className="figure">{linesLabel(comment)}</span>{' '}
+      <code className="clipped">
+        <VisibleText text={path} showsBreaks />
+      </code>{' '}
+      <span className="figure">{linesLabel(comment)}</span>{' '}
       <span className="comment-words clipped" dir="auto">
         {text}
       </span>

@@ -40,7 +40,7 @@ export function ChangedFiles(): ReactNode {
       {files.slice(0, MAX_FILES).map(({ name, lines, isUndone, scope, path }) => (
         <button key={name} type="button" className="disclosure" title={name} onClick={() => review(chat, scope, path)}>
           <code className="clipped grow">
-            <VisibleText text={name} />
+            <VisibleText text={name} showsBreaks />
           </code>{' '}
           {isUndone ? <span className="quiet">undone</span> : lines && <LineCounts {...lines} />}
         </button>

@@ -89,7 +89,7 @@ const Row = memo(function Row({ conflict: { key, path, reason, canOverwrite }, c
     <li className="conflict">
       <p className="grow">
         <code>
-          <VisibleText text={path} />
+          <VisibleText text={path} showsBreaks />
         </code>{' '}
         <span className="quiet">{reason}</span>
       </p>

@@ -17,9 +17,13 @@ export function FileList({ name, files }: Props): ReactNode {
       {files.slice(0, MAX_FILES).map(({ path, aside }, index) => (
         <li key={index}>
           <code>
-            <VisibleText text={path} />
+            <VisibleText text={path} showsBreaks />
           </code>{' '}
-          {aside && <span className="quiet">{aside}</span>}
+          {aside && (
+            <span className="quiet">
+              <VisibleText text={aside} showsBreaks />
+            </span>
+          )}
         </li>
       ))}
       {files.length > MAX_FILES && <li className="quiet">and {counted(files.length - MAX_FILES, 'more file')}</li>}
