@@ -359,7 +359,8 @@ test('in the home folder, the tab says why there is nothing, and offers another'
 
 test('a list that fails says why, and can be tried again', async ({ world, launch }, testInfo) => {
   const first = await launch();
-  await turn(first, world, 'Change', { 'a.txt': 'a\n' });
+  const secrets = Array.from({ length: 200 }, (_, index) => [`service${index}/.env`, 'KEY=1\n'] as const);
+  await turn(first, world, 'Change', { 'a.txt': 'a\n', ...Object.fromEntries(secrets) });
   await expect(first.button('Undo')).toBeEnabled();
   await first.quit();
   const data = join(world.home, 'data');
@@ -375,6 +376,11 @@ test('a list that fails says why, and can be tried again', async ({ world, launc
   await tab.button('Try again').click();
   await expect(tab.file('a.txt')).toBeVisible();
   await expect(tab.panel.getByRole('alert')).toBeHidden();
+
+  await tab.button('and 197 more').click();
+  await tab.button('and 170 more').click();
+  await expect(tab.panel.getByRole('note').locator('code')).toHaveCount(200);
+  await expect(tab.file('a.txt')).toBeInViewport();
 });
 
 test('of 2,000 files only those in view are drawn, and none moves as others are read', async ({ world, launch }) => {

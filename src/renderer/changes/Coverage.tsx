@@ -19,7 +19,7 @@ export function Coverage({ set }: { set: Covered }): ReactNode {
   return (
     <div className="coverage" role="note" aria-label="What is not covered">
       <Info size={14} />
-      <div>
+      <div tabIndex={count > FIRST_PATHS ? 0 : undefined}>
         {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
