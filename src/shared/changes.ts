@@ -42,6 +42,9 @@ export type FileContents =
 /** A larger file is in no snapshot. */
 export const MAX_FILE_MEGABYTES = 10;
 
+/** The bound on all snapshots of one machine. */
+export const MAX_DISK_GIGABYTES = 2;
+
 export const OMISSIONS = ['ignored', 'secret', 'too-large', 'nested', 'unreadable', 'outside', 'elsewhere'] as const;
 
 /** Why no snapshot has a path. `elsewhere` is for Hermes's tools running in a container or on another machine. */

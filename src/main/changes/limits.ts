@@ -1,4 +1,4 @@
-import { MAX_FILE_MEGABYTES } from '#shared/changes';
+import { MAX_DISK_GIGABYTES, MAX_FILE_MEGABYTES } from '#shared/changes';
 import { FailureError } from '#shared/failure';
 
 const MEGABYTE = 1024 * 1024;
@@ -25,7 +25,7 @@ export const LIMITS: Limits = {
   files: 100_000,
   folderBytes: GIGABYTE,
   fileBytes: MAX_FILE_MEGABYTES * MEGABYTE,
-  diskBytes: 2 * GIGABYTE,
+  diskBytes: MAX_DISK_GIGABYTES * GIGABYTE,
   recentMs: 60 * 60_000,
   unkeptMs: 2 * 60_000,
   refusalMs: 10 * 60_000,

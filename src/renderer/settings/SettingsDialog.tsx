@@ -1,5 +1,6 @@
 import './SettingsDialog.css';
 import { type ReactNode, useId } from 'react';
+import { MAX_DISK_GIGABYTES } from '#shared/changes';
 import type { Settings } from '#shared/settings';
 import { callServers } from '../servers/link-store';
 import { changeSettings, useSetting } from '../shell/window-store';
@@ -12,8 +13,7 @@ type NameOf<Value> = { [Name in keyof Settings]: Settings[Name] extends Value ? 
 
 const FONT_SIZES = Array.from({ length: 10 }, (_, step) => 85 + step * 5);
 
-const ABOUT_SNAPSHOTS =
-  'Snapshots are private copies of the folder’s files before and after each turn, kept outside the project on the machine that has it, and bounded at 2 GB for each machine.';
+const ABOUT_SNAPSHOTS = `Snapshots are private copies of the folder’s files before and after each turn, kept outside the project on the machine that has it, and bounded at ${MAX_DISK_GIGABYTES} GB for each machine.`;
 
 export default function SettingsDialog(): ReactNode {
   const hermesCommand = useSetting('hermesCommand');
