@@ -1,5 +1,6 @@
 import { imageType } from '#main/host/file-view';
-import type { ChangedFile, Edit, FileContents } from '#shared/changes';
+import type { ChangedFile, FileContents } from '#shared/changes';
+import { editsBetween } from './edits';
 import type { Git } from './git';
 import { isLink } from './modes';
 import { readObjects } from './objects';
@@ -30,32 +31,10 @@ export async function readContents(
 
   const texts = { before: before?.toString() ?? '', after: after?.toString() ?? '' };
   if (entries[0] && entries[1]) {
-    return { type: 'text', ...texts, edits: await editsBetween(git, entries[0].blob, entries[1].blob, signal) };
+    return { type: 'text', ...texts, edits: await editsBetween(git, [entries[0].blob, entries[1].blob], signal) };
   }
   const whole = { oldStart: 0, oldCount: countLines(texts.before), newStart: 0, newCount: countLines(texts.after) };
   return { type: 'text', ...texts, edits: whole.oldCount + whole.newCount > 0 ? [whole] : [] };
-}
-
-export async function editsBetween(git: Git, before: string, after: string, signal: AbortSignal): Promise<Edit[]> {
-  if (before === after) return [];
-  const patch = await git.text(
-    ['diff', '--text', '--unified=0', '--no-ext-diff', '--no-textconv', before, after],
-    signal,
-  );
-  // Only \n ends a line here. With the `m` flag, `^` would match after a \r in the file too.
-  return [...patch.matchAll(/\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)].map(
-    ([, oldLine, oldLines = '1', newLine, newLines = '1']) => ({
-      oldStart: startOf(oldLine, oldLines),
-      oldCount: Number(oldLines),
-      newStart: startOf(newLine, newLines),
-      newCount: Number(newLines),
-    }),
-  );
-}
-
-/** A patch counts from 1, and names the line before a side that has none. */
-function startOf(line: string | undefined, count: string): number {
-  return Number(line) - (count === '0' ? 0 : 1);
 }
 
 function countLines(text: string): number {

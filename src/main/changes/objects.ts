@@ -10,6 +10,15 @@ export function writeBlob(git: Git, bytes: Uint8Array, signal: AbortSignal): Pro
   return git.text(['hash-object', '-w', '--no-filters', '--stdin'], signal, { input: bytes });
 }
 
+export async function writeBlobs(git: Git, contents: Uint8Array[], signal: AbortSignal): Promise<string[]> {
+  if (contents.length === 0) return [];
+  const input = Buffer.concat(
+    contents.flatMap((bytes) => [Buffer.from(`blob\ndata ${bytes.length}\n`), bytes, Buffer.from('\n')]),
+  );
+  await git.bytes(['fast-import', '--quiet', '--depth=0'], signal, { input });
+  return contents.map(blobIdOf);
+}
+
 export async function readObjects(git: Git, names: string[], signal: AbortSignal): Promise<Buffer[]> {
   if (names.length === 0) return [];
   const output = await git.bytes(['cat-file', '--batch=%(objectsize)', '--buffer'], signal, {

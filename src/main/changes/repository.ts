@@ -4,13 +4,14 @@ import type { ChangedFile, Edit, FileContents, Omission, OmittedPath } from '#sh
 import { isFailure } from '#shared/failure';
 import type { Log } from '#shared/log';
 import { Activity } from './activity';
-import { editsBetween, readContents } from './file-contents';
+import { type BlobPair, editsBetweenAll } from './edits';
+import { readContents } from './file-contents';
 import type { Git } from './git';
 import { explained, isDiskFull, snapshotGone } from './git-failures';
 import { FolderTooLarge } from './limits';
 import { listFiles, type VersionedFile } from './list-files';
 import { whyOmittedIn } from './manifest';
-import { existing, readObjects, writeBlob } from './objects';
+import { existing, readObjects, sizesOf, writeBlobs } from './objects';
 import { omittedChanges, whyOmitted } from './omissions';
 import { packLoose, removeUnfinishedPacks } from './packs';
 import { addPins } from './pins';
@@ -153,12 +154,20 @@ export class Repository {
     return this.#explaining(() => readObjects(this.#git, blobs, signal), signal);
   }
 
-  writeBlob(bytes: Uint8Array, signal: AbortSignal): Promise<string> {
-    return this.#writing(async () => this.#activity.made(await writeBlob(this.#git, bytes, signal)), signal);
+  sizesOf(blobs: string[], signal: AbortSignal): Promise<Map<string, number>> {
+    return this.#explaining(() => sizesOf(this.#git, blobs, signal), signal);
   }
 
-  editsBetween(before: string, after: string, signal: AbortSignal): Promise<Edit[]> {
-    return this.#explaining(() => editsBetween(this.#git, before, after, signal), signal);
+  writeBlobs(contents: Uint8Array[], signal: AbortSignal): Promise<string[]> {
+    return this.#writing(
+      async () => (await writeBlobs(this.#git, contents, signal)).map((blob) => this.#activity.made(blob)),
+      signal,
+    );
+  }
+
+  /** For each pair, the same edits as `read` gives. */
+  editsBetween(pairs: BlobPair[], signal: AbortSignal): Promise<Edit[][]> {
+    return this.#writing(() => editsBetweenAll(this.#git, pairs, signal), signal);
   }
 
   /** No take runs, and nothing is dropped, until `work` is done. It may call any method but `take`. */

@@ -1,11 +1,8 @@
-import pLimit from 'p-limit';
 import { isSameVersion } from '#main/host/tree';
-import { mergeFile, type Versions } from './merge-file';
+import { mergeFile, type TextMerge, type Versions } from './merge-file';
+import { mergeTexts } from './merge-texts';
 import type { Difference, Repository } from './repository';
 import type { Entry, Range, Snapshot, Step } from './snapshot';
-
-/** A merge reads three versions of a file and waits for git, so this bounds both memory and the wait over SSH. */
-const MERGES_AT_ONCE = 8;
 
 /** The deletion of the old name, and the addition of the new one. */
 type Rename = [Difference, Difference];
@@ -58,15 +55,19 @@ async function takeBackStep(
   signal: AbortSignal,
 ): Promise<void> {
   const now = (key: string): Entry | null => entries.get(key) ?? null;
-  const merge = async (key: string, versions: Versions, reportAs = key): Promise<void> => {
-    const { entry, conflict } = await mergeFile(repository, versions, edits, signal);
-    entries.set(key, entry);
-    if (conflict && !reasons.has(reportAs)) reasons.set(reportAs, conflict);
+  const report = (key: string, conflict: string | undefined): void => {
+    if (conflict && !reasons.has(key)) reasons.set(key, conflict);
   };
-  const mergeAlone = ({ key, before, after }: Difference): Promise<void> =>
-    merge(key, { before, after, now: now(key) });
+  const unmerged: { key: string; reportAs: string; mode: number; texts: TextMerge }[] = [];
+  const merge = (key: string, versions: Versions, reportAs = key): void => {
+    const { entry, conflict, texts } = mergeFile(versions, edits);
+    entries.set(key, entry);
+    report(reportAs, conflict);
+    if (entry && texts) unmerged.push({ key, reportAs, mode: entry.mode, texts });
+  };
+  const mergeAlone = ({ key, before, after }: Difference): void => merge(key, { before, after, now: now(key) });
 
-  const mergeRenamed = async ([old, renamed]: Rename): Promise<void> => {
+  const mergeRenamed = ([old, renamed]: Rename): void => {
     const versions = { before: old.before, after: renamed.after };
     const moved = now(renamed.key);
     // Undoing some edits leaves the file under the name that it has now.
@@ -76,7 +77,7 @@ async function takeBackStep(
     }
     renames.push([old.key, renamed.key]);
     if (!moved && now(old.key)) return merge(old.key, { ...versions, now: now(old.key) });
-    if (now(old.key)) await mergeAlone(old);
+    if (now(old.key)) mergeAlone(old);
     if (now(old.key) && !reasons.has(old.key)) return mergeAlone(renamed);
     entries.set(renamed.key, null);
     if (moved) return merge(old.key, { ...versions, now: moved }, renamed.key);
@@ -85,14 +86,20 @@ async function takeBackStep(
   };
 
   const paired = new Set(pairs.flat());
-  const limit = pLimit(MERGES_AT_ONCE);
-  await Promise.all([
-    limit.map(pairs, mergeRenamed),
-    limit.map(
-      files.filter((change) => !paired.has(change)),
-      mergeAlone,
-    ),
-  ]);
+  for (const pair of pairs) mergeRenamed(pair);
+  for (const change of files) if (!paired.has(change)) mergeAlone(change);
+
+  const merged = await mergeTexts(
+    repository,
+    unmerged.map(({ texts }) => texts),
+    edits,
+    signal,
+  );
+  for (const { key, reportAs, mode, texts } of unmerged) {
+    const { blob = texts.now, conflict } = merged.get(texts) ?? {};
+    entries.set(key, { blob, mode });
+    report(reportAs, conflict);
+  }
 }
 
 /** As the user saw them listed. */

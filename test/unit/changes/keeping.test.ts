@@ -61,12 +61,12 @@ test('does not disturb a take that is running, or what was just made and is not 
   await keptTurn(project, 'goes', 'echo b >b');
   project.sh('echo c >c');
   const before = await project.take();
-  const blob = await repository.writeBlob(Buffer.from('merged'), signal);
+  const blobs = await repository.writeBlobs([Buffer.from('merged')], signal);
   project.sh('echo d >d');
   const [after] = await Promise.all([project.take(), store.forget('goes', signal), store.trim(signal)]);
   await repository.keep('other', [before, after], signal);
   expect(await project.changes({ before, after })).toEqual(['A d']);
-  expect(String(await repository.readBlobs([blob], signal))).toBe('merged');
+  expect(String(await repository.readBlobs(blobs, signal))).toBe('merged');
 });
 
 test('finishes forgetting once a snapshot that shared the text has gone unkept', async () => {

@@ -89,7 +89,7 @@ describe.each(PLACES)('on the %s host', (place) => {
     project.chmod('d/x', 0o600);
     const { repository } = project;
     const range = await project.turn('rm -r a d f; printf new >d; chmod 640 d; mkdir f; printf new >f/y');
-    const blob = await repository.writeBlob(Buffer.from('new'), signal);
+    const [blob = ''] = await repository.writeBlobs([Buffer.from('new')], signal);
     const changes = new Map([
       ['a', null],
       ['d', { blob, mode: 0o100640 }],

@@ -81,7 +81,7 @@ test('runs takes in the order asked, across stores, and none during exclusive wo
   const other = await project.newStore().open(project.top, signal);
   const order: string[] = [];
   const work = async () => {
-    await project.repository.writeBlob(Buffer.from('x'), signal);
+    await project.repository.writeBlobs([Buffer.from('x')], signal);
     project.write({ b: 'b' });
     order.push('work');
   };
