@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { unlessAborted } from '#main/host/unless-aborted';
 import type { FailureError } from '#shared/failure';
+import { Held } from './held';
 import type { LastTake } from './take';
 
 /** The state of a large folder takes megabytes. Without it, the next take walks the folder again. */
@@ -12,6 +13,7 @@ const activities = new Map<string, Activity>();
 export class Activity {
   /** Why the folder was refused, and the stamps of it and its .gitignore then. */
   refusal: { error: FailureError; at: number; stamp: string } | null = null;
+  held = new Held();
   readonly #takes = pLimit(1);
   readonly #writes = pLimit(1);
   /** When each object that nobody has kept yet was made. */
@@ -48,11 +50,17 @@ export class Activity {
     return last;
   }
 
+  /** Trusts nothing that was known of the repository, so the next take starts afresh, with a repair. */
+  reset(): void {
+    this.#last = null;
+    this.held = new Held();
+  }
+
   setLast(last: LastTake): void {
     this.#last = last;
     this.#lastAt = performance.now();
     clearTimeout(this.#idle);
-    this.#idle = setTimeout(() => this.claimLast(), IDLE_MS).unref();
+    this.#idle = setTimeout(() => this.reset(), IDLE_MS).unref();
   }
 
   /** The snapshot that the index has, if that is known and it was taken within this time. */

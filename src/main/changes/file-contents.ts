@@ -1,7 +1,9 @@
 import { imageType } from '#main/host/file-view';
-import type { ChangedFile, FileContents } from '#shared/changes';
+import type { FileContents } from '#shared/changes';
+import { allEnded } from './all-ended';
 import { editsBetween } from './edits';
 import type { Git } from './git';
+import { entriesOf, type VersionedFile } from './list-files';
 import { isLink } from './modes';
 import { readObjects } from './objects';
 import type { Entry } from './snapshot';
@@ -11,28 +13,26 @@ export function isBinary(bytes: Buffer | null): boolean {
   return bytes?.subarray(0, 8000).includes(0) ?? false;
 }
 
-export async function readContents(
-  git: Git,
-  file: ChangedFile,
-  entries: [before: Entry | null, after: Entry | null],
-  signal: AbortSignal,
-): Promise<FileContents> {
+export async function readContents(git: Git, file: VersionedFile, signal: AbortSignal): Promise<FileContents> {
+  const entries = entriesOf(file);
+  const [from = null, to = null] = entries;
   const blobs = entries.flatMap((entry) => entry?.blob ?? []);
-  const read = await readObjects(git, blobs, signal);
+  const [read, edits] = await allEnded([
+    readObjects(git, blobs, signal),
+    from && to && file.lines && editsBetween(git, [from.blob, to.blob], signal),
+  ]);
   const [before = null, after = null] = entries.map((entry) => entry && read[blobs.indexOf(entry.blob)]);
 
   const type = imageType(file.path);
   if (type && type !== 'svg+xml' && (isBinary(before) || isBinary(after))) {
     const urlOf = (bytes: Buffer | null, entry: Entry | null): string | null =>
       bytes && entry && !isLink(entry.mode) ? `data:image/${type};base64,${bytes.toString('base64')}` : null;
-    return { type: 'image', before: urlOf(before, entries[0]), after: urlOf(after, entries[1]) };
+    return { type: 'image', before: urlOf(before, from), after: urlOf(after, to) };
   }
   if (isBinary(before) || isBinary(after)) return { type: 'binary' };
 
   const texts = { before: before?.toString() ?? '', after: after?.toString() ?? '' };
-  if (entries[0] && entries[1]) {
-    return { type: 'text', ...texts, edits: await editsBetween(git, [entries[0].blob, entries[1].blob], signal) };
-  }
+  if (edits) return { type: 'text', ...texts, edits };
   const whole = { oldStart: 0, oldCount: countLines(texts.before), newStart: 0, newCount: countLines(texts.after) };
   return { type: 'text', ...texts, edits: whole.oldCount + whole.newCount > 0 ? [whole] : [] };
 }

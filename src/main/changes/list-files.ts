@@ -2,8 +2,7 @@ import type { ChangedFile, FileVersion } from '#shared/changes';
 import type { Git } from './git';
 import { pathOf } from './keys';
 import { sizesOf } from './objects';
-import type { Entry, Range } from './snapshot';
-import type { Difference } from './trees';
+import type { Difference, Entry, Range } from './snapshot';
 
 /** Past this many added or deleted files, only those that moved unchanged count as renamed. The search is quadratic. */
 const RENAME_LIMIT = 400;
@@ -50,4 +49,12 @@ export async function listFiles(
         version: [before, after].map((entry) => (entry ? `${entry.blob}:${entry.mode}` : '')).join('..'),
       };
     });
+}
+
+/** The two entries that a listed file's version names. */
+export function entriesOf({ version }: VersionedFile): (Entry | null)[] {
+  return version.split('..').map((side) => {
+    const [blob, mode] = side.split(':');
+    return blob ? { blob, mode: Number(mode) } : null;
+  });
 }

@@ -5,6 +5,7 @@ import { keysUnder } from './stored-files';
 
 /** Git syncs a pack to the disk, and not a loose object. So this is what makes snapshots outlast a power cut. */
 export async function packLoose(git: Git, snapshots: string[], signal: AbortSignal): Promise<void> {
+  if (snapshots.length === 0) return;
   await pack(git, snapshots, ['--unpacked', '--incremental'], signal);
   await git.bytes(['prune-packed', '--quiet'], signal);
 }

@@ -1,6 +1,6 @@
 import type { Command, Host } from '#main/host/host';
 import { checkFolder } from '#main/host/paths';
-import type { ChangedFile, Edit, FileContents, Omission, OmittedPath } from '#shared/changes';
+import type { Edit, FileContents, Omission, OmittedPath } from '#shared/changes';
 import { isFailure } from '#shared/failure';
 import type { Log } from '#shared/log';
 import { Activity } from './activity';
@@ -8,6 +8,7 @@ import { type BlobPair, editsBetweenAll } from './edits';
 import { readContents } from './file-contents';
 import type { Git } from './git';
 import { explained, isDiskFull, snapshotGone } from './git-failures';
+import { Held, nameOfRange } from './held';
 import { FolderTooLarge } from './limits';
 import { listFiles, type VersionedFile } from './list-files';
 import { whyOmittedIn } from './manifest';
@@ -15,11 +16,10 @@ import { existing, readObjects, sizesOf, writeBlobs } from './objects';
 import { omittedChanges, whyOmitted } from './omissions';
 import { packLoose, removeUnfinishedPacks } from './packs';
 import { addPins } from './pins';
-
-import type { Entry, Range, Snapshot } from './snapshot';
+import type { Difference, Entry, Range, Snapshot } from './snapshot';
 import { stampOf } from './stamps';
 import { type LastTake, type Place, Take } from './take';
-import { compare, compareOne, derive, type Difference, readEntries, readManifest } from './trees';
+import { compare, compareOne, derive, readEntries, readManifest } from './trees';
 
 export type { Difference };
 
@@ -52,6 +52,7 @@ export class Repository {
       try {
         const last = await this.#takeOrRepair(asOf, signal);
         activity.setLast(last);
+        activity.held.manifests.set(last.snapshot, last.manifest);
         return activity.made(last.snapshot);
       } catch (error) {
         if (error instanceof FolderTooLarge)
@@ -65,12 +66,13 @@ export class Repository {
   keep(owner: string, snapshots: Snapshot[], signal: AbortSignal): Promise<void> {
     const unique = [...new Set(snapshots)];
     return this.#writing(async () => {
-      if ((await existing(this.#git, unique, signal)).length < unique.length) throw snapshotGone();
-      await packLoose(this.#git, unique, signal).catch((error: unknown) => {
-        // The next take then starts afresh, with a repair.
-        this.#activity.claimLast();
-        throw error;
+      const { packed } = this.#activity.held;
+      const loose = unique.filter((snapshot) => !packed.has(snapshot));
+      await packLoose(this.#git, loose, signal).catch(async (error: unknown) => {
+        this.#activity.reset();
+        throw (await existing(this.#git, loose, signal)).length < loose.length ? snapshotGone() : error;
       });
+      for (const snapshot of loose) packed.add(snapshot);
       await addPins(this.host, this.#git.gitDir, owner, unique, signal);
       for (const snapshot of unique) this.#activity.kept(snapshot);
     }, signal);
@@ -78,22 +80,21 @@ export class Repository {
 
   list(range: Range, signal: AbortSignal): Promise<VersionedFile[]> {
     return this.#explaining(async () => {
+      const { lists } = this.#activity.held;
+      const known = lists.get(nameOfRange(range));
+      if (known) return known;
       const { differences, crossings } = await compareOne(this.#git, range, signal);
       const unchanged = new Map(crossings.map(({ key, before }) => [key, before]));
       const isClean = unchanged.size === 0 || differences.length === 0;
       const after = isClean ? range.after : await this.derive(range.after, unchanged, signal);
-      return listFiles(this.#git, { ...range, after }, differences, signal);
+      const files = await listFiles(this.#git, { ...range, after }, differences, signal);
+      lists.set(nameOfRange(range), files);
+      return files;
     }, signal);
   }
 
-  read(range: Range, file: ChangedFile, signal: AbortSignal): Promise<FileContents> {
-    return this.#explaining(async () => {
-      const [[before = null], [after = null]] = await Promise.all([
-        this.entries(range.before, [file.renamedFrom?.key ?? file.key], signal),
-        this.entries(range.after, [file.key], signal),
-      ]);
-      return readContents(this.#git, file, [before, after], signal);
-    }, signal);
+  read(file: VersionedFile, signal: AbortSignal): Promise<FileContents> {
+    return this.#explaining(() => readContents(this.#git, file, signal), signal);
   }
 
   /** Paths that are left out and are known to have changed, and those that crossed between covered and left out. */
@@ -185,7 +186,10 @@ export class Repository {
     for (let attempt = 1; ; attempt++) {
       const take = new Take(this.options, signal);
       try {
-        const last = await take.run(this.#activity.claimLast(), asOf);
+        const earlier = this.#activity.claimLast();
+        const last = await take.run(earlier, asOf);
+        // A take that starts afresh may have found the repository damaged or gone.
+        if (last.state !== earlier?.state) this.#activity.held = new Held();
         this.options.onStored(take.bytes);
         return last;
       } catch (error) {

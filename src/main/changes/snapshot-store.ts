@@ -104,10 +104,7 @@ export class SnapshotStore {
   async eraseAll(signal: AbortSignal): Promise<void> {
     for (const gitDir of await this.#gitDirs(signal)) {
       const activity = Activity.of(gitDir);
-      await activity.alone(async () => {
-        activity.claimLast();
-        await this.#host.removeFolder(gitDir, signal);
-      }, signal);
+      await activity.alone(() => this.#host.removeFolder(gitDir, signal).finally(() => activity.reset()), signal);
     }
   }
 

@@ -12,6 +12,12 @@ export interface Entry {
   mode: number;
 }
 
+export interface Difference {
+  key: string;
+  before: Entry | null;
+  after: Entry | null;
+}
+
 /** All of a range, some of its files by key, or some edits of one file by index. */
 export interface Step {
   range: Range;

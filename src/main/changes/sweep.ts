@@ -1,6 +1,7 @@
 import type { Host } from '#main/host/host';
 import { Activity } from './activity';
 import type { Git } from './git';
+import { Held } from './held';
 import { parentOf } from './keys';
 import type { Limits } from './limits';
 import { keepOnly } from './packs';
@@ -38,8 +39,7 @@ export function sweep(plan: Sweep, signal: AbortSignal): Promise<{ isDue: boolea
     const warm = isForgetting ? null : activity.lastSnapshot(limits.recentMs);
     const staying = [...pinned, ...unkept, ...(warm ? [warm] : [])];
     if (staying.length === 0) {
-      activity.claimLast();
-      await host.removeFolder(gitDir, signal);
+      await host.removeFolder(gitDir, signal).finally(() => activity.reset());
       return { isDue: false };
     }
 
@@ -47,7 +47,7 @@ export function sweep(plan: Sweep, signal: AbortSignal): Promise<{ isDue: boolea
     await Promise.all(unpin.map((key) => host.removeFolder(`${gitDir}/${key}`, signal)));
     const git = await plan.git();
     if (!staying.includes(activity.lastSnapshot() ?? '')) await resetIndex(git, [...pinned][0], signal);
-    await keepOnly(git, staying, signal);
+    await keepOnly(git, staying, signal).finally(() => (activity.held = new Held()));
     const isDue = isForgetting && unkept.length > 0;
     if (!isDue) await host.removeFile(`${gitDir}/${SWEEP_DUE}`, signal);
     return { isDue };

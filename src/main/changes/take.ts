@@ -36,7 +36,7 @@ export interface LastTake {
   snapshot: Snapshot;
   state: FolderState;
   rules: OuterRules;
-  manifestBlob: string;
+  manifest: Buffer;
   indexStamp: string;
 }
 
@@ -129,13 +129,12 @@ export class Take {
     await this.#screen(state);
     for (let refusals = 0; refusals <= MOST_REFUSED; refusals++) {
       const manifest = encodeManifest(state.manifest());
-      const manifestBlob = blobIdOf(manifest);
-      const isSameManifest = manifestBlob === last?.manifestBlob;
+      const isSameManifest = last?.manifest.equals(manifest) ?? false;
       const [add, remove] = [[...state.toAdd], [...state.toRemove]];
       if (last && isSameManifest && add.length + remove.length === 0) return { ...last, rules };
 
       const [refused] = await allEnded([
-        this.#index.update({ add, remove, manifestBlob }, this.signal),
+        this.#index.update({ add, remove, manifestBlob: blobIdOf(manifest) }, this.signal),
         isSameManifest || writeBlob(git, manifest, this.signal),
       ]);
       if (refused !== null) {
@@ -144,7 +143,7 @@ export class Take {
       }
       const [snapshot] = await allEnded([this.#index.writeTree(this.signal), this.#confirm(state, add)]);
       state.stored();
-      return { snapshot, state, rules, manifestBlob, indexStamp: await this.#index.stamp(this.signal) };
+      return { snapshot, state, rules, manifest, indexStamp: await this.#index.stamp(this.signal) };
     }
     throw new FailureError({
       kind: 'no-access',

@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { Activity } from './activity';
+import { allEnded } from './all-ended';
 import { type Git, lineEnded, nulEnded } from './git';
+import { snapshotGone } from './git-failures';
+import { nameOfRange } from './held';
 import { fitsCommandLine, lineageOf } from './keys';
 import { decodeManifest, encodeManifest, isUnusual, type Manifest, MANIFEST_KEY, modeIn, omittedAs } from './manifest';
 import { toGitMode } from './modes';
 import { readObjects, writeBlob } from './objects';
-import type { Entry, Range, Snapshot } from './snapshot';
-
-export interface Difference {
-  key: string;
-  before: Entry | null;
-  after: Entry | null;
-}
+import type { Difference, Entry, Range, Snapshot } from './snapshot';
 
 export interface Comparison {
   before: Manifest;
@@ -28,11 +26,23 @@ export async function readManifests(
   snapshots: Snapshot[],
   signal: AbortSignal,
 ): Promise<(snapshot: Snapshot) => Manifest> {
-  const unique = [...new Set(snapshots)];
-  const names = unique.map((snapshot) => `${snapshot}:${MANIFEST_KEY}`);
-  const manifests = (await readObjects(git, names, signal)).map(decodeManifest);
+  const { manifests: held } = Activity.of(git.gitDir).held;
+  const found = new Map(snapshots.map((snapshot) => [snapshot, held.get(snapshot)]));
+  const unread = [...found.keys()].filter((snapshot) => !found.get(snapshot));
+  const read = await readObjects(
+    git,
+    unread.map((snapshot) => `${snapshot}:${MANIFEST_KEY}`),
+    signal,
+  );
+  for (const [index, snapshot] of unread.entries()) found.set(snapshot, read[index]);
+  const manifests = new Map<Snapshot, Manifest>();
+  for (const [snapshot, bytes] of found) {
+    if (!bytes) continue;
+    held.set(snapshot, bytes);
+    manifests.set(snapshot, decodeManifest(bytes));
+  }
   return (snapshot) => {
-    const manifest = manifests[unique.indexOf(snapshot)];
+    const manifest = manifests.get(snapshot);
     if (!manifest) throw new Error(`The manifest of ${snapshot} was not asked for.`);
     return manifest;
   };
@@ -65,9 +75,11 @@ export async function readEntries(
 export async function compare(git: Git, ranges: Range[], signal: AbortSignal): Promise<Comparison[]> {
   if (ranges.length === 0) return [];
   const snapshots = ranges.flatMap(({ before, after }) => [before, after]);
-  const manifestOf = await readManifests(git, snapshots, signal);
-  const input = lineEnded(ranges.map(({ before, after }) => `${before} ${after}`));
-  const output = await git.bytes(['diff-tree', '--stdin', '-r', '-z', '--raw', '--no-renames'], signal, { input });
+  const input = lineEnded(ranges.map(nameOfRange));
+  const [manifestOf, output] = await allEnded([
+    readManifests(git, snapshots, signal),
+    git.bytes(['diff-tree', '--stdin', '-r', '-z', '--raw', '--no-renames'], signal, { input }),
+  ]);
 
   // Each range is echoed on a line of its own, and its rows follow.
   const rows: RegExpExecArray[][] = [];
@@ -75,6 +87,8 @@ export async function compare(git: Git, ranges: Range[], signal: AbortSignal): P
     if (row[5] === undefined) rows.push([]);
     else if (row[5] !== MANIFEST_KEY) rows.at(-1)?.push(row);
   }
+  // Git passes over a range of which it lacks a tree.
+  if (rows.length < ranges.length) throw snapshotGone();
   const comparisons: Comparison[] = [];
   for (const [index, range] of ranges.entries()) {
     const [before, after] = [manifestOf(range.before), manifestOf(range.after)];
@@ -142,14 +156,19 @@ export async function derive(
   const index = `${git.gitDir}/index-${randomUUID()}`;
   const options = { env: { GIT_INDEX_FILE: index } };
   try {
-    const manifestBlob = await writeBlob(git, encodeManifest({ ...manifest, modes, emptyFolders: stillEmpty }), signal);
-    await git.bytes(['read-tree', snapshot], signal, options);
+    const bytes = encodeManifest({ ...manifest, modes, emptyFolders: stillEmpty });
+    const [manifestBlob] = await allEnded([
+      writeBlob(git, bytes, signal),
+      git.bytes(['read-tree', snapshot], signal, options),
+    ]);
     const rows = [...changes].map(([key, entry]) =>
       entry ? `${toGitMode(entry.mode)} ${entry.blob}\t${key}` : `0 ${NO_OBJECT}\t${key}`,
     );
     const input = nulEnded([...rows, `100644 ${manifestBlob}\t${MANIFEST_KEY}`]);
     await git.bytes(['update-index', '-z', '--index-info'], signal, { ...options, input });
-    return await git.text(['write-tree'], signal, options);
+    const derived = await git.text(['write-tree'], signal, options);
+    Activity.of(git.gitDir).held.manifests.set(derived, bytes);
+    return derived;
   } finally {
     // After an abort, the next sweep removes it.
     if (!signal.aborted) await git.host.removeFile(index, signal);

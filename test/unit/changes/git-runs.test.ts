@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { planRevert } from '#main/changes/revert';
-import { signal } from '../host/rig';
+import { failureOf, signal } from '../host/rig';
 import { type Project, testProject } from './project';
 
 /** The git commands that the work runs, by name. */
@@ -32,4 +32,43 @@ test('takes a turn back out of 500 files that were edited since in as few runs a
     counts.push(gits.length);
   }
   expect(counts[1]).toBe(counts[0]);
+});
+
+test('takes, keeps, lists and reads a turn without asking git anything twice', async () => {
+  const project = await testProject({ a: 'a\n' });
+  const { repository } = project;
+  const before = await project.take();
+  project.sh('echo b >>a');
+  const [taking, after] = await gitsOf(project, () => project.take());
+  expect(taking).toEqual(['diff-files', 'update-index', 'write-tree']);
+
+  const keep = (owner: string) => gitsOf(project, () => repository.keep(owner, [after], signal));
+  expect((await keep('one'))[0]).toEqual(['pack-objects', 'prune-packed']);
+  expect((await keep('two'))[0]).toEqual([]);
+
+  const list = () => gitsOf(project, () => repository.list({ before, after }, signal));
+  const [listing, files] = await list();
+  expect(listing).toEqual(['diff-tree', 'diff-tree', 'cat-file']);
+  expect(await list()).toEqual([[], files]);
+  expect(await gitsOf(project, () => repository.read(files[0]!, signal))).toMatchObject([
+    ['cat-file', 'diff'],
+    { before: 'a\n', after: 'a\nb\n' },
+  ]);
+});
+
+test('does not go by what it remembers of snapshots that have left the disk', async () => {
+  const project = await testProject({ a: 'a\n' });
+  const { repository } = project;
+  const range = await project.turn('echo b >>a');
+  await repository.keep('chat', [range.before, range.after], signal);
+  const [file] = await repository.list(range, signal);
+  project.sh(`rm ${project.gitDir}/objects/pack/pack-*`);
+  const gone = { kind: 'not-found', cause: expect.stringContaining('no longer') };
+  expect(await failureOf(repository.differences([range], signal))).toMatchObject(gone);
+  expect(await failureOf(repository.read(file!, signal))).toMatchObject(gone);
+
+  project.sh(`rm -r ${project.gitDir}`);
+  await project.take();
+  expect(await failureOf(repository.list(range, signal))).toMatchObject(gone);
+  expect(await failureOf(repository.keep('chat', [range.before], signal))).toMatchObject(gone);
 });

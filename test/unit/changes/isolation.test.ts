@@ -26,8 +26,10 @@ async function useEverything(project: Project, script: string): Promise<string[]
   const range = await project.turn(script);
   await repository.keep('one', [range.before], signal);
   await repository.keep('two', [range.after], signal);
-  for (const file of await repository.list(range, signal)) await repository.read(range, file, signal);
+  for (const file of await repository.list(range, signal)) await repository.read(file, signal);
   await repository.derive(range.after, new Map([['a', null]]), signal);
+  const [blob = '', other = ''] = await repository.writeBlobs([Buffer.from('x'), Buffer.from('y')], signal);
+  await repository.editsBetween([[blob, other]], signal);
   await repository.whyOmitted(range.after, [join(repository.folder, 'new')], signal);
   const changes = await project.changes(range);
   await store.forget('one', signal);

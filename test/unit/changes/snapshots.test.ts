@@ -9,7 +9,7 @@ const POEM = Array.from({ length: 20 }, (_none, line) => `line ${line}\n`).join(
 
 async function contentsOf({ repository }: Project, range: Range) {
   const files = await repository.list(range, signal);
-  const read = files.map(async (file) => [file.path, await repository.read(range, file, signal)] as const);
+  const read = files.map(async (file) => [file.path, await repository.read(file, signal)] as const);
   return Object.fromEntries(await Promise.all(read));
 }
 

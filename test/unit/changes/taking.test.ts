@@ -251,7 +251,7 @@ describe('faults', () => {
     project.sh('echo more >>a; echo more >>sub/b');
     const range = { before: start, after: await project.take() };
     const files = await project.repository.list(range, signal);
-    const read = await Promise.all(files.map((file) => project.repository.read(range, file, signal)));
+    const read = await Promise.all(files.map((file) => project.repository.read(file, signal)));
     expect(read).toMatchObject([{ before: 'a\n' }, { before: 'b\n' }]);
   });
 

@@ -47,7 +47,7 @@ export class Lists {
   async read(setId: string, key: string): Promise<FileContents> {
     const listing = await this.shown(setId);
     const file = listing?.files.find((each) => each.key === key);
-    if (listing && file) return listing.repository.read(listing.range, file, this.parts.signal);
+    if (listing && file) return listing.repository.read(file, this.parts.signal);
     const cause = 'That file is no longer among these changes.';
     throw new FailureError({ kind: 'not-found', cause, remedy: 'Open the changes again.' });
   }

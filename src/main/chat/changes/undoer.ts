@@ -5,7 +5,7 @@ import type { Repository } from '#main/changes/repository';
 import { planRevert } from '#main/changes/revert';
 import type { Range } from '#main/changes/snapshot';
 import type { SetRecord, UndoRecord } from '#main/store/change-records';
-import type { ChangedFile, ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
+import type { ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
 import { FailureError } from '#shared/failure';
 import type { ChatContext } from '../context';
 import type { ChangeLog } from './change-log';
@@ -112,9 +112,9 @@ export class Undoer {
   }
 
   /** Undefined where its edits are not the whole of a file's change. */
-  async #editCount({ repository, range }: Listing, file: ChangedFile | undefined): Promise<number | undefined> {
+  async #editCount({ repository }: Listing, file?: Listing['files'][number]): Promise<number | undefined> {
     if (!file || file.renamedFrom || file.before?.mode !== file.after?.mode) return undefined;
-    const contents = await repository.read(range, file, this.parts.signal);
+    const contents = await repository.read(file, this.parts.signal);
     return contents.type === 'text' ? contents.edits.length : undefined;
   }
 
