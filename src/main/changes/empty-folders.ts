@@ -13,7 +13,7 @@ export async function emptyFoldersWithout(
   steps: Step[],
   signal: AbortSignal,
 ): Promise<string[]> {
-  const folders = new Set(await repository.emptyFolders(current, signal));
+  const folders = new Set((await repository.manifest(current, signal)).emptyFolders);
   for (const { range, files } of steps.filter(({ edits }) => !edits)) {
     const [chosen, above] = [new Set(files), new Set(files?.flatMap(foldersAbove))];
     const isConcerned = (folder: string): boolean =>
@@ -43,7 +43,7 @@ async function changeOfEmptyFolders(
   signal: AbortSignal,
 ): Promise<{ lost: string[]; gained: string[] }> {
   const read = async (snapshot: Snapshot): Promise<Set<string>> =>
-    new Set(await repository.emptyFolders(snapshot, signal)).difference(new Set(['']));
+    new Set((await repository.manifest(snapshot, signal)).emptyFolders).difference(new Set(['']));
   const [before, after] = await Promise.all([read(range.before), read(range.after)]);
   return { lost: [...before.difference(after)], gained: [...after.difference(before)] };
 }

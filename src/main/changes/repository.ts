@@ -11,7 +11,7 @@ import { explained, isDiskFull, snapshotGone } from './git-failures';
 import { Held, nameOfRange } from './held';
 import { FolderTooLarge } from './limits';
 import { listFiles, type VersionedFile } from './list-files';
-import { whyOmittedIn } from './manifest';
+import type { Manifest } from './manifest';
 import { existing, readObjects, sizesOf, writeBlobs } from './objects';
 import { omittedChanges, whyOmitted } from './omissions';
 import { packLoose, removeUnfinishedPacks } from './packs';
@@ -107,15 +107,8 @@ export class Repository {
     return this.#explaining(() => whyOmitted(this.#git, this.folder, snapshot, paths, signal), signal);
   }
 
-  /** Why the snapshot left out each key, or a folder above it, that existed then. */
-  async omissions(snapshot: Snapshot, keys: string[], signal: AbortSignal): Promise<(Omission | null)[]> {
-    const manifest = await this.#explaining(() => readManifest(this.#git, snapshot, signal), signal);
-    return keys.map((key) => whyOmittedIn(manifest, key));
-  }
-
-  /** The covered folders that have no covered file or folder in them. */
-  async emptyFolders(snapshot: Snapshot, signal: AbortSignal): Promise<string[]> {
-    return (await this.#explaining(() => readManifest(this.#git, snapshot, signal), signal)).emptyFolders;
+  manifest(snapshot: Snapshot, signal: AbortSignal): Promise<Manifest> {
+    return this.#explaining(() => readManifest(this.#git, snapshot, signal), signal);
   }
 
   /** For each range, sorted by key. A path that one side leaves out is in none. */

@@ -2,6 +2,8 @@ import type { Conflict, ConflictChoice, Omission } from '#shared/changes';
 import { checkFolder, inTheWay } from './check-folder';
 import { emptyFoldersWithout } from './empty-folders';
 import { foldersAbove, pathOf } from './keys';
+import { whyOmittedIn } from './manifest';
+import { movedSecrets } from './moved-secrets';
 import type { Difference, Repository } from './repository';
 import type { Entry, Snapshot, Step } from './snapshot';
 import { takeBack, type TakenBack } from './take-back';
@@ -43,9 +45,11 @@ export async function planRevert(
     const { entries } = await takeBack(repository, current, steps, 'changed', signal);
     return { target: await repository.derive(current, entries, signal), conflicts: [], skipped: [] };
   }
-  const [{ entries, reasons, renames }, emptyFolders] = await Promise.all([
-    takeBack(repository, current, steps, 'all', signal),
+  const { entries, reasons, renames } = await takeBack(repository, current, steps, 'all', signal);
+  // These find the manifests held by now.
+  const [emptyFolders, secrets] = await Promise.all([
     emptyFoldersWithout(repository, current, steps, signal),
+    movedSecrets(repository, steps, signal),
   ]);
 
   const skipped = new Set([...entries.keys()].filter((key) => choices.get(key) === 'skip'));
@@ -60,7 +64,9 @@ export async function planRevert(
     if (blocked.length > 0) continue;
 
     const pushing = displacements.map(({ key, displaced }) => [key, inTheWay(key, displaced)] as const);
-    const overlaps = [...reasons, ...pushing].filter(([key]) => wanted.has(key) && !choices.has(key));
+    const changing = new Set(differences.map(({ key }) => key));
+    const losing = secrets.filter(([key]) => changing.has(key));
+    const overlaps = [...reasons, ...pushing, ...losing].filter(([key]) => wanted.has(key) && !choices.has(key));
     const [leftOut, unsaved] = await Promise.all([
       leftOutOf(repository, current, [...wanted.keys()], signal),
       unsavedOnDisk(repository, differences, displacements, signal),
@@ -99,9 +105,9 @@ async function leftOutOf(
   keys: string[],
   signal: AbortSignal,
 ): Promise<[string, string][]> {
-  const omissions = await repository.omissions(current, keys, signal);
-  return keys.flatMap((key, index): [string, string][] => {
-    const why = omissions[index];
+  const manifest = await repository.manifest(current, signal);
+  return keys.flatMap((key): [string, string][] => {
+    const why = whyOmittedIn(manifest, key);
     return why ? [[key, `${LEFT_OUT[why] ?? 'cannot be read now'}, so no snapshot holds it`]] : [];
   });
 }

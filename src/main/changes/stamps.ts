@@ -25,3 +25,8 @@ export function lastingStampOf(info: PathInfo | null): string {
 export function versionOf(info: PathInfo): string {
   return isFolder(info.mode) ? 'folder' : `${info.size} ${info.changedMs}`;
 }
+
+/** NaN for a folder's version. */
+export function sizeIn(version: string): number {
+  return parseInt(version);
+}

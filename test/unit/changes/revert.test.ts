@@ -192,6 +192,30 @@ describe('what no snapshot holds', () => {
     expect((await project.plan([{ range }])).conflicts).toMatchObject([{ key: 'sub', reason, canOverwrite: false }]);
   });
 
+  test.for<[string, Tree, Edits]>([
+    ['a new name', {}, { '.env': null }],
+    ['the name of another file', { moved: 'x' }, { '.env': null }],
+    ['a new name, with another put in its place', {}, { '.env': 'KEY=' }],
+  ])('is not lost unasked when the turn moved it to %s', async ([, start, turn]) => {
+    const { project, range } = await afterLaterEdits(
+      { ...start, '.env': 'KEY=1' },
+      { ...turn, moved: 'KEY=1', other: 'x' },
+      {},
+    );
+    const reason = 'may be the only copy of .env, which snapshots leave out';
+    const { conflicts } = await project.plan([{ range }]);
+    expect(conflicts).toEqual([{ key: 'moved', path: 'moved', reason, canOverwrite: true }]);
+    await project.undo({ range }, { moved: 'skip' });
+    expect(project.read().moved).toBe('KEY=1');
+    expect(project.read()).not.toHaveProperty('other');
+  });
+
+  test('stays, and the old name comes back, when the turn moved a covered file to a secret name', async () => {
+    const { project, range } = await afterLaterEdits({ env: 'KEY=1' }, { env: null, '.env': 'KEY=1' }, {});
+    await project.undo({ range });
+    expect(project.read()).toEqual({ env: 'KEY=1', '.env': 'KEY=1' });
+  });
+
   test('stays when the turn that brought it into the snapshots is undone', async () => {
     const start = { '.gitignore': 'data\n', 'data/mine': 'mine' };
     const { project, range } = await afterLaterEdits(start, { '.gitignore': '' }, {});

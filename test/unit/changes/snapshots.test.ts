@@ -140,8 +140,8 @@ test('sees every edit of the same size in the same second, even with the old mod
 test('records empty folders', async () => {
   const project = await testProject({ 'full/a': 'a', 'only/.env': 'x' });
   const { before, after } = await project.turn('mkdir -p made/deep; rm full/a');
-  expect(await project.repository.emptyFolders(before, signal)).toEqual(['only']);
-  expect(await project.repository.emptyFolders(after, signal)).toEqual(['full', 'made/deep', 'only']);
+  expect((await project.repository.manifest(before, signal)).emptyFolders).toEqual(['only']);
+  expect((await project.repository.manifest(after, signal)).emptyFolders).toEqual(['full', 'made/deep', 'only']);
   expect(await project.changes(await project.turn('echo x >made/deep/x'))).toEqual(['A made/deep/x']);
 });
 
