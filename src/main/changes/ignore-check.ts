@@ -1,13 +1,15 @@
 import { text } from 'node:stream/consumers';
 import type { HostProcess } from '#main/host/host';
-
-import { type Git, nulEnded } from './git';
+import { type Git, type GitOptions, nulEnded } from './git';
 import { gitFailure } from './git-failures';
+import { lineageOf } from './keys';
 
 export interface RuleSource {
   /** The .gitignore files count from this folder down. */
   top: string;
   excludeFile: string | null;
+  /** The index of the user's repository. What it tracks is not ignored, whatever the rules say. */
+  index: string | null;
 }
 
 interface Running {
@@ -22,6 +24,7 @@ const FIELDS = 4;
 /** One `git check-ignore` that answers batch after batch. It starts at the first, and reads each rule file once. */
 export class IgnoreCheck {
   #running: Promise<Running> | null = null;
+  #tracked: Promise<Set<string>> | null = null;
 
   constructor(
     private readonly git: Git,
@@ -60,7 +63,10 @@ export class IgnoreCheck {
       rest = parts.pop() ?? '';
       for (const part of parts) fields.push(part);
     }
-    return keys.map((_key, index) => /^[^!]/.test(fields[index * FIELDS + 2] ?? ''));
+    const matches = keys.map((_key, index) => /^[^!]/.test(fields[index * FIELDS + 2] ?? ''));
+    if (!matches.includes(true)) return matches;
+    const tracked = await (this.#tracked ??= this.#readTracked());
+    return keys.map((key, index) => Boolean(matches[index]) && !tracked.has(key));
   }
 
   close(): void {
@@ -73,15 +79,28 @@ export class IgnoreCheck {
     );
   }
 
+  /** The tracked files that a rule names, and the folders above them. `ls-files` writes no index. */
+  async #readTracked(): Promise<Set<string>> {
+    const { index } = this.source;
+    if (index === null) return new Set();
+    const args = this.#withRules(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']);
+    // An index that git cannot read leaves it to the rules alone.
+    const { stdout } = await this.git.attempt(args, this.signal, this.#inFolder({ GIT_INDEX_FILE: index }));
+    return new Set(stdout.toString('latin1').split('\0').flatMap(lineageOf));
+  }
+
+  #withRules(args: string[]): string[] {
+    const { excludeFile } = this.source;
+    return excludeFile === null ? args : ['-c', `core.excludesFile=${excludeFile}`, ...args];
+  }
+
+  #inFolder(env: Record<string, string>): GitOptions {
+    return { workTree: this.source.top, cwd: this.folder, env };
+  }
+
   async #start(): Promise<Running> {
-    const { top, excludeFile } = this.source;
-    const config = excludeFile === null ? [] : ['-c', `core.excludesFile=${excludeFile}`];
-    const args = [...config, 'check-ignore', '--no-index', '--stdin', '-z', '--verbose', '--non-matching'];
-    const process = await this.git.start(args, this.signal, {
-      workTree: top,
-      cwd: this.folder,
-      env: { GIT_FLUSH: '1' },
-    });
+    const args = this.#withRules(['check-ignore', '--no-index', '--stdin', '-z', '--verbose', '--non-matching']);
+    const process = await this.git.start(args, this.signal, this.#inFolder({ GIT_FLUSH: '1' }));
     return {
       process,
       output: process.stdout.setEncoding('latin1')[Symbol.asyncIterator](),

@@ -1,6 +1,5 @@
 import type { Host, PathInfo } from '#main/host/host';
 import { pathsOf, resolveIn } from '#main/host/paths';
-
 import type { Git } from './git';
 import { IgnoreCheck, type RuleSource } from './ignore-check';
 import { keyIn, keyOf, pathOf, upFrom } from './keys';
@@ -20,7 +19,7 @@ export function signatureOf(files: string[], infos: (PathInfo | null)[]): string
   return infos.map((info, index) => (files[index]?.endsWith('.git') ? info?.inode : stampOf(info))).join();
 }
 
-/** Only reads the user's repository, and never points git at it. */
+/** Only reads the user's repository, and never points git at its configuration. */
 export async function findOuterRules(git: Git, folder: string, signal: AbortSignal): Promise<OuterRules> {
   const { host } = git;
   const paths = pathsOf(await host.facts(signal));
@@ -29,43 +28,37 @@ export async function findOuterRules(git: Git, folder: string, signal: AbortSign
   const found = await host.lstat(folder, marks, signal);
   const depth = found.findIndex((info) => info !== null && info.mode !== 0);
   const top = above[depth];
-  if (top === undefined) return { top: folder, excludeFile: null, files: marks, signature: signatureOf(marks, found) };
+  const ownRules = { top: folder, excludeFile: null, index: null };
+  if (top === undefined) return { ...ownRules, files: marks, signature: signatureOf(marks, found) };
 
   const dotGit = paths.join(top, '.git');
-  const gitDir = isFile(found[depth]?.mode ?? 0) ? await sharedGitDir(host, dotGit, signal) : dotGit;
-  const exclude = paths.join(gitDir, 'info', 'exclude');
+  // The .git file of a worktree or a submodule names its git folder, and a worktree's names the one that it shares.
+  const isNamed = isFile(found[depth]?.mode ?? 0);
+  const gitDir = isNamed ? await folderNamedIn(host, dotGit, signal) : dotGit;
+  const shared = isNamed ? await folderNamedIn(host, paths.join(gitDir, 'commondir'), signal) : dotGit;
+  const exclude = paths.join(shared, 'info', 'exclude');
   const ignoreFiles = above.slice(1, depth + 1).map((path) => paths.join(path, '.gitignore'));
   const files = [...marks.slice(0, depth + 1), ...[...ignoreFiles, exclude].map(keyOf)];
   const [infos, [start]] = await Promise.all([
     host.lstat(folder, files, signal),
     host.readStarts(folder, [keyOf(exclude)], 1, signal),
   ]);
+  const index = paths.join(gitDir, 'index');
   // Git dies on an exclude file that it cannot read.
-  const rules = { top, excludeFile: start ? exclude : null, files, signature: signatureOf(files, infos) };
+  const rules = { top, excludeFile: start ? exclude : null, index, files, signature: signatureOf(files, infos) };
   if (depth === 0) return rules;
 
   // The user chose this folder, so it is covered even where the repository around it ignores it, or all in it.
   const anyFile = `${keyIn(paths, top, folder)}/petasos-any-file`;
-  const [isIgnored] = await IgnoreCheck.once(git, top, rules, [anyFile], signal);
-  return isIgnored ? { ...rules, top: folder, excludeFile: null } : rules;
+  const [isIgnored] = await IgnoreCheck.once(git, top, { ...rules, index: null }, [anyFile], signal);
+  return isIgnored ? { ...rules, ...ownRules } : rules;
 }
 
-/** The .git file of a worktree or a submodule names its git folder, and a worktree's names the one that it shares. */
-async function sharedGitDir(host: Host, dotGit: string, signal: AbortSignal): Promise<string> {
+/** The file's own folder if it names none. */
+async function folderNamedIn(host: Host, file: string, signal: AbortSignal): Promise<string> {
   const facts = await host.facts(signal);
-  const paths = pathsOf(facts);
-  const follow = async (file: string): Promise<string> => {
-    const folder = paths.dirname(file);
-    const [line] = await host.readStarts(folder, [keyOf(file)], 4096, signal);
-    return (
-      resolveIn(
-        facts,
-        folder,
-        pathOf(line ?? '')
-          .replace(/^gitdir: /, '')
-          .trim(),
-      ) ?? folder
-    );
-  };
-  return follow(paths.join(await follow(dotGit), 'commondir'));
+  const folder = pathsOf(facts).dirname(file);
+  const [line] = await host.readStarts(folder, [keyOf(file)], 4096, signal);
+  const named = pathOf(line ?? '').replace(/^gitdir: /, '');
+  return resolveIn(facts, folder, named.trim()) ?? folder;
 }

@@ -161,6 +161,29 @@ test("follows the exclude file of a worktree's repository", async () => {
   expect(project.keysIn(await project.take())).toEqual(['a']);
 });
 
+test.each(['repo', 'repo/app', 'tree'])(
+  "in %s, covers what the user's git tracks though a rule names it",
+  async (subfolder) => {
+    const tracked = ['dist/kept.js', 'kept.log', 'node_modules/patched/i.js'];
+    const project = await testProject({
+      'repo/.gitignore': 'dist/\n*.log\n',
+      ...Object.fromEntries([...tracked, '.env'].map((path) => [`repo/app/${path}`, path])),
+    });
+    project.sh('cd repo; git init -q; git add -f .; git commit -qm a; git worktree add -q ../tree');
+    project.repository = await project.store.open(project.at(subfolder), signal);
+    const app = subfolder.endsWith('app') ? '' : 'app/';
+    const range = await project.turn(`cd ${subfolder}/${app}; mkdir node_modules/other
+    for file in ${tracked.join(' ')} .env dist/new.js new.log node_modules/other/i.js; do echo more >>$file; done`);
+    expect(await project.changes(range)).toEqual(tracked.map((path) => `M ${app}${path}`));
+  },
+);
+
+test("goes by the rules alone where the user's index is damaged", async () => {
+  const project = await testProject({ '.gitignore': '*.log\n', 'a.log': '' });
+  project.sh('git init -q; git add -f .; echo damaged >.git/index');
+  expect(project.keysIn(await project.take())).toEqual(['.gitignore']);
+});
+
 test.each(['*', 'scratch/', 'scratch/x/*'])(
   'covers a folder that the repository around it ignores by %s',
   async (rule) => {

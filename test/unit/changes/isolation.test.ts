@@ -45,7 +45,9 @@ describe.each(PLACES)('on the %s host', (place) => {
   ])("in %s, leaves the user's .git as it was and runs nothing that anyone configured", async (_what, subfolder) => {
     const files = { 'repo/a': 'a\n', 'repo/sub/a': 'a\n', 'repo/.gitattributes': '* filter=x diff=x\n' };
     const project = await testProject(files, { place });
-    project.sh(`cd repo; git init -q; git add .; git commit -qm a; git worktree add -q ../tree; cd ../${subfolder}
+    project.write({ 'repo/sub/.DS_Store': 'An ignored name has the index read.' });
+    project.sh(`cd repo; git init -q; git add .; git commit -qm a; git worktree add -q ../tree
+      git update-index --split-index; cd ../${subfolder}
       git init -q inner; cd inner; echo '* filter=x' >.gitattributes; git add .; git commit -qm a; touch .gitattributes`);
     for (const config of ['repo/.git/config', `${subfolder}/inner/.git/config`, '~/.gitconfig']) {
       configurePrograms(project, config);
