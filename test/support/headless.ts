@@ -47,11 +47,12 @@ export class Headless {
       slots?: TurnSlots;
       folders?: BusyFolders;
       chatId?: string;
+      profile?: string;
       store?: string;
       settings?: Partial<Settings>;
     } = {},
   ) {
-    const { route, slots, folders, chatId, store = 'petasos.db' } = options;
+    const { route, slots, folders, chatId, profile, store = 'petasos.db' } = options;
     const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
     const local = (this.#local = new LocalHost({ log, launchEnv }));
     const link = {
@@ -69,7 +70,14 @@ export class Headless {
     this.database = new Database(join(world.home, store));
     this.workspace = new Workspace({
       server: { id: remote ? 'remote' : 'local', name: '', kind: remote ? 'remote' : 'local' },
-      hermes: new Hermes({ host, log, appVersion: 'test', locate, usesExtension: () => settings().useExtension }),
+      hermes: new Hermes({
+        host,
+        log,
+        profile,
+        appVersion: 'test',
+        locate,
+        usesExtension: () => settings().useExtension,
+      }),
       remote,
       database: this.database,
       slots,

@@ -2,9 +2,8 @@ import type { RemoteHost } from '#main/host/remote/remote-host';
 import { messageOf } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { Chat } from './chat';
+import { isLinkFailure } from './offline';
 import type { Workspace } from './workspace';
-
-const LINK_FAILURES = new Set(['connection', 'timeout', 'login', 'host-key']);
 
 /** When the link comes back: reads what was missed, says how much that was, and starts the agents that gave up. */
 export function followLink(workspace: Workspace, remote: RemoteHost, signal: AbortSignal): void {
@@ -17,7 +16,7 @@ export function followLink(workspace: Workspace, remote: RemoteHost, signal: Abo
     if (messages > 0 && (known.length > 0 || wasCached)) chat.notify({ type: 'resynced', messages });
     const { agent } = chat.view;
     chat.command({ type: 'reconnect' });
-    if (agent.type === 'lost' || (agent.type === 'failed' && LINK_FAILURES.has(agent.failure.kind)))
+    if (agent.type === 'lost' || (agent.type === 'failed' && isLinkFailure(agent.failure)))
       chat.command({ type: 'restart' });
   };
 

@@ -36,6 +36,11 @@ export function isOutOfReach({ kind }: Failure): boolean {
   return kind === 'connection' || kind === 'login' || kind === 'host-key';
 }
 
+/** Whether the work may well succeed once the link to the server is back. */
+export function isLinkFailure(failure: Failure): boolean {
+  return isOutOfReach(failure) || failure.kind === 'timeout';
+}
+
 /** The list of chats, from the cache if the server is out of reach. */
 export async function listChats(
   { hermes, cache, index }: ChatContext,

@@ -25,7 +25,8 @@ export function lastChat(
 
 export function firstChat(store: Store, workspace: Workspace, { fresh, folder }: Opening): Chat {
   // A folder that an undo left half written matters more than where the user was.
-  const [interrupted] = fresh ? [] : chatsWithUnfinishedUndo(store.database, workspace.server.id);
+  const { profile } = workspace.context.hermes;
+  const [interrupted] = fresh ? [] : chatsWithUnfinishedUndo(store.database, workspace.server.id, profile);
   if (interrupted !== undefined) return workspace.open(interrupted);
   const last = fresh ? null : lastChat(store, workspace).get();
   if (last && (last.isStored || workspace.context.index.find(last.id))) return workspace.open(last.id);

@@ -52,11 +52,15 @@ const undoSchema = z.object({
   id: z.string(),
   action: z.enum(['undo', 'redo']),
   folder: z.string(),
+  /** Its chat's profile, if one was chosen. */
+  profile: z.string().optional(),
   at: z.number(),
   /** What it did to the folder itself. */
   range: z.object({ before: z.string(), after: z.string() }),
   parts: z.array(partSchema),
   isFinished: z.boolean(),
+  /** The folder once an undo that was cut short had been finished. By then `range` may be out of date. */
+  finishedAs: z.string().optional(),
   /** The turn whose prompt told the model of it. */
   toldIn: z.string().nullable(),
 });
@@ -112,8 +116,8 @@ export class ChangeRecords {
   }
 }
 
-/** The chats on a server in which an undo or a redo was cut short. */
-export function chatsWithUnfinishedUndo(database: Database, server: string): string[] {
-  const sql = 'SELECT chat_id AS id FROM undos WHERE server = ? AND NOT is_finished';
-  return database.all(z.object({ id: z.string() }), sql, server).map(({ id }) => id);
+/** The chats of a profile on a server in which an undo or a redo was cut short. */
+export function chatsWithUnfinishedUndo(database: Database, server: string, profile: string | undefined): string[] {
+  const sql = "SELECT chat_id AS id FROM undos WHERE server = ? AND NOT is_finished AND json ->> 'profile' IS ?";
+  return database.all(z.object({ id: z.string() }), sql, server, profile ?? null).map(({ id }) => id);
 }

@@ -17,7 +17,8 @@ import { FolderSharing } from './folder-sharing';
 import { Lists } from './lists';
 import { Recorder } from './recorder';
 import { withUndoNote } from './undo-note';
-import { type Choices, Undoer } from './undoer';
+import type { Choices } from './undo-writer';
+import { Undoer } from './undoer';
 
 /** Quitting waits this long for an undo that is being written, and for the snapshot of a turn that it cuts off. */
 const CLOSE_WITHIN_MS = 3000;

@@ -96,7 +96,7 @@ export class Lists {
       ...log.sets.filter(isHere).flatMap(({ after }) => after ?? []),
       ...log.undos
         .filter((undo) => isHere(undo) && undo.isFinished && undo.parts.some(({ setId }) => setId !== WHOLE_CHAT))
-        .map(({ at, range }) => ({ at, snapshot: range.after })),
+        .map(({ at, range, finishedAs }) => ({ at, snapshot: finishedAs ?? range.after })),
     ];
     const after = moments.reduce((newest, each) => (each.at >= newest.at ? each : newest)).snapshot;
     const ranges = sets.filter(isHere).flatMap((set) => rangeOf(set) ?? []);

@@ -9,6 +9,7 @@ import { editsIn } from '#shared/transcript/edits';
 import { toolCalls, type Turn } from '#shared/transcript/model';
 import type { ChatContext } from '../context';
 import { endsWithin } from '../ends-within';
+import { isLinkFailure } from '../offline';
 import type { Timeline } from '../timeline/timeline';
 import type { Baseline } from './baselines';
 import type { ChangeLog } from './change-log';
@@ -17,9 +18,6 @@ import { summarise } from './summary';
 const TITLE_CHARS = 80;
 
 const ROWS_WITHIN_MS = 2000;
-
-/** The snapshot is tried again when the host can be reached. */
-const PASSING_FAILURES = new Set(['connection', 'timeout', 'login', 'host-key']);
 
 const NEVER_TAKEN: Failure = {
   kind: 'cancelled',
@@ -91,7 +89,7 @@ export class Recorder {
         return end;
       } catch (error) {
         const failure = toFailure(error);
-        if (this.parts.signal.aborted || PASSING_FAILURES.has(failure.kind)) this.addCaveat(id, { type: 'late' });
+        if (this.parts.signal.aborted || isLinkFailure(failure)) this.addCaveat(id, { type: 'late' });
         else this.#finish(id, failure);
         return null;
       }

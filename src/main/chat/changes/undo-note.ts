@@ -8,6 +8,9 @@ import { undoneParts } from './undone-parts';
 /** So many files are named to the model. The rest are counted. */
 const NAMED_FILES = 50;
 
+const CUT_SHORT =
+  'An undo or redo of these changes was cut short. Each may or may not be in place, and the user may yet finish it or take it back:';
+
 /** The message with what the model has not yet been told of undos. From here on it counts as told. */
 export function withUndoNote(message: Message, log: ChangeLog): Message {
   const text = undoNote(log, message);
@@ -24,7 +27,7 @@ export function withUndoNote(message: Message, log: ChangeLog): Message {
  * redone before it was told, or of files that go back with the turns that this message replaces. It does hear of a
  * later undo or redo of such a turn, since by then it may have read the files.
  */
-function undoNote({ undos, sets }: ChangeLog, { replaces }: Message): string | null {
+function undoNote({ undos, sets, unfinished }: ChangeLog, { replaces }: Message): string | null {
   const forgotten = new Set(sets.flatMap(({ id, isRewound }) => (isRewound && replaces ? id : [])));
   const remembered = (records: UndoRecord[]): UndonePart[] =>
     undoneParts(records).filter(({ setId }) => !forgotten.has(setId));
@@ -34,6 +37,7 @@ function undoNote({ undos, sets }: ChangeLog, { replaces }: Message): string | n
   const sections = [
     section('The user undid these changes of yours:', without(actual, believed), titles),
     section('The user restored these changes, which had been undone:', without(believed, actual), titles),
+    section(CUT_SHORT, unfinished?.parts ?? [], titles),
   ].filter((text) => text !== '');
   if (sections.length === 0) return null;
   return `${sections.join('\n')}\nRead these files again before you rely on them or edit them.`;

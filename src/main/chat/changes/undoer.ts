@@ -1,24 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import { applyRange } from '#main/changes/apply';
 import type { Repository } from '#main/changes/repository';
 import { planRevert } from '#main/changes/revert';
-import type { Range } from '#main/changes/snapshot';
 import type { SetRecord, UndoRecord } from '#main/store/change-records';
-import type { ChangeTarget, ChatChanges, ConflictChoice, UndoResult } from '#shared/changes';
+import type { ChangeTarget, ChatChanges, UndoResult } from '#shared/changes';
 import { FailureError } from '#shared/failure';
 import type { ChatContext } from '../context';
 import type { ChangeLog } from './change-log';
 import type { Listing, Lists } from './lists';
 import { type Plan, planRedo, planUndo } from './undo-plans';
+import { type Choices, UndoWriter, withoutSkipped } from './undo-writer';
 import { partsIn, undoneParts } from './undone-parts';
-
-export type Choices = Map<string, ConflictChoice>;
 
 type Job = Pick<NonNullable<ChatChanges['undoing']>, 'action' | 'target'> & { folder: string };
 
 interface Parts {
-  context: Pick<ChatContext, 'serverId' | 'snapshots' | 'folders'>;
+  context: Pick<ChatContext, 'serverId' | 'hermes' | 'snapshots' | 'folders' | 'log'>;
   chatId: string;
   title: () => string;
   log: ChangeLog;
@@ -35,9 +32,12 @@ const NOTHING_TO_DO: UndoResult = { type: 'done', files: 0 };
 export class Undoer {
   status: ChatChanges['undoing'] = null;
   readonly #jobs = pLimit(1);
+  readonly #writer: UndoWriter;
   #waits = new AbortController();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.#writer = new UndoWriter(parts);
+  }
 
   async undo(target: ChangeTarget, choices: Choices): Promise<UndoResult> {
     const { lists, log } = this.parts;
@@ -92,11 +92,9 @@ export class Undoer {
     if (undo?.id !== id) return NOTHING_TO_DO;
     return this.#whenFree({ action: undo.action, target: null, folder: undo.folder }, async (repository) => {
       if (log.unfinished?.id !== id) return NOTHING_TO_DO;
-      const result = await this.#complete(repository, how === 'finish' ? undo.range : reversed(undo.range), choices);
-      if (result) return result;
-      if (how === 'finish') log.changeUndo(id, { isFinished: true, at: Date.now() });
-      else log.removeUndo(id);
-      return { type: 'done', files: fileCount(undo) };
+      return how === 'finish'
+        ? this.#writer.finish(repository, undo, choices)
+        : this.#writer.takeBack(repository, undo, choices);
     });
   }
 
@@ -123,7 +121,7 @@ export class Undoer {
     choices: Choices,
     makePlan: (id: string, repository: Repository) => Promise<Plan>,
   ): Promise<UndoResult> {
-    const { log, chatId, signal } = this.parts;
+    const { context, log, signal } = this.parts;
     return this.#whenFree(job, async (repository) => {
       if (log.unfinished) {
         const cause = `An earlier ${log.unfinished.action} in this chat was cut short.`;
@@ -135,38 +133,14 @@ export class Undoer {
       const current = await repository.take({}, signal);
       const { target, conflicts, skipped } = await planRevert(repository, current, steps, choices, signal);
       if (conflicts.length > 0) return { type: 'conflicts', conflicts };
-      const left = new Set(skipped);
-      const parts = all.filter(({ keys }) => !keys.some((key) => left.has(key)));
+      const parts = withoutSkipped(all, skipped);
       if (parts.length === 0 && target === current) return NOTHING_TO_DO;
 
       const { action, folder } = job;
       const range = { before: current, after: target };
-      const undo = { id, action, folder, at: Date.now(), range, parts, isFinished: false, toldIn: null };
-      await repository.keep(chatId, [current, target], signal);
-      log.beginUndo(undo);
-      const written = await applyRange(repository, range, signal);
-      if (written.conflicts.length > 0) {
-        log.removeUndo(id);
-        return { type: 'conflicts', conflicts: written.conflicts };
-      }
-      log.changeUndo(id, { isFinished: true });
-      return { type: 'done', files: fileCount(undo) };
+      const about = { id, action, folder, profile: context.hermes.profile, at: Date.now() };
+      return this.#writer.write(repository, { ...about, range, parts, isFinished: false, toldIn: null });
     });
-  }
-
-  /** Takes a range that was partly written to its end, around what has been edited since. Null once that is done. */
-  async #complete(repository: Repository, range: Range, choices: Choices): Promise<UndoResult | null> {
-    const { chatId, signal } = this.parts;
-    if ((await applyRange(repository, range, signal)).conflicts.length === 0) return null;
-    const current = await repository.take({}, signal);
-    // No redo would bring back what is overwritten here.
-    const skips = new Map([...choices].filter(([, choice]) => choice === 'skip'));
-    const plan = await planRevert(repository, current, [{ range: reversed(range) }], skips, signal);
-    await repository.keep(chatId, [current, plan.target], signal);
-    const { conflicts } =
-      plan.conflicts.length > 0 ? plan : await applyRange(repository, { before: current, after: plan.target }, signal);
-    if (conflicts.length === 0) return null;
-    return { type: 'conflicts', conflicts: conflicts.map((conflict) => ({ ...conflict, canOverwrite: false })) };
   }
 
   #whenFree({ folder, ...job }: Job, work: (repository: Repository) => Promise<UndoResult>): Promise<UndoResult> {
@@ -192,12 +166,4 @@ export class Undoer {
       }
     });
   }
-}
-
-function reversed({ before, after }: Range): Range {
-  return { before: after, after: before };
-}
-
-function fileCount({ parts }: UndoRecord): number {
-  return new Set(parts.map(({ keys: [key] }) => key)).size;
 }
