@@ -94,6 +94,19 @@ describeExtended((test) => {
     ]);
   });
 
+  test('switching snapshots off ends the record of a command that still runs', async ({ world, open }) => {
+    const app = await open({ settings });
+    const changes = new Reviewer(app.chat, world);
+    await app.ask('Serve #server');
+    await expect.poll(() => changes.view.sets.map(({ kind }) => kind), SLOW).toEqual(['background']);
+    world.write('project/early.log', '1\n');
+    await changes.list(changes.view.sets[0]!.id);
+    app.options.settings = { ...settings, takeSnapshots: false };
+    world.write('project/private.txt', 'private\n');
+    app.chat.changes.noteSettings();
+    expect(await changes.list((await changes.last()).id)).toEqual(['early.log new +1 −0']);
+  });
+
   test('files go back with the turns that an edit replaces, and the model hears only of a later redo', async ({
     world,
     open,

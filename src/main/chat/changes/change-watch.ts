@@ -46,12 +46,12 @@ export class ChangeWatch {
 
   /** To be called whenever the chat's doings may have changed. */
   check(): void {
-    const { log, doings, signal } = this.parts;
+    const { log, recorder, doings, signal } = this.parts;
     const set = log.openSet;
     if (!set || this.isClosing || this.#isPaused || set.id === this.#stuckId || signal.aborted) return;
     const { turnId, hasTurnElsewhere, hasBackgroundWork, subagents, processes } = doings();
     if (set.kind === 'turn' ? turnId === set.turnId || hasTurnElsewhere : turnId !== null) return;
-    if (set.kind === 'turn' || !hasBackgroundWork) return this.#close(set);
+    if (set.kind === 'turn' || !hasBackgroundWork || !recorder.isOn) return this.#close(set);
     const jobs = `${set.id} ${subagents} ${processes}`;
     if (jobs === this.#jobs) return;
     this.#jobs = jobs;

@@ -125,6 +125,7 @@ export class Changes {
 
   noteSettings(): void {
     void this.#folder.recheck();
+    this.check();
     this.parts.redraw();
   }
 

@@ -12,7 +12,7 @@ interface Parts {
   onChange: () => void;
 }
 
-const SWITCHED_OFF: Failure = {
+export const SWITCHED_OFF: Failure = {
   kind: 'refused',
   cause: 'Snapshots are switched off, so changes cannot be reviewed or undone.',
   remedy: 'Switch them on in Settings.',

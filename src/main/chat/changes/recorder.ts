@@ -4,7 +4,7 @@ import type { Snapshot } from '#main/changes/snapshot';
 import type { SetRecord } from '#main/store/change-records';
 import type { Caveat } from '#shared/changes';
 import type { Message } from '#shared/chat';
-import { type Failure, messageOf, toFailure } from '#shared/failure';
+import { type Failure, FailureError, messageOf, toFailure } from '#shared/failure';
 import { editsIn } from '#shared/transcript/edits';
 import { toolCalls, type Turn } from '#shared/transcript/model';
 import type { ChatContext } from '../context';
@@ -13,6 +13,7 @@ import { isLinkFailure } from '../offline';
 import type { Timeline } from '../timeline/timeline';
 import type { Baseline } from './baselines';
 import type { ChangeLog } from './change-log';
+import { SWITCHED_OFF } from './chat-folder';
 import { summarise } from './summary';
 
 const TITLE_CHARS = 80;
@@ -26,7 +27,7 @@ const NEVER_TAKEN: Failure = {
 };
 
 interface Parts {
-  context: Pick<ChatContext, 'hermes' | 'snapshots' | 'log'>;
+  context: Pick<ChatContext, 'hermes' | 'snapshots' | 'settings' | 'log'>;
   chatId: string;
   log: ChangeLog;
   timeline: Pick<Timeline, 'shown' | 'idle'>;
@@ -38,6 +39,10 @@ export class Recorder {
   readonly #steps = pLimit(1);
 
   constructor(private readonly parts: Parts) {}
+
+  get isOn(): boolean {
+    return this.parts.context.settings().takeSnapshots;
+  }
 
   /** The set is there at once. One that is still open ends where this one begins. */
   beginTurn({ id: turnId, text }: Message, folder: string, baseline: Promise<Baseline>): void {
@@ -60,6 +65,7 @@ export class Recorder {
   /** For the work that a set's turn has left running. It starts from `since`, or else from a snapshot taken now. */
   async beginBackground({ turnId, title, folder, isRewound }: SetRecord, since?: Snapshot): Promise<void> {
     const { context, log, signal } = this.parts;
+    if (!this.isOn) return;
     try {
       const before = since ?? (await (await context.snapshots.open(folder, signal)).take({}, signal));
       if (!log.openSet) log.addSet({ ...blankSet({ kind: 'background', turnId, title, folder }), isRewound, before });
@@ -133,6 +139,9 @@ export class Recorder {
     const { context, chatId, log, signal } = this.parts;
     const set = log.set(id);
     if (!set?.isOpen || set.before === null) return null;
+    // Background work is told of as far as it has got, and a turn only if it is whole.
+    if (!this.isOn && set.kind === 'background') return null;
+    if (!this.isOn) throw new FailureError(SWITCHED_OFF);
     const repository = await context.snapshots.open(set.folder, signal);
     const range = { before: set.before, after: end ?? (await repository.take({}, signal)) };
     if (set.kind === 'background' && range.after === set.after?.snapshot) return range.after;

@@ -175,6 +175,17 @@ test('switched off, nothing is written', async ({ world }) => {
   expect(existsSync(join(world.home, 'snapshots'))).toBe(false);
 });
 
+test('switched off in the middle of a turn, no more is written', async ({ world }) => {
+  const settings = { takeSnapshots: true };
+  const { app, changes } = start(world, { settings });
+  app.send('Go #wait60');
+  await app.untilToolRuns();
+  settings.takeSnapshots = false;
+  world.write('project/private.txt', 'private\n');
+  app.chat.command({ type: 'stop' });
+  expect(await changes.last()).toMatchObject({ files: 0, failure: { cause: expect.stringContaining('switched off') } });
+});
+
 test("an edit tool's change that no snapshot has is listed with the reason", async ({ world }) => {
   world.write('project/.gitignore', 'build/\n');
   const paths = ['build/out.js', '.env', join(world.home, 'elsewhere.txt'), 'kept.txt'];
