@@ -107,6 +107,16 @@ describeExtended((test) => {
     expect(await changes.list((await changes.last()).id)).toEqual(['early.log new +1 −0']);
   });
 
+  test('background work is recorded after a turn that had no snapshot', async ({ world, open }) => {
+    const app = await open({ settings: { ...settings, takeSnapshots: false } });
+    const changes = new Reviewer(app.chat, world);
+    app.chat.turnEnded.add(() => (app.options.settings = settings));
+    await app.ask('Serve #server');
+    await expect.poll(() => changes.view.sets.map(({ kind }) => kind), SLOW).toEqual(['turn', 'background']);
+    world.write('project/served.log', '1\n');
+    expect(await changes.list(changes.view.sets[1]!.id)).toEqual(['served.log new +1 −0']);
+  });
+
   test('files go back with the turns that an edit replaces, and the model hears only of a later redo', async ({
     world,
     open,

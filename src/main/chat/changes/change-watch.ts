@@ -111,7 +111,7 @@ export class ChangeWatch {
     const about = log.set(id);
     const end = await recorder.close(id);
     if (log.set(id)?.isOpen) this.#stuckId = id;
-    if (about && end !== null && doings().hasBackgroundWork) await recorder.beginBackground(about, end);
+    if (about && doings().hasBackgroundWork) await recorder.beginBackground(about, end ?? undefined);
   }
 
   async #look(id: string): Promise<void> {

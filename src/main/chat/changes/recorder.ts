@@ -64,11 +64,15 @@ export class Recorder {
 
   /** For the work that a set's turn has left running. It starts from `since`, or else from a snapshot taken now. */
   async beginBackground({ turnId, title, folder, isRewound }: SetRecord, since?: Snapshot): Promise<void> {
-    const { context, log, signal } = this.parts;
-    if (!this.isOn) return;
+    const { context, chatId, log, signal } = this.parts;
+    if (!this.isOn || log.openSet) return;
     try {
-      const before = since ?? (await (await context.snapshots.open(folder, signal)).take({}, signal));
-      if (!log.openSet) log.addSet({ ...blankSet({ kind: 'background', turnId, title, folder }), isRewound, before });
+      const repository = await context.snapshots.open(folder, signal);
+      const before = since ?? (await repository.take({}, signal));
+      // It may be hours before the work changes a file.
+      if (!since) await repository.keep(chatId, [before], signal);
+      const set = blankSet({ kind: 'background', turnId, title, folder: repository.folder });
+      if (!log.openSet) log.addSet({ ...set, isRewound, before });
     } catch (error) {
       context.log('app', `Background work goes unrecorded: ${messageOf(error)}`);
     }
