@@ -25,7 +25,7 @@ export class ChangeWatch {
   #isPaused = false;
   /** The set whose host was out of reach. It is tried again at `retry`. */
   #stuckId: string | null = null;
-  /** Sets that were open when the app last stopped. */
+  /** The sets of turns that were open when the app last stopped. */
   readonly #leftOver: Set<string>;
   #closing: Promise<unknown> = Promise.resolve();
   #jobs = '';
@@ -33,7 +33,10 @@ export class ChangeWatch {
 
   constructor(private readonly parts: Parts) {
     const open = parts.log.sets.filter(({ isOpen }) => isOpen);
-    this.#leftOver = new Set(open.map(({ id }) => id));
+    const { turn = [], background = [] } = Object.groupBy(open, ({ kind }) => kind);
+    this.#leftOver = new Set(turn.map(({ id }) => id));
+    // Background work ends with the app, and what has changed since is the user's.
+    for (const { id } of background) void parts.recorder.closeAsItIs(id);
     parts.signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
@@ -103,8 +106,6 @@ export class ChangeWatch {
   async #takeLastSnapshot({ id, kind, turnId }: SetRecord): Promise<void> {
     const { log, recorder, doings, turnOver } = this.parts;
     const isLeftOver = this.#leftOver.has(id);
-    // Background work ends with the app, and what has changed since is the user's.
-    if (isLeftOver && kind === 'background') return recorder.closeAsItIs(id);
     if (kind === 'turn') await turnOver(turnId);
     if (kind === 'turn' && doings().hasTurnElsewhere) return void this.#leftOver.delete(id);
     if (isLeftOver) recorder.addCaveat(id, { type: 'late' });

@@ -97,6 +97,17 @@ test('quitting in a turn takes its snapshot then, so that later edits stay out',
   expect(await again.list((await again.last()).id)).toEqual(['half.txt new +1 −0']);
 });
 
+test("background work that a kill left open does not take in the user's later edits", async ({ world }) => {
+  const { app, changes } = start(world);
+  await changes.turn('Go', { 'one.txt': '1\n' });
+  app.database.run("UPDATE change_sets SET json = json_set(json, '$.kind', 'background', '$.isOpen', json('true'))");
+  await app.quit();
+  world.write('project/mine.txt', 'mine\n');
+  const again = start(world, { chatId: app.chat.id }).changes;
+  expect(await again.list(again.view.sets[0]!.id)).toEqual(['one.txt new +1 −0']);
+  expect(await again.sets()).toMatchObject([{ files: 1, caveats: [] }]);
+});
+
 test('a turn that goes on under a relay is recorded to its end', { timeout: 120_000 }, async ({ world }) => {
   const { route } = await serveWorld(world);
   const { app, changes } = start(world, { route });
