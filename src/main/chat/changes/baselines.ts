@@ -19,9 +19,9 @@ export type Baseline = { folder: string; snapshot: Snapshot } | { failure: Failu
 
 interface Parts {
   folder: Pick<ChatFolder, 'use'>;
-  /** Whether the last turn's snapshot is still to come. */
+  /** Whether the last turn's snapshot is still to come, or an undo is writing to the folder. */
   isBusy: () => boolean;
-  /** Resolves when that has been taken, and no undo is writing to the folder. */
+  /** Resolves when neither is so. */
   folderFree: () => Promise<void>;
   signal: AbortSignal;
   onChange: () => void;

@@ -75,7 +75,7 @@ export class Changes {
     this.#sharing = new FolderSharing({ context, folder, title, signal });
     this.#baselines = new Baselines({
       folder,
-      isBusy: () => this.isBusy,
+      isBusy: () => this.isBusy || this.#sharing.isBeingUndone,
       folderFree: () => this.#folderFree(),
       signal,
       onChange: redraw,

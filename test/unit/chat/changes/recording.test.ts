@@ -141,6 +141,21 @@ test('after typing, the prompt does not wait for git, and its changes are still 
   expect(await changes.list((await changes.last()).id)).toEqual(['notes.txt +1 −3']);
 });
 
+test("after typing too, a prompt waits for another chat's undo", async ({ world }) => {
+  const { app, changes } = start(world);
+  await app.atRest();
+  const { folders } = app.workspace.context;
+  const undo = {};
+  folders.set(undo, { serverId: 'local', folder: world.project, title: 'Other', doing: 'undo' });
+  await app.chat.changes.noteTyping();
+  app.send('Go');
+  await expect.poll(() => changes.view.isHoldingPrompt, WAIT).toBe(true);
+  expect(world.prompts()).toEqual([]);
+  folders.set(undo, null);
+  await app.atRest();
+  expect(world.prompts()).toEqual(['Go']);
+});
+
 test('a slow snapshot says so, and the prompt can go on without it', async ({ world }) => {
   const git = slowGit(world);
   git.hold();
