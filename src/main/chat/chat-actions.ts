@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deleteSession, renameSession } from '#main/hermes/cli';
-import { FailureError, messageOf } from '#shared/failure';
+import { type Failure, FailureError, toFailure } from '#shared/failure';
 import type { Chat } from './chat';
 import { uncacheChat } from './offline';
 import type { Workspace } from './workspace';
@@ -32,12 +32,18 @@ async function stopInGateway(chat: Chat, signal: AbortSignal): Promise<void> {
   throw new FailureError({ kind: 'refused', cause, remedy: 'Delete it when that turn has ended.' });
 }
 
-/** The agent ends first: a live one would write the session back at its next save. */
-export async function deleteChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<void> {
+/**
+ * The agent ends first: a live one would write the session back at its next save. Gives why the chat's snapshots are
+ * still there, if they are.
+ */
+export async function deleteChat(workspace: Workspace, chat: Chat, signal: AbortSignal): Promise<Failure | null> {
+  // An undo that was cut off here could never be finished, since its record goes with the chat.
+  chat.changes.undoer.cancel();
+  await chat.changes.undoer.idle();
   await stopInGateway(chat, signal);
   await chat.endOtherWriter();
   await chat.handOver('cli', async () => undefined);
-  const { hermes, database, index, cache, snapshots, log } = workspace.context;
+  const { hermes, database, index, cache, snapshots } = workspace.context;
   let sessionIds: string[];
   try {
     sessionIds = await chainOf(workspace, chat, signal);
@@ -51,7 +57,15 @@ export async function deleteChat(workspace: Workspace, chat: Chat, signal: Abort
     index.remove(chat.id);
     if (cache) uncacheChat(cache, [chat.view.sessionId ?? '', ...sessionIds]);
   });
-  await snapshots.forget(chat.id, signal).catch((error: unknown) => {
-    log('app', `The snapshots of chat ${chat.id} were not removed: ${messageOf(error)}`);
-  });
+  return snapshots.forget(chat.id, signal).then(() => null, snapshotsLeft);
+}
+
+function snapshotsLeft(error: unknown): Failure {
+  const { kind, cause, details } = toFailure(error);
+  return {
+    kind,
+    cause: `The chat was deleted, but its snapshots are still on the disk. ${cause}`,
+    remedy: 'They go when newer snapshots need the room.',
+    details,
+  };
 }

@@ -23,7 +23,7 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   workspace: Workspace;
-  chats: Pick<WatchedChats, 'focus' | 'remove'>;
+  chats: Pick<WatchedChats, 'focus' | 'focused' | 'remove'>;
   store: Store;
   switchProfile: (profile: string) => Promise<void>;
   signal: AbortSignal;
@@ -108,8 +108,9 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
       renameChat(workspace, workspace.open(chatId), title, signal).then(changed),
     'sessions.delete': async ({ chatId }) => {
       const chat = workspace.open(chatId);
-      await deleteChat(workspace, chat, signal);
+      const failure = await deleteChat(workspace, chat, signal);
       chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
+      if (failure) chats.focused.notify({ type: 'trouble', failure });
       changed();
     },
     'sessions.fork': async ({ chatId, point }) => {

@@ -255,6 +255,17 @@ test("deleting a chat removes its snapshots, and leaves another chat's", async (
   expect(app.database.all(z.unknown(), 'SELECT id FROM change_sets UNION ALL SELECT id FROM undos')).toEqual([]);
 });
 
+test('deleting a chat says so if its snapshots stay', async ({ world }) => {
+  world.program('bin/git', `[ -e '${world.home}/broken' ] && exit 1\nexec /usr/bin/git "$@"`);
+  const { app, changes } = start(world);
+  await changes.turn('One', { 'one.txt': '1\n' });
+  const other = new Reviewer(app.workspace.create(randomUUID(), world.project), world);
+  await other.turn('Two', { 'two.txt': '2\n' });
+  world.write('broken', '');
+  expect((await deleteChat(app.workspace, app.chat, never))?.cause).toContain('its snapshots are still on the disk');
+  expect(app.workspace.context.index.find(app.chat.id)).toBeUndefined();
+});
+
 test('a chat that nobody watches is held until its last snapshot is taken', async ({ world }) => {
   const { app } = start(world);
   const chat = app.workspace.create(randomUUID(), world.project);

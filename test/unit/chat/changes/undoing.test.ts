@@ -3,8 +3,10 @@ import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { BusyFolders } from '#main/chat/changes/busy-folders';
+import { deleteChat } from '#main/chat/chat-actions';
 import { Reviewer } from '../../../support/chat-changes';
 import { Headless } from '../../../support/headless';
+import { holdUndo, installHoldingGit } from '../../../support/held-undo';
 import { test as base } from '../../../support/unit';
 
 const WAIT = { timeout: 30_000 };
@@ -182,4 +184,20 @@ test('a file that several turns renamed is not lost by the redo of the first', a
   await changes.redo({ setId: first!.id });
   expect(readdirSync(world.project)).toEqual(['d.txt']);
   expect(changes.view.sets.map(({ undone }) => undone)).toEqual(['none', 'none', 'none']);
+});
+
+test('a chat is deleted only once its undo has been written', async ({ world, notes }) => {
+  installHoldingGit(world.bin);
+  const app = new Headless(world);
+  const changes = new Reviewer(app.chat, world);
+  const { id: setId } = await changes.turn('Go', { 'notes.txt': 'other\n' });
+  const held = holdUndo(world.bin, 0);
+  const undone = changes.undo({ setId });
+  await held.reached();
+  const agents: string[] = [];
+  app.chat.changes.settled.add(() => agents.push(app.view.agent.type));
+  const deleted = deleteChat(app.workspace, app.chat, new AbortController().signal);
+  held.release();
+  expect([await undone, await deleted]).toEqual([{ type: 'done', files: 1 }, null]);
+  expect([notes(), agents[0]]).toEqual(['alpha beta gamma', 'ready']);
 });
