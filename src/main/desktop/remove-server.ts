@@ -44,9 +44,14 @@ export async function prepareRemoval(
 }
 
 /** They lie on the server, so they stay if it is not connected. */
-export async function eraseSnapshots({ workspace, remote }: Backend, signal: AbortSignal): Promise<void> {
+export async function eraseSnapshots(
+  { workspace, remote }: Pick<Backend, 'workspace' | 'remote'>,
+  signal: AbortSignal,
+): Promise<void> {
   if (remote?.status.type !== 'connected') return;
   const { snapshots, log } = workspace.context;
+  // A chat that closed afterwards would take a last snapshot, and so make its repository again.
+  await Promise.all(workspace.chats.map(({ changes }) => changes.close({ goesOn: true })));
   await snapshots.eraseAll(signal).catch((error: unknown) => log('app', `Snapshots were left: ${messageOf(error)}`));
 }
 

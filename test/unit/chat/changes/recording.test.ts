@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { z } from 'zod';
 import { deleteChat } from '#main/chat/chat-actions';
+import { eraseSnapshots } from '#main/desktop/remove-server';
 import { WHOLE_CHAT } from '#shared/changes';
 import { Reviewer } from '../../../support/chat-changes';
 import { Headless, serveWorld } from '../../../support/headless';
@@ -124,6 +125,18 @@ test('a turn that goes on under a relay is recorded to its end', { timeout: 120_
     'late.txt new +1 −0',
   ]);
   expect(readdirSync(join(world.home, '.local/state/petasos/snapshots'))).toHaveLength(1);
+});
+
+test('a server that is removed in a turn is left with no snapshots', { timeout: 120_000 }, async ({ world }) => {
+  const { route } = await serveWorld(world);
+  const { app, changes } = start(world, { route });
+  const end = await changes.hold('Go');
+  await eraseSnapshots(app, never);
+  end();
+  await app.atRest();
+  await app.quit();
+  const root = join(world.home, '.local/state/petasos/snapshots');
+  expect(readdirSync(root).flatMap((server) => readdirSync(join(root, server)))).toEqual([]);
 });
 
 test('after typing, the prompt does not wait for git, and its changes are still told apart', async ({ world }) => {
