@@ -7,6 +7,8 @@ import { build } from 'vite';
 import { expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { ServerList } from '#main/desktop/server-list';
+import { Database } from '#main/store/database';
+import { MIGRATIONS } from '#main/store/migrations';
 import { Store } from '#main/store/store';
 import { imagesOf, toolCalls } from '#shared/transcript/model';
 import { alias } from '../../../aliases';
@@ -66,6 +68,12 @@ test('a file of format 1 opens whole, and its chat goes on', async ({ world }) =
     `${LINES.at(-1)} (forgotten)`,
     expect.stringMatching(/^Queued words → You said/),
   ]);
+});
+
+test('a file of format 4 opens whole, and its turns have no changes', async ({ world }) => {
+  new Database(install(world), MIGRATIONS.slice(0, 4)).close();
+  const { view } = await expectWhole(world);
+  expect(view.changes).toMatchObject({ sets: [], unfinished: null });
 });
 
 test('a migration that is killed half way loses nothing', async ({ world }) => {
