@@ -325,8 +325,13 @@ test.describe('waits and failures', () => {
     await expect(app.composer).toBeFocused();
     expect(filesOf(world)).toEqual(changed);
 
-    await inStrip(app, 'Undo').click();
-    await expect(waiting).toBeVisible();
+    await app.resize(420, 700);
+    await app.menu('review');
+    const tab = changesTabOf(app);
+    await expect(tab.panel.getByRole('note')).toContainText('in this folder at the same time (“Survey”)');
+    await tab.button('Undo turn').click();
+    await expect(tab.panel.getByRole('status')).toContainText('Undo waits for “Survey”');
+    await check(app, 'waiting-narrow');
     world.release('Survey');
     await expect(toastsOf(app)).toContainText('Undid the changes to 2 files');
     expect(filesOf(world)).toEqual({ 'notes.txt': NOTES });

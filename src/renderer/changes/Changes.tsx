@@ -5,10 +5,11 @@ import type { ListedFile } from '#shared/changes';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { keyName } from '../commands/keyboard';
 import { focusComposer } from '../composer/focus';
-import { uncoverChat } from '../shell/pane-store';
-import { setMode } from '../terminal/terminal-store';
+import { uncoverChat, useNarrow } from '../shell/pane-store';
+import { setMode, useTerminals } from '../terminal/terminal-store';
 import { FailureCard } from '../ui/FailureCard';
 import { isComposing, isInPopup, isTextField } from '../ui/keys';
+import { UndoStatus } from '../undo/UndoStatus';
 import { ChangeList, type ChangeListHandle } from './ChangeList';
 import { ChangesHead } from './ChangesHead';
 import { Coverage } from './Coverage';
@@ -62,6 +63,13 @@ export default function Changes(): ReactNode {
   );
 }
 
+/** An undo that waits says so above the composer, which a narrow window or the terminal can hide. */
+function StatusOfHiddenChat(): ReactNode {
+  const isCovered = useNarrow(({ covering }) => covering !== null);
+  const showsTerminal = useTerminals(({ mode }) => mode === 'terminal');
+  return (isCovered || showsTerminal) && <UndoStatus />;
+}
+
 interface Props {
   scope: Scope;
   choices: ScopeChoice[];
@@ -88,6 +96,7 @@ function ScopeView({ scope, choices, root, list }: Props): ReactNode {
     <>
       {(hasRows || isLoading) && <ChangesHead scope={scope} files={value?.files} uncovered={listed.size} />}
       <div className="changes-notes">
+        <StatusOfHiddenChat />
         {failure && (
           <FailureCard failure={failure} heading="The changes could not be listed.">
             <button type="button" className="button" aria-disabled={isStale} onClick={() => isStale || retry()}>
