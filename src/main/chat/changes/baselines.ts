@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Snapshot } from '#main/changes/snapshot';
 import { type Failure, toFailure } from '#shared/failure';
 import type { ChatFolder } from './chat-folder';
@@ -7,6 +8,9 @@ const TELL_AFTER_MS = 1500;
 
 /** While the user types, snapshots are at least this far apart, and take at most a tenth of the time. */
 const TYPING_EVERY_MS = 2500;
+
+/** Hermes needs the processor for about this long, to send a prompt on. Then it waits for its model. */
+const HEAD_START_MS = 500;
 
 const SKIPPED: Failure = {
   kind: 'cancelled',
@@ -65,7 +69,7 @@ export class Baselines {
     const { isBusy, folderFree, onChange } = this.parts;
     const isWarm = performance.now() < this.#warmUntil && !isBusy();
     this.cool();
-    if (isWarm) return { baseline: this.#take(performance.now()) };
+    if (isWarm) return { baseline: this.#take(performance.now(), HEAD_START_MS) };
 
     const skipped = new Promise<Baseline>((resolve) => (this.#goOn = () => resolve({ failure: SKIPPED })));
     const timer = setTimeout(() => {
@@ -88,10 +92,17 @@ export class Baselines {
     this.#goOn = null;
   }
 
-  #take(asOf?: number): Promise<Baseline> {
+  #take(asOf?: number, pauseMs = 0): Promise<Baseline> {
     const { folder, signal } = this.parts;
     return folder
-      .use(async (repository) => ({ folder: repository.folder, snapshot: await repository.take({ asOf }, signal) }))
+      .use(async (repository) => {
+        // The pause holds our place: another chat's snapshot, taken first, would let the turn's changes into ours.
+        const [, snapshot] = await Promise.all([
+          pauseMs > 0 && repository.exclusive(() => sleep(pauseMs), signal),
+          repository.take({ asOf }, signal),
+        ]);
+        return { folder: repository.folder, snapshot };
+      })
       .catch((error: unknown) => ({ failure: toFailure(error) }));
   }
 }

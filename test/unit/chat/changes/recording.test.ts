@@ -154,6 +154,19 @@ test('after typing, the prompt does not wait for git, and its changes are still 
   expect(await changes.list((await changes.last()).id)).toEqual(['notes.txt +1 −3']);
 });
 
+test("after typing, a snapshot that another chat takes does not hide the turn's first changes", async ({ world }) => {
+  const { app, changes } = start(world);
+  await app.atRest();
+  const { signal } = new AbortController();
+  const repository = await app.workspace.context.snapshots.open(world.project, signal);
+  await app.chat.changes.noteTyping();
+  const end = await changes.hold('Go');
+  world.write('project/notes.txt', 'rewritten\n');
+  await repository.take({}, signal);
+  end();
+  expect(await changes.list((await changes.last()).id)).toEqual(['notes.txt +1 −3']);
+});
+
 test("after typing too, a prompt waits for another chat's undo", async ({ world }) => {
   const { app, changes } = start(world);
   await app.atRest();
