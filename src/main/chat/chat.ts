@@ -145,9 +145,10 @@ export class Chat {
       save,
     });
     context.slots.freed.add(() => this.#dispatch({ type: 'slot-freed' }), signal);
-    void this.reader
-      .load()
-      .then(() => Promise.all([gateway.check(), this.work.refresh(), plan.refresh(), changes.refresh()]));
+    void this.reader.load().then(() => {
+      changes.refresh();
+      return Promise.all([gateway.check(), this.work.refresh(), plan.refresh()]);
+    });
   }
 
   get view(): ChatView {
