@@ -5,7 +5,8 @@ import { expect, test, type Window } from '../support/app.ts';
 import { changesTabOf } from '../support/changes-tab.ts';
 import type { Step } from '../support/faults.ts';
 import { runJob } from '../support/job.ts';
-import { filesOf, slowGit, stripOf, stripsOf, switchSnapshotsOff, toastsOf } from '../support/undo.ts';
+import { slowGit } from '../support/slow-git.ts';
+import { filesOf, stripOf, stripsOf, switchSnapshotsOff, toastsOf } from '../support/undo.ts';
 import type { World } from '../support/world.ts';
 
 const NOTES = 'alpha\nbeta\ngamma\n';
@@ -217,7 +218,7 @@ test.describe('the strip', () => {
     git.hold();
     await app.sheet.getByRole('button', { name: 'Allow edit' }).click();
     await app.finished('Both edits');
-    await git.untilHeld();
+    await expect.poll(git.isHeld).toBe(true);
     await expect(stripsOf(app)).toHaveCount(0);
     git.release();
     await expect(stripOf(app)).toBeInViewport({ ratio: 1 });
@@ -363,7 +364,7 @@ test.describe('waits and failures', () => {
       await shellEdit(first, world);
       git.hold('--batch=%(objectsize)');
       await inStrip(first, 'Undo').click();
-      await git.untilHeld();
+      await expect.poll(git.isHeld).toBe(true);
       await expect(first.main.getByRole('status').filter({ hasText: 'Putting the files back' })).toBeVisible();
       await first.kill();
       git.release();

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { z } from 'zod';
@@ -8,6 +8,7 @@ import { eraseSnapshots } from '#main/desktop/remove-server';
 import { WHOLE_CHAT } from '#shared/changes';
 import { Reviewer } from '../../../support/chat-changes';
 import { Headless, serveWorld } from '../../../support/headless';
+import { slowGit } from '../../../support/slow-git';
 import { test } from '../../../support/unit';
 import type { World } from '../../../support/world';
 
@@ -17,12 +18,6 @@ const never = new AbortController().signal;
 function start(world: World, options?: Headless['options']) {
   const app = new Headless(world, options);
   return { app, changes: new Reviewer(app.chat, world) };
-}
-
-/** Git waits, while the file `slow` exists, before each of its runs. */
-function slowGit(world: World) {
-  world.program('bin/git', `while [ -e '${world.home}/slow' ]; do sleep 0.05; done\nexec /usr/bin/git "$@"`);
-  return { hold: () => void world.write('slow', ''), letGo: () => rmSync(join(world.home, 'slow')) };
 }
 
 test("a turn has its own changes, without the user's edits before and after it", async ({ world }) => {
@@ -149,7 +144,7 @@ test('after typing, the prompt does not wait for git, and its changes are still 
   const end = await changes.hold('Go');
   expect(changes.view.isHoldingPrompt).toBe(false);
   world.write('project/notes.txt', 'rewritten\n');
-  git.letGo();
+  git.release();
   end();
   expect(await changes.list((await changes.last()).id)).toEqual(['notes.txt +1 −3']);
 });
@@ -193,7 +188,7 @@ test('a slow snapshot says so, and the prompt can go on without it', async ({ wo
   await app.atRest();
   expect(await changes.last()).toMatchObject({ files: 0, failure: { cause: expect.stringContaining('began before') } });
 
-  git.letGo();
+  git.release();
   expect(await changes.turn('Again', { 'next.txt': '' })).toMatchObject({ files: 1, failure: null });
 });
 
