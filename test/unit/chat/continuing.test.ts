@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { Chat } from '#main/chat/chat';
 import { Headless } from '../../support/headless';
 import { test } from '../../support/unit';
 import { exchanges, isAlive } from '../../support/world';
@@ -72,17 +71,16 @@ test('the three idle chats that were watched last keep their agents, and older o
   world,
   workspace,
 }) => {
-  const chats: Chat[] = [];
   for (let index = 0; index < 5; index++) {
     const watching = new AbortController();
     const chat = workspace.create(`chat ${index}`, world.project);
-    chats.push(chat);
     workspace.watch(chat, watching.signal);
     chat.send({ id: `message ${index}`, text: `Chat ${index}` });
     await expect.poll(() => chat.view.turns).toHaveLength(1);
     watching.abort();
   }
-  expect(workspace.chats).toEqual(chats.slice(2));
+  // A chat is idle once the snapshot after its turn is taken.
+  await expect.poll(() => workspace.chats.map(({ id }) => id)).toEqual(['chat 2', 'chat 3', 'chat 4']);
   const alive = () => world.received('session/prompt').map(({ pid }) => isAlive(pid));
   await expect.poll(alive).toEqual([false, false, true, true, true]);
 });
