@@ -424,6 +424,7 @@ test.describe('with no snapshots', () => {
     await expectReviewOnly(app, /switched off/);
     await app.palette("Undo last turn's changes");
     await expect(toastsOf(app)).toContainText('switched off');
+    await toastsOf(app).getByRole('button', { name: 'Dismiss' }).click();
 
     const tab = changesTabOf(app);
     await expect(tab.button('Choose another folder')).toBeHidden();
