@@ -92,7 +92,7 @@ test('a kill of the app loses no draft, queued message, error or partial reply',
   const first = await launch();
   await first.ask('#status429', 'rate limit');
   await first.send(talk.prompt);
-  await expect(first.transcript).toContainText('w9');
+  await expect(first.transcript).toContainText('w8 w9');
   await first.send('Queued');
   await first.composer.fill('Half a thought');
   await first.page.reload();
@@ -119,6 +119,7 @@ test('a chat looks the same reopened as it did live', async ({ launch }) => {
   await first.sheet.getByRole('button', { name: 'Deny' }).click();
   await first.finished('Both edits');
   await expect(first.transcript).not.toContainText('No result');
+  await expect(first.transcript).toContainText('1 file changed');
   const live = await first.transcript.textContent();
   await first.quit();
   await expect((await launch({ again: true })).transcript).toHaveText(live!);
