@@ -14,6 +14,15 @@ export interface GitOptions {
   workTree?: string;
   cwd?: string;
   env?: Record<string, string>;
+  /** A POSIX shell runs this in git's place, with git as `$0` and the arguments after it. */
+  script?: string;
+}
+
+export interface GitResult {
+  code: number | null;
+  stdout: Buffer;
+  /** Bytes, one to a character. */
+  stderr: string;
 }
 
 /** Runs git on one of our bare repositories, with no configuration but that repository's own. */
@@ -24,10 +33,10 @@ export class Git {
     readonly gitDir: string,
   ) {}
 
-  command(args: string[], { workTree, cwd = workTree ?? this.gitDir, env }: GitOptions = {}): Command {
+  command(args: string[], { workTree, cwd = workTree ?? this.gitDir, env, script }: GitOptions = {}): Command {
     const { path, version, inherited } = this.program;
     return {
-      argv: [path, ...args],
+      argv: [...(script ? ['/bin/sh', '-c', script] : []), path, ...args],
       cwd,
       unset: inherited,
       env: {
@@ -59,12 +68,8 @@ export class Git {
     return (await this.bytes(args, signal, options)).toString('latin1').trimEnd();
   }
 
-  /** Leaves the exit code to the caller. `stderr` is bytes, one to a character. */
-  async attempt(
-    args: string[],
-    signal: AbortSignal,
-    options: GitOptions = {},
-  ): Promise<{ code: number | null; stdout: Buffer; stderr: string }> {
+  /** Leaves the exit code to the caller. */
+  async attempt(args: string[], signal: AbortSignal, options: GitOptions = {}): Promise<GitResult> {
     const { input = '' } = options;
     const git = await this.start(args, signal, options);
     git.stdin.end(typeof input === 'string' ? Buffer.from(input, 'latin1') : input);

@@ -1,6 +1,7 @@
 import { batches } from './batches';
 import { type Git, nulEnded } from './git';
 import { gitFailure, isDiskFull } from './git-failures';
+import { IndexShell } from './index-shell';
 import { fitsCommandLine } from './keys';
 import { MANIFEST_KEY } from './manifest';
 import { stampOf } from './stamps';
@@ -11,6 +12,8 @@ const PACK_FROM = 200;
 /** For each file that it streams into a pack, git searches all the earlier ones. */
 const FILES_PER_PACK = 5000;
 
+const LIST_TOUCHED = ['diff-files', '--name-only', '-z'];
+
 export interface IndexChange {
   add: string[];
   remove: string[];
@@ -19,6 +22,11 @@ export interface IndexChange {
 
 /** The repository's index, which has the last snapshot, and lets git tell quickly which files have changed since. */
 export class IndexFile {
+  /** Waits to carry out the next `update`. */
+  #shell: IndexShell | null = null;
+  /** The tree that the shell wrote after its update. */
+  #tree: string | null = null;
+
   constructor(
     private readonly git: Git,
     private readonly folder: string,
@@ -35,12 +43,17 @@ export class IndexFile {
 
   /** The files whose size, times or mode are not as the index has them. Their contents may be. */
   async touched(signal: AbortSignal): Promise<string[]> {
-    return withoutManifest(
-      await this.git.fields(['diff-files', '--name-only', '-z'], signal, { workTree: this.folder }),
-    );
+    return withoutManifest(await this.git.fields(LIST_TOUCHED, signal, { workTree: this.folder }));
   }
 
-  /** Gives a file that git could not read, if that is what stopped it. Otherwise all is done. */
+  /** As `touched`, and it makes the next `update` and `writeTree` quicker. Call `close` once it has settled. */
+  async touchedBeforeUpdate(signal: AbortSignal): Promise<string[]> {
+    if ((await this.git.host.facts(signal)).platform === 'win32') return this.touched(signal);
+    this.#shell = await IndexShell.start(this.git, this.folder, LIST_TOUCHED, signal);
+    return withoutManifest(await this.#shell.listed());
+  }
+
+  /** Gives a file that git could not read, if that is what stopped it. The manifest's blob must be stored already. */
   async update({ add, remove, manifestBlob }: IndexChange, signal: AbortSignal): Promise<string | null> {
     const { git } = this;
     const options = { workTree: this.folder };
@@ -54,9 +67,15 @@ export class IndexFile {
       });
 
     const config = add.length >= PACK_FROM && git.program.version >= 238 ? ['-c', 'core.bigFileThreshold=1'] : [];
-    for (const batch of add.length > 0 ? batches(add, FILES_PER_PACK) : [[]]) {
+    const runs = add.length > 0 ? batches(add, FILES_PER_PACK) : [[]];
+    for (const batch of runs) {
       const args = [...config, 'update-index', '--add', '--replace', '--remove', ...first, '-z', '--stdin'];
-      const { code, stderr } = await git.attempt(args, signal, { ...options, input: nulEnded(batch) });
+      const input = nulEnded(batch);
+      const shell = batch === runs.at(-1) ? this.#shell : null;
+      if (shell) this.#shell = null;
+      const { code, stdout, stderr } = await (shell?.finish(args, input) ??
+        git.attempt(args, signal, { ...options, input }));
+      this.#tree = shell && code === 0 ? stdout.toString('latin1').trimEnd() : null;
       first = [];
       if (code === 0) continue;
       const failure = gitFailure(git.gitDir, stderr);
@@ -67,8 +86,12 @@ export class IndexFile {
     return null;
   }
 
-  writeTree(signal: AbortSignal): Promise<string> {
-    return this.git.text(['write-tree'], signal);
+  async writeTree(signal: AbortSignal): Promise<string> {
+    return this.#tree ?? this.git.text(['write-tree'], signal);
+  }
+
+  close(): void {
+    this.#shell?.close();
   }
 }
 

@@ -55,7 +55,7 @@ export class Take {
 
   async run(last: LastTake | null, asOf: number | undefined): Promise<LastTake> {
     const isUsable = last && last.indexStamp === (await this.#index.stamp(this.signal));
-    return isUsable ? this.#after(last, asOf) : this.#afresh();
+    return isUsable ? this.#after(last, asOf).finally(() => this.#index.close()) : this.#afresh();
   }
 
   /** Walks the whole folder. Files that an index from an earlier run has are not read again. */
@@ -78,8 +78,8 @@ export class Take {
 
   async #after(last: LastTake, asOf: number | undefined): Promise<LastTake> {
     const { state } = last;
-    const touching = this.#index.touched(this.signal);
-    const [touched, rules] = await Promise.all([touching, this.#catchUp(last, touching, asOf)]);
+    const touching = this.#index.touchedBeforeUpdate(this.signal);
+    const [touched, rules] = await allEnded([touching, this.#catchUp(last, touching, asOf)]);
     // Git does not read a file again that looks the same to it, unless the file has left the index.
     const seen = new Set(touched);
     for (const key of state.toAdd) if (!seen.has(key)) state.toRemove.add(key);
@@ -133,10 +133,8 @@ export class Take {
       const [add, remove] = [[...state.toAdd], [...state.toRemove]];
       if (last && isSameManifest && add.length + remove.length === 0) return { ...last, rules };
 
-      const [refused] = await allEnded([
-        this.#index.update({ add, remove, manifestBlob: blobIdOf(manifest) }, this.signal),
-        isSameManifest || writeBlob(git, manifest, this.signal),
-      ]);
+      if (!isSameManifest) await writeBlob(git, manifest, this.signal);
+      const refused = await this.#index.update({ add, remove, manifestBlob: blobIdOf(manifest) }, this.signal);
       if (refused !== null) {
         state.omit(refused, { why: 'unreadable', version: 'unreadable', stamp: UNSURE });
         continue;

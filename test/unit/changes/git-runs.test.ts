@@ -1,7 +1,8 @@
+import { readdirSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { planRevert } from '#main/changes/revert';
 import { failureOf, signal } from '../host/rig';
-import { type Project, testProject } from './project';
+import { PLACES, type Project, testProject } from './project';
 
 /** The git commands that the work runs, by name. */
 async function gitsOf<Value>({ host }: Project, work: () => Promise<Value>): Promise<[string[], Value]> {
@@ -40,7 +41,7 @@ test('takes, keeps, lists and reads a turn without asking git anything twice', a
   const before = await project.take();
   project.sh('echo b >>a');
   const [taking, after] = await gitsOf(project, () => project.take());
-  expect(taking).toEqual(['diff-files', 'update-index', 'write-tree']);
+  expect(taking).toEqual([expect.stringContaining('write-tree')]);
 
   const keep = (owner: string) => gitsOf(project, () => repository.keep(owner, [after], signal));
   expect((await keep('one'))[0]).toEqual(['pack-objects', 'prune-packed']);
@@ -54,6 +55,39 @@ test('takes, keeps, lists and reads a turn without asking git anything twice', a
     ['cat-file', 'diff'],
     { before: 'a\n', after: 'a\nb\n' },
   ]);
+});
+
+test('takes the same snapshot with no shell where the host is Windows', async () => {
+  const [posix, windows] = [await testProject({ a: 'a\n' }), await testProject({ a: 'a\n' })];
+  await windows.take();
+  vi.spyOn(windows.host, 'facts').mockResolvedValue({ ...(await windows.host.facts(signal)), platform: 'win32' });
+  windows.sh('echo b >>a');
+  expect(await gitsOf(windows, () => windows.take())).toEqual([
+    ['diff-files', 'update-index', 'write-tree'],
+    (await posix.turn('echo b >>a')).after,
+  ]);
+});
+
+test.each(PLACES)('names that mean something to a shell stay names on the %s host', async (place) => {
+  const names = [' both ends ', '"; touch ran; "', '$(touch ran)', '*', '--stdin', '`touch ran`', "it's"];
+  const project = await testProject({ stays: 'stays' }, { place });
+  const made = await project.turn(() => project.write(Object.fromEntries(names.map((name) => [name, name]))));
+  expect(project.keysIn(made.after)).toEqual([...names, 'stays']);
+  for (const name of names) rmSync(project.at(name));
+  expect(await project.take()).toBe(made.before);
+  expect(readdirSync(project.top)).toEqual(['stays']);
+});
+
+test.each(PLACES)('leaves no program waiting on the %s host, whether or not a take stores anything', async (place) => {
+  const project = await testProject({ a: 'a' }, { place, limits: { files: 2 } });
+  await project.take();
+  const spawn = vi.spyOn(project.host, 'spawn');
+  await project.turn('echo b >>a');
+  project.write({ b: 'b', c: 'c' });
+  expect(await failureOf(project.take())).toMatchObject({ kind: 'limit' });
+  const shells = spawn.mock.results.filter((_result, index) => spawn.mock.calls[index]![0].argv[0] === '/bin/sh');
+  const codes = await Promise.all(shells.map(async ({ value }) => (await (await value).exited).code));
+  expect(codes).toEqual([0, 0, 0]);
 });
 
 test('does not go by what it remembers of snapshots that have left the disk', async () => {

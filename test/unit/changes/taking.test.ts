@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
@@ -16,16 +16,20 @@ async function moment(): Promise<number> {
   return now;
 }
 
-/** Runs a script just before the next git command of this name. */
-function before(project: Project, name: string, script: string): void {
-  const spawn = project.host.spawn.bind(project.host);
-  const spy = vi.spyOn(project.host, 'spawn').mockImplementation((command, signal) => {
-    if (command.argv.includes(name)) {
-      spy.mockRestore();
-      project.sh(script);
-    }
-    return spawn(command, signal);
-  });
+/** Runs a script just before the next git command of this name, whose words are in `$@`. */
+function before({ host, home, repository }: Project, name: string, script: string): void {
+  const [git] = repository.command([]).argv;
+  const [wrapper, once] = [join(home, 'git'), join(home, 'once')];
+  writeFileSync(once, '');
+  writeFileSync(
+    wrapper,
+    `#!/bin/sh\nif [ "$1" = ${name} ] && rm ${once} 2>/dev/null; then\n${script}\nfi\nexec ${git} "$@"`,
+    { mode: 0o755 },
+  );
+  const spawn = host.spawn.bind(host);
+  vi.spyOn(host, 'spawn').mockImplementation((command, signal) =>
+    spawn({ ...command, argv: command.argv.map((word) => (word === git ? wrapper : word)) }, signal),
+  );
 }
 
 describe.each(PLACES)('on the %s host', (place) => {
@@ -233,6 +237,9 @@ describe('limits', () => {
   });
 });
 
+const NEW_REPOSITORY =
+  'git init -q new; git -C new -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a';
+
 describe('faults', () => {
   test.each([
     ['a stale lock', 'touch index.lock'],
@@ -257,7 +264,7 @@ describe('faults', () => {
 
   test.each([
     ['vanishes', 'rm new', []],
-    ['becomes a repository', 'rm new; git init -q new; git -C new commit -q --allow-empty -m a', []],
+    ['becomes a repository', `rm new; env -i PATH="$PATH" sh -ec '${NEW_REPOSITORY}'`, []],
     ['grows past the limit', 'yes LEFT-OUT | head -99 >new', []],
     ['is rewritten', 'echo two >new', ['A new']],
   ])('copes with a file that %s just as git is to read it', async (_what, script, changes) => {
@@ -266,6 +273,7 @@ describe('faults', () => {
       project.write({ new: 'one\n' });
       before(project, 'update-index', script);
     });
+    expect(existsSync(join(project.home, 'once'))).toBe(false);
     expect(await project.changes(range)).toEqual(changes);
     project.sh('rm -rf new; echo end >new');
     expect(project.keysIn(await project.take())).toEqual(['a', 'new']);
@@ -273,7 +281,15 @@ describe('faults', () => {
 
   test('sees an edit that came just after git read the file', async () => {
     const project = await testProject({ a: 'one' });
-    before(project, 'write-tree', 'printf two >a');
+    before(project, 'write-tree', `printf two >${project.at('a')}`);
+    expect(await project.changes(await project.turn('true'))).toEqual(['M a']);
+  });
+
+  test('sees an edit that came just after git read the file again', async () => {
+    const project = await testProject({ a: 'one' });
+    await project.take();
+    project.write({ a: 'two' });
+    before(project, 'write-tree', `printf six >${project.at('a')}`);
     expect(await project.changes(await project.turn('true'))).toEqual(['M a']);
   });
 
@@ -299,25 +315,18 @@ describe('faults', () => {
     expect(await project.changes({ before: first, after: await project.take() })).toEqual(['D a']);
   });
 
-  test.each(['update-index', 'write-tree'])(
+  test.each(['diff-files', 'update-index', 'write-tree'])(
     'says that the disk is full when %s finds it so, and goes on later',
     async (name) => {
       const project = await testProject({ a: 'a' });
       const first = await project.take();
       project.write({ b: 'b' });
       // Every write to /dev/full fails as one to a full disk does, so git words the failure itself.
-      const spawn = project.host.spawn.bind(project.host);
-      const full = ['sh', '-c', 'git hash-object -w --stdin >/dev/full'];
-      const spy = vi
-        .spyOn(project.host, 'spawn')
-        .mockImplementation((command, signal) =>
-          spawn(command.argv.includes(name) ? { ...command, argv: full } : command, signal),
-        );
+      before(project, name, 'exec git hash-object -w --stdin </dev/null >/dev/full');
       expect(await failureOf(project.take())).toMatchObject({
         cause: 'The disk that holds the snapshots is full.',
         remedy: expect.stringContaining(project.root),
       });
-      spy.mockRestore();
       expect(await project.changes({ before: first, after: await project.take() })).toEqual(['A b']);
     },
   );
@@ -335,13 +344,8 @@ describe('faults', () => {
     const project = await testProject({ a: 'a' });
     const first = await project.take();
     project.write({ b: 'b' });
-    const spawn = project.host.spawn.bind(project.host);
-    const spy = vi.spyOn(project.host, 'spawn').mockImplementation((command, signal) => {
-      if (!command.argv.includes('update-index')) return spawn(command, signal);
-      spy.mockRestore();
-      const script = 'sleep 30 | "$@" & until [ -e "$GIT_DIR/index.lock" ]; do :; done; kill -9 $!; exit 137';
-      return spawn({ ...command, argv: ['sh', '-c', script, 'sh', ...command.argv] }, signal);
-    });
+    const script = 'sleep 30 | git "$@" & until [ -e "$GIT_DIR/index.lock" ]; do :; done; kill -9 $!; exit 137';
+    before(project, 'update-index', script);
     expect(await project.changes({ before: first, after: await project.take() })).toEqual(['A b']);
     expect(project.logged).toEqual([expect.stringContaining('tried again')]);
   });
