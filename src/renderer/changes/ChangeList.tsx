@@ -1,3 +1,4 @@
+import './ChangeList.css';
 import type { VirtualItem } from '@tanstack/react-virtual';
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useRef } from 'react';
 import type { ListedFile } from '#shared/changes';
