@@ -20,12 +20,13 @@ export interface IndexChange {
   manifestBlob: string;
 }
 
+/** A file that git could not read, or else the new tree if that has been written too. */
+type Updated = { refused: string } | { tree: string | null };
+
 /** The repository's index, which has the last snapshot, and lets git tell quickly which files have changed since. */
 export class IndexFile {
   /** Waits to carry out the next `update`. */
   #shell: IndexShell | null = null;
-  /** The tree that the shell wrote after its update. */
-  #tree: string | null = null;
 
   constructor(
     private readonly git: Git,
@@ -46,15 +47,15 @@ export class IndexFile {
     return withoutManifest(await this.git.fields(LIST_TOUCHED, signal, { workTree: this.folder }));
   }
 
-  /** As `touched`, and it makes the next `update` and `writeTree` quicker. Call `close` once it has settled. */
+  /** As `touched`, and it lets the next `update` write the tree too. Call `close` once it has settled. */
   async touchedBeforeUpdate(signal: AbortSignal): Promise<string[]> {
     if ((await this.git.host.facts(signal)).platform === 'win32') return this.touched(signal);
     this.#shell = await IndexShell.start(this.git, this.folder, LIST_TOUCHED, signal);
     return withoutManifest(await this.#shell.listed());
   }
 
-  /** Gives a file that git could not read, if that is what stopped it. The manifest's blob must be stored already. */
-  async update({ add, remove, manifestBlob }: IndexChange, signal: AbortSignal): Promise<string | null> {
+  /** The manifest's blob must be stored already. */
+  async update({ add, remove, manifestBlob }: IndexChange, signal: AbortSignal): Promise<Updated> {
     const { git } = this;
     const options = { workTree: this.folder };
     let first = ['--cacheinfo', `100644,${manifestBlob},${MANIFEST_KEY}`];
@@ -75,19 +76,19 @@ export class IndexFile {
       if (shell) this.#shell = null;
       const { code, stdout, stderr } = await (shell?.finish(args, input) ??
         git.attempt(args, signal, { ...options, input }));
-      this.#tree = shell && code === 0 ? stdout.toString('latin1').trimEnd() : null;
+      if (shell && code === 0) return { tree: stdout.toString('latin1').trimEnd() };
       first = [];
       if (code === 0) continue;
       const failure = gitFailure(git.gitDir, stderr);
       const refused = batch.find((key) => stderr.includes(`open("${key}")`) || stderr.includes(`lstat("${key}")`));
       if (refused === undefined || isDiskFull(failure)) throw failure;
-      return refused;
+      return { refused };
     }
-    return null;
+    return { tree: null };
   }
 
-  async writeTree(signal: AbortSignal): Promise<string> {
-    return this.#tree ?? this.git.text(['write-tree'], signal);
+  writeTree(signal: AbortSignal): Promise<string> {
+    return this.git.text(['write-tree'], signal);
   }
 
   close(): void {

@@ -134,12 +134,15 @@ export class Take {
       if (last && isSameManifest && add.length + remove.length === 0) return { ...last, rules };
 
       if (!isSameManifest) await writeBlob(git, manifest, this.signal);
-      const refused = await this.#index.update({ add, remove, manifestBlob: blobIdOf(manifest) }, this.signal);
-      if (refused !== null) {
-        state.omit(refused, { why: 'unreadable', version: 'unreadable', stamp: UNSURE });
+      const updated = await this.#index.update({ add, remove, manifestBlob: blobIdOf(manifest) }, this.signal);
+      if ('refused' in updated) {
+        state.omit(updated.refused, { why: 'unreadable', version: 'unreadable', stamp: UNSURE });
         continue;
       }
-      const [snapshot] = await allEnded([this.#index.writeTree(this.signal), this.#confirm(state, add)]);
+      const [snapshot] = await allEnded([
+        updated.tree ?? this.#index.writeTree(this.signal),
+        this.#confirm(state, add),
+      ]);
       state.stored();
       return { snapshot, state, rules, manifest, indexStamp: await this.#index.stamp(this.signal) };
     }
