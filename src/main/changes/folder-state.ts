@@ -35,12 +35,15 @@ export class FolderState {
   readonly toAdd = new Set<string>();
   readonly toRemove = new Set<string>();
   bytes = 0;
+  /** Settled by the first manifest. From then on `#modes` follows the files, so that no manifest looks at them all. */
   #usualMode: number | null = null;
+  readonly #modes = new Map<string, number>();
 
   setFile(key: string, file: KnownFile): void {
     if (!this.files.has(key)) this.drop(key);
     this.bytes += file.size - (this.files.get(key)?.size ?? 0);
     this.files.set(key, file);
+    this.#noteMode(key, file.mode);
     this.toAdd.add(key);
   }
 
@@ -67,6 +70,7 @@ export class FolderState {
     if (!file) return;
     this.bytes -= file.size;
     this.files.delete(key);
+    this.#modes.delete(key);
     this.watched.delete(key);
     this.toAdd.delete(key);
     this.toRemove.add(key);
@@ -87,12 +91,18 @@ export class FolderState {
   }
 
   manifest(): Manifest {
-    const usualMode = (this.#usualMode ??= this.#commonestMode());
-    const modes = new Map<string, number>();
-    this.files.forEach(({ mode }, key) => isUnusual(mode, usualMode) && modes.set(key, mode));
+    if (this.#usualMode === null) {
+      this.#usualMode = this.#commonestMode();
+      this.files.forEach(({ mode }, key) => this.#noteMode(key, mode));
+    }
     const omitted = new Map([...this.omitted].map(([key, { why, version }]) => [key, { why, version }]));
     const emptyFolders = [...this.folders.keys()].filter((key) => key !== '' && this.#isEmpty(key));
-    return { usualMode, modes, omitted, emptyFolders };
+    return { usualMode: this.#usualMode, modes: new Map(this.#modes), omitted, emptyFolders };
+  }
+
+  #noteMode(key: string, mode: number): void {
+    if (this.#usualMode !== null && isUnusual(mode, this.#usualMode)) this.#modes.set(key, mode);
+    else this.#modes.delete(key);
   }
 
   #isEmpty(folder: string): boolean {
