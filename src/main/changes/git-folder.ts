@@ -19,6 +19,8 @@ excludesFile = /dev/null
 hooksPath = /dev/null
 [index]
 version = 4
+[splitIndex]
+sharedIndexExpire = now
 [pack]
 writeReverseIndex = false
 `;

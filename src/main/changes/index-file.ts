@@ -1,3 +1,4 @@
+import type { Host } from '#main/host/host';
 import { batches } from './batches';
 import { type Git, nulEnded } from './git';
 import { gitFailure, isDiskFull } from './git-failures';
@@ -5,12 +6,16 @@ import { IndexShell } from './index-shell';
 import { fitsCommandLine } from './keys';
 import { MANIFEST_KEY } from './manifest';
 import { stampOf } from './stamps';
+import { keysUnder } from './stored-files';
 
 /** From this many files on, they go into one pack and not into a file each. Before 2.38, git made a pack for each. */
 const PACK_FROM = 200;
 
 /** For each file that it streams into a pack, git searches all the earlier ones. */
 const FILES_PER_PACK = 5000;
+
+/** Git then rewrites only the entries that changed. The rest lie in a shared index, which all later commands keep to. */
+const SPLIT = ['-c', 'core.splitIndex=true'];
 
 const LIST_TOUCHED = ['diff-files', '--name-only', '-z'];
 
@@ -70,7 +75,7 @@ export class IndexFile {
     const config = add.length >= PACK_FROM && git.program.version >= 238 ? ['-c', 'core.bigFileThreshold=1'] : [];
     const runs = add.length > 0 ? batches(add, FILES_PER_PACK) : [[]];
     for (const batch of runs) {
-      const args = [...config, 'update-index', '--add', '--replace', '--remove', ...first, '-z', '--stdin'];
+      const args = [...SPLIT, ...config, 'update-index', '--add', '--replace', '--remove', ...first, '-z', '--stdin'];
       const input = nulEnded(batch);
       const shell = batch === runs.at(-1) ? this.#shell : null;
       if (shell) this.#shell = null;
@@ -94,6 +99,11 @@ export class IndexFile {
   close(): void {
     this.#shell?.close();
   }
+}
+
+/** The files that have the bulk of a split index. */
+export async function sharedIndexes(host: Host, gitDir: string, signal: AbortSignal): Promise<string[]> {
+  return (await keysUnder(host, gitDir, [''], signal)).filter((key) => key.startsWith('sharedindex'));
 }
 
 function withoutManifest(keys: string[]): string[] {

@@ -2,6 +2,7 @@ import type { Host } from '#main/host/host';
 import { Activity } from './activity';
 import type { Git } from './git';
 import { Held } from './held';
+import { sharedIndexes } from './index-file';
 import { parentOf } from './keys';
 import type { Limits } from './limits';
 import { keepOnly } from './packs';
@@ -46,7 +47,9 @@ export function sweep(plan: Sweep, signal: AbortSignal): Promise<{ isDue: boolea
     if (isForgetting) await host.writeFile(`${gitDir}/${SWEEP_DUE}`, new Uint8Array(), signal);
     await Promise.all(unpin.map((key) => host.removeFolder(`${gitDir}/${key}`, signal)));
     const git = await plan.git();
-    if (!staying.includes(activity.lastSnapshot() ?? '')) await resetIndex(git, [...pinned][0], signal);
+    const indexed = staying.find((snapshot) => snapshot === activity.lastSnapshot());
+    // A shared index still has the names of files that have left the folder.
+    if (!indexed || isForgetting) await resetIndex(git, indexed ?? [...pinned][0], signal);
     await keepOnly(git, staying, signal).finally(() => (activity.held = new Held()));
     const isDue = isForgetting && unkept.length > 0;
     if (!isDue) await host.removeFile(`${gitDir}/${SWEEP_DUE}`, signal);
@@ -56,6 +59,9 @@ export function sweep(plan: Sweep, signal: AbortSignal): Promise<{ isDue: boolea
 
 /** The index may name only objects that stay. Where it agrees with `snapshot`, the next take need not read the file. */
 async function resetIndex(git: Git, snapshot: string | undefined, signal: AbortSignal): Promise<void> {
-  const isReset = snapshot && (await git.attempt(['read-tree', '-i', '--reset', snapshot], signal)).code === 0;
-  if (!isReset) await git.host.removeFile(`${git.gitDir}/index`, signal);
+  const { host, gitDir } = git;
+  const reset = ['-c', 'core.splitIndex=false', 'read-tree', '-i', '--reset'];
+  const isReset = snapshot && (await git.attempt([...reset, snapshot], signal)).code === 0;
+  const going = [...(isReset ? [] : ['index']), ...(await sharedIndexes(host, gitDir, signal))];
+  await Promise.all(going.map((key) => host.removeFile(`${gitDir}/${key}`, signal)));
 }

@@ -1,4 +1,5 @@
 import type { Host } from '#main/host/host';
+import { sharedIndexes } from './index-file';
 import type { Limits } from './limits';
 import { type Pin, readPins } from './pins';
 import { filesTwoDeep } from './stored-files';
@@ -49,17 +50,19 @@ export async function trim({ host, limits, gitDirs, sweep }: Trim, signal: Abort
 }
 
 async function usageOf(host: Host, gitDir: string, { recentMs }: Limits, signal: AbortSignal): Promise<Usage> {
-  const [objects, pins, [index, due, config]] = await Promise.all([
+  const [objects, pins, [index, due, config, ...shared]] = await Promise.all([
     filesTwoDeep(host, gitDir, 'objects', signal),
     readPins(host, gitDir, signal),
-    host.lstat(gitDir, ['index', SWEEP_DUE, 'config'], signal),
+    sharedIndexes(host, gitDir, signal).then((keys) =>
+      host.lstat(gitDir, ['index', SWEEP_DUE, 'config', ...keys], signal),
+    ),
   ]);
   const packs = objects.filter(({ key }) => key.endsWith('.pack'));
   // What is kept is packed, so a loose object is waste once it is old. So is a pack that was never finished.
   const hasLoose = objects.some(({ key, ageMs }) => !/\/(pack-|\.keep)/.test(key) && ageMs > recentMs);
   const isAbandoned = pins.length === 0 && ((index ?? config)?.ageMs ?? Infinity) > recentMs;
   return {
-    bytes: objects.reduce((sum, { size }) => sum + size, index?.size ?? 0),
+    bytes: [...objects, index, ...shared].reduce((sum, file) => sum + (file?.size ?? 0), 0),
     pins,
     hasWaste: Boolean(due) || hasLoose || isAbandoned || packs.length > MOST_PACKS,
   };

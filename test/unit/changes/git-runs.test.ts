@@ -8,7 +8,7 @@ import { PLACES, type Project, testProject } from './project';
 async function gitsOf<Value>({ host }: Project, work: () => Promise<Value>): Promise<[string[], Value]> {
   const spawn = vi.spyOn(host, 'spawn');
   const value = await work();
-  const names = spawn.mock.calls.map(([{ argv }]) => argv.slice(1).find((arg) => !arg.startsWith('-')) ?? '');
+  const names = spawn.mock.calls.map(([{ argv }]) => argv.slice(1).find((arg) => !/^(-|core\.)/.test(arg)) ?? '');
   spawn.mockRestore();
   return [names, value];
 }

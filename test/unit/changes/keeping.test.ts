@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
+import { LIMITS } from '#main/changes/limits';
 import type { Range } from '#main/changes/snapshot';
+import { trim } from '#main/changes/trim';
 import { failureOf, signal } from '../host/rig';
 import { PLACES, type Project, testProject } from './project';
 
@@ -10,6 +12,8 @@ async function keptTurn(project: Project, owner: string, work: string | (() => u
   await project.repository.keep(owner, [range.before, range.after], signal);
   return range;
 }
+
+const numberedFiles = (length: number) => Object.fromEntries(Array.from({ length }, (_none, n) => [`f${n}`, `${n}`]));
 
 describe.each(PLACES)('on the %s host', (place) => {
   test("forgets one owner's text and leaves the other's snapshots whole", async () => {
@@ -44,6 +48,31 @@ test('stores a file again that is still there after its only snapshot was forgot
   expect(project.allObjects()).not.toContain('STILL-HERE');
   expect(project.keysIn(await project.take())).toEqual(['a', 'b']);
   expect(project.allObjects()).toContain('STILL-HERE');
+});
+
+test("forgets the names of an owner's files, though another keeps the last snapshot", async () => {
+  const project = await testProject({ ...numberedFiles(20), 'ONLY-MINE': '' });
+  const holders = () => project.sh(`grep -rl ONLY-MINE ${project.gitDir} || true`);
+  await keptTurn(project, 'goes', 'rm ONLY-MINE');
+  const theirs = await keptTurn(project, 'stays', 'echo a >a');
+  expect(holders()).toContain('sharedindex');
+  await project.store.forget('goes', signal);
+  expect(holders() + project.allObjects()).not.toContain('ONLY-MINE');
+  expect(await project.take()).toBe(theirs.after);
+  expect(project.logged).toEqual([]);
+});
+
+test('has one shared index however often git renews it, and counts it towards the bound', async () => {
+  const project = await testProject(numberedFiles(20));
+  const shared = () => readdirSync(project.gitDir).filter((name) => name.startsWith('sharedindex'));
+  await keptTurn(project, 'chat', 'echo a >a');
+  const first = shared();
+  await keptTurn(project, 'chat', 'for n in $(seq 20); do echo $n >new$n; done');
+  expect(shared()).toHaveLength(1);
+  expect(shared()).not.toEqual(first);
+  const sizes = project.sh(`cd ${project.gitDir}; cat index sharedindex.* objects/*/* | wc -c`);
+  const plan = { host: project.host, limits: LIMITS, gitDirs: [project.gitDir], sweep: async () => false };
+  expect(await trim(plan, signal)).toBe(Number(sizes));
 });
 
 test('forgets and trims without running git or making a folder where there is nothing', async () => {

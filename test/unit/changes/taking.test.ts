@@ -23,7 +23,7 @@ function before({ host, home, repository }: Project, name: string, script: strin
   writeFileSync(once, '');
   writeFileSync(
     wrapper,
-    `#!/bin/sh\nif [ "$1" = ${name} ] && rm ${once} 2>/dev/null; then\n${script}\nfi\nexec ${git} "$@"`,
+    `#!/bin/sh\nif [ "$1" = ${name} -o "$3" = ${name} ] && rm ${once} 2>/dev/null; then\n${script}\nfi\nexec ${git} "$@"`,
     { mode: 0o755 },
   );
   const spawn = host.spawn.bind(host);
@@ -244,6 +244,8 @@ describe('faults', () => {
   test.each([
     ['a stale lock', 'touch index.lock'],
     ['an index that is cut short', 'truncate -s 30 index'],
+    ['a shared index that is cut short', 'truncate -c -s 30 sharedindex.*'],
+    ['the loss of the shared index', 'rm sharedindex.*'],
     ['an empty config', ': >config'],
     ['objects that are cut short', 'for file in objects/??/*; do chmod u+w $file; truncate -s 9 $file; done'],
     ['objects that are empty', 'for file in objects/??/*; do chmod u+w $file; : >$file; done'],
