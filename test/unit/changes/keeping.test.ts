@@ -58,6 +58,7 @@ test("forgets the names of an owner's files, though another keeps the last snaps
   expect(holders()).toContain('sharedindex');
   await project.store.forget('goes', signal);
   expect(holders() + project.allObjects()).not.toContain('ONLY-MINE');
+  expect(project.sh(`git --git-dir ${project.gitDir} ls-files`).split('\n')).toContain('f19');
   expect(await project.take()).toBe(theirs.after);
   expect(project.logged).toEqual([]);
 });

@@ -342,6 +342,13 @@ describe('faults', () => {
     expect(project.keysIn(await project.take())).toEqual(['a']);
   });
 
+  test('goes on when the shared index is lost between two takes of one run', async () => {
+    const project = await testProject({ a: 'a\n', b: 'b\n' });
+    const range = await project.turn(() => project.sh(`echo more >>a; rm ${project.gitDir}/sharedindex.*`));
+    expect(await project.changes(range)).toEqual(['M a']);
+    expect(project.logged).toEqual([expect.stringContaining('sharedindex')]);
+  });
+
   test('goes on after git was killed while it held the lock on the index', async () => {
     const project = await testProject({ a: 'a' });
     const first = await project.take();
