@@ -51,6 +51,7 @@ for (const [name, options] of Object.entries({
       await runJob(app);
       await app.button('Review').click();
       await expect(tab.head).toContainText('5 files');
+      await expect(tab.file('prices.py')).toContainText('round(');
       await app.page.screenshot({ path: test.info().outputPath('job.png') });
       await tab.button('Undo turn').click();
       await expect.poll(() => readTree(world.project)).toEqual(before);
