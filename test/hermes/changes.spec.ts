@@ -3,7 +3,7 @@ import { changesTabOf } from '../support/changes-tab.ts';
 import { readTree } from '../support/disk-tree.ts';
 import { runJob } from '../support/job.ts';
 import { stripOf } from '../support/undo.ts';
-import { test } from './real.ts';
+import { expectExtension, test } from './real.ts';
 
 for (const [name, options] of Object.entries({
   plain: {},
@@ -44,11 +44,12 @@ for (const [name, options] of Object.entries({
       await expect.poll(() => readTree(world.project)).toEqual(after);
     });
 
-    test('a long job is listed in full and undone', async ({ world, launch }) => {
+    test('a long job is listed in full and undone', async ({ world, launch, extended }) => {
       const before = readTree(world.project);
       const app = await launch();
       const tab = changesTabOf(app);
       await runJob(app);
+      await expectExtension(app, extended);
       await app.button('Review').click();
       await expect(tab.head).toContainText('5 files');
       await expect(tab.file('prices.py')).toContainText('round(');

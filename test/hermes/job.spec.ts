@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '../support/app.ts';
 import { expectJobAtAGlance, JOB_ANSWER, JOB_CHANGES, runJob } from '../support/job.ts';
-import { test } from './real.ts';
+import { expectExtension, test } from './real.ts';
 
 for (const [name, options] of Object.entries({
   plain: {},
@@ -12,9 +12,10 @@ for (const [name, options] of Object.entries({
   test.describe(name, () => {
     test.use(options);
 
-    test('a long job reads at a glance, live and from Hermes’s rows alone', async ({ world, launch }) => {
+    test('a long job reads at a glance, live and from Hermes’s rows alone', async ({ world, launch, extended }) => {
       const app = await launch();
       await runJob(app);
+      await expectExtension(app, extended);
       await expectJobAtAGlance(app, JOB_CHANGES.all);
       await app.fold.click();
       await app.transcript.getByRole('link', { name: 'prices.py:5' }).click();
