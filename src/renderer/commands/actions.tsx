@@ -11,9 +11,12 @@ import { focusedChat, newChat } from '../chat/watched-chats';
 import { askToCompact, askToCompress } from '../composer/compaction';
 import { editLastPrompt } from '../composer/editing';
 import { composerIds, focusComposer } from '../composer/focus';
+import { openHermes } from '../hermes/open-hermes';
 import { goToNextRequest } from '../permissions/waiting';
 import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat-actions';
+import { archiveChat, showArchived, togglePin } from '../sessions/filing';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
+import { askForProvider } from '../setup/ask-for-provider';
 import { setPane, togglePane, uncoverChat } from '../shell/pane-store';
 import { launch, setMode, useTerminals } from '../terminal/terminal-store';
 import { openFind } from '../transcript/find-store';
@@ -22,8 +25,8 @@ import { attempt, toast } from '../ui/toast-store';
 import { askLastAgain } from '../undo/ask-again';
 import { redoLastTurn, undoLastTurn } from '../undo/last-turn';
 import { toggleDictation } from '../voice/dictation';
+import { choose, openPalette } from './choosing';
 
-const Palette = lazy(() => import('./Palette'));
 const Shortcuts = lazy(() => import('./Shortcuts'));
 const Settings = lazy(() => import('../settings/SettingsDialog'));
 const Servers = lazy(() => import('../servers/ServersDialog'));
@@ -69,7 +72,21 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
     const text = [...turns, open].flatMap((turn) => (turn && replyText(turn)) || []).at(-1);
     if (text) attempt(navigator.clipboard.writeText(text).then(() => toast('Copied')));
   },
-  palette: () => openDialog(<Palette run={runCommand} />),
+  palette: () => openPalette(runCommand),
+  'go-to-chat': (_view, chat) => choose('chat', chat, runCommand),
+  'open-beside': (_view, chat) => choose('chat-beside', chat, runCommand),
+  'choose-model': (_view, chat) => choose('model', chat, runCommand),
+  'choose-effort': (_view, chat) => choose('effort', chat, runCommand),
+  'choose-mode': (_view, chat) => choose('mode', chat, runCommand),
+  'choose-folder': (_view, chat) => choose('folder', chat, runCommand),
+  'set-up-provider': (_view, chat) => askForProvider(chat),
+  memory: () => openHermes('memory'),
+  skills: () => openHermes('skills'),
+  scheduled: () => openHermes('scheduled'),
+  usage: () => openHermes('usage'),
+  archived: showArchived,
+  archive: archiveChat,
+  pin: togglePin,
   'next-chat': () => openNeighbour(1),
   'previous-chat': () => openNeighbour(-1),
   'focus-composer': (_view, chat) => toComposer(chat),

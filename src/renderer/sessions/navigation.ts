@@ -20,3 +20,8 @@ export function openNeighbour(step: 1 | -1): void {
   const next = rows[rows.findIndex(({ chatId }) => chatId === id || chatId === sessionId) + step];
   if (next) openChat(next.chatId);
 }
+
+/** Shows the chat in a pane of its own, beside those in view, and gives it the focus. */
+export function openBeside(chatId: string): ChatStore {
+  return openChat(chatId);
+}

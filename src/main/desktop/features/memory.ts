@@ -1,0 +1,10 @@
+import type { Workspace } from '#main/chat/workspace';
+import type { PageChannel } from '../page-channel';
+
+interface Parts {
+  page: PageChannel;
+  workspace: Workspace;
+  signal: AbortSignal;
+}
+
+export function serveMemory(_parts: Parts): void {}
