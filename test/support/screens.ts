@@ -1,0 +1,23 @@
+import { expect, test } from '@playwright/test';
+import axe from 'axe-core';
+import type { Window } from './app.ts';
+
+/** Leaves a screenshot among the test's results, and expects axe to find nothing on the page, or in one part of it. */
+export async function checkScreen({ page }: Window, name: string, within = 'html') {
+  await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(
+    (selector) => (window as unknown as { axe: typeof axe }).axe.run(selector),
+    within,
+  );
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${name}: ${id}: ${html.slice(0, 150)} ${failureSummary}`),
+  );
+  expect.soft(found).toEqual([]);
+}
+
+/** As the Theme setting does, with no dialog. */
+export async function setTheme({ electron, page }: Window, theme: 'light' | 'dark') {
+  await electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
+  await page.waitForFunction((source) => matchMedia(`(prefers-color-scheme: ${source})`).matches, theme);
+}
