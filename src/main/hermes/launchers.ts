@@ -4,13 +4,14 @@ import type { Launch } from '#shared/ipc/terminal';
 import type { Hermes } from './hermes';
 import { firstExecutable, hermesCommand, placesOnPath } from './install';
 
-/** What a terminal runs. `sessionId` is for `resume`. */
+/** What a terminal runs. `sessionId` is for `resume`, and `provider` for `sign-in`. */
 export async function launchCommand(
   hermes: Hermes,
   launch: Launch,
   cwd: string,
   sessionId: string | null,
   signal: AbortSignal,
+  _provider?: string,
 ): Promise<Command> {
   const [install, facts] = await Promise.all([hermes.install(), hermes.host.facts(signal)]);
   switch (launch) {

@@ -60,6 +60,7 @@ function TerminalView({ tab, shown }: { tab: TerminalTab; shown: boolean }): Rea
   const onEnd = useEffectEvent((how: Failure | number | null): void => {
     setEnding(how);
     changeTab(id, { ended: true });
+    if (how === null || typeof how === 'number') tab.onExit?.(how);
   });
   useEffect(() => {
     const made = element.current && new Screen(id, element.current, onEnd);

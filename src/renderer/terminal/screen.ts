@@ -73,11 +73,11 @@ export class Screen {
     ];
   }
 
-  async start({ launch, chatId }: TerminalTab): Promise<void> {
+  async start({ launch, provider, chatId }: TerminalTab): Promise<void> {
     const { terminalId } = this;
     const size = (): { columns: number; rows: number } => ({ columns: this.#xterm.cols, rows: this.#xterm.rows });
     this.#refit();
-    await call('terminal.open', { terminalId, launch, chatId, size: size() });
+    await call('terminal.open', { terminalId, launch, provider, chatId, size: size() });
     // The pane may have changed while the program started.
     await call('terminal.resize', { terminalId, size: size() });
   }

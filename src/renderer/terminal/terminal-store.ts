@@ -14,9 +14,18 @@ export const LAUNCH_NAMES: Record<Launch, string> = {
   whatsapp: 'Pair WhatsApp',
   signal: 'Link Signal',
   shell: 'Shell',
+  install: 'Install Hermes',
+  'sign-in': 'Sign in',
 };
 
-export interface TerminalTab {
+interface LaunchOptions {
+  /** For `sign-in`. */
+  provider?: string;
+  /** Called each time that the program ends, with null if a signal ended it. */
+  onExit?: (code: number | null) => void;
+}
+
+export interface TerminalTab extends LaunchOptions {
   id: string;
   name: string;
   launch: Launch;
@@ -51,14 +60,16 @@ export function setMode(mode: Terminals['mode']): void {
 }
 
 /** Shows the terminal that runs this, starting it if need be. */
-export function launch(what: Launch, chat: ChatStore = focusedChat()): void {
+export function launch(what: Launch, chat: ChatStore = focusedChat(), options: LaunchOptions = {}): void {
   const { id: chatId, title } = chat.getState();
   const { tabs } = useTerminals.getState();
-  const known = tabs.find((tab) => tab.launch === what && (what !== 'resume' || tab.chatId === chatId));
+  const known = tabs.find(
+    (tab) => tab.launch === what && tab.provider === options.provider && (what !== 'resume' || tab.chatId === chatId),
+  );
   const name = (what === 'resume' && title) || LAUNCH_NAMES[what];
-  const tab = known ?? { id: crypto.randomUUID(), name, launch: what, chatId, run: 0, ended: false };
+  const tab = known ?? { id: crypto.randomUUID(), name, launch: what, chatId, run: 0, ended: false, ...options };
   useTerminals.setState({ tabs: known ? tabs : [...tabs, tab], shownId: tab.id });
-  if (tab.ended) changeTab(tab.id, { chatId, run: tab.run + 1, ended: false });
+  if (tab.ended) changeTab(tab.id, { chatId, run: tab.run + 1, ended: false, ...options });
   setMode('terminal');
 }
 

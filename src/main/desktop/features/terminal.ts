@@ -50,12 +50,12 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
   const end = (terminalId: string): Promise<void> => enqueue(terminalId, () => stop(terminalId));
 
   const start = async (asked: ArgsOf<(typeof terminalCalls)['terminal.open']>): Promise<void> => {
-    const { terminalId, launch, chatId, size } = asked;
+    const { terminalId, launch, provider, chatId, size } = asked;
     await stop(terminalId);
     const chat = workspace.open(chatId);
     const { folder, sessionId } = await chat.details.complete(signal);
     const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
-    const command = await launchCommand(hermes, launch, cwd, sessionId, signal);
+    const command = await launchCommand(hermes, launch, cwd, sessionId, signal, provider);
     if (launch === 'resume') {
       refuseIfWorking(chat);
       await chat.endOtherWriter();
