@@ -1,5 +1,11 @@
-export type HermesPage = 'memory' | 'skills' | 'scheduled' | 'usage';
+import { openDialog } from '../ui/dialog-store';
+import { late } from '../ui/late';
+import type { HermesPage } from './pages';
 
-export function openHermes(_page: HermesPage): void {
-  throw new Error('Not built yet.');
+export type { HermesPage };
+
+const HermesDialog = late(() => import('./HermesDialog'));
+
+export function openHermes(page: HermesPage): void {
+  openDialog(<HermesDialog first={page} />);
 }

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export default function MemoryPage(): ReactNode {
+  throw new Error('Not built yet.');
+}

@@ -1,0 +1,1 @@
+export type HermesPage = 'memory' | 'skills' | 'scheduled' | 'usage';
