@@ -1,10 +1,11 @@
-// Runs Ruff on the extension. Its WebAssembly build comes with npm, so no Python is needed. `--format` rewrites.
+// Runs Ruff on the Python that runs inside Hermes. Its WebAssembly build comes with npm, so no Python is needed.
+// `--format` rewrites.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PositionEncoding, Workspace } from '@astral-sh/ruff-wasm-nodejs';
 import { fail, root } from './programs.mjs';
 
-const FOLDER = 'src/main/hermes/extension';
+const FOLDER = 'src/main/hermes';
 
 const ruff = new Workspace(
   {
