@@ -1,11 +1,12 @@
 import { expect, test, type Window } from '../support/app.ts';
+import { chooseInRing, expectInRing, ringOf } from '../support/context-menu.ts';
 
 const SUMMARY = { 'Write a summary': [{ text: 'We chose blue.' }] };
 
 const card = (app: Window) => app.page.getByRole('textbox', { name: 'Carry-over' });
 
 async function compact(app: Window, focus = '') {
-  await app.button('Compact').click();
+  await chooseInRing(app, 'Compact');
   await app.dialog.getByRole('textbox').fill(focus);
   await app.button('Summarise').click();
 }
@@ -13,7 +14,7 @@ async function compact(app: Window, focus = '') {
 test('a compress or a reset, clicked or typed, first says what it erases', async ({ world, launch }) => {
   const app = await launch();
   await app.ask('Hello');
-  await app.button('Compress').click();
+  await chooseInRing(app, 'Compress');
   await expect(app.dialog).toContainText('erases those messages');
   await expect(app.dialog.getByRole('textbox')).toHaveCount(0);
   await app.dialog.getByRole('button', { name: 'Compress' }).click();
@@ -33,15 +34,17 @@ test('the context meter follows a compress', async ({ world, app }) => {
   world.faults({ turns: { Hello: using(900), '/compact': using(200) } });
   await app.ask('Hello', 'Over');
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '90');
-  await app.button('Compress').click();
+  await expect(ringOf(app)).toHaveAccessibleName('Context: 90% used');
+  await chooseInRing(app, 'Compress');
   await app.dialog.getByRole('button', { name: 'Compress' }).click();
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '20');
+  await expect(ringOf(app)).toHaveAccessibleName('Context: 20% used');
 });
 
 test('a carry-over belongs to its one fresh chat, across switches and a restart', async ({ world, launch }) => {
   world.faults({ replies: SUMMARY });
   const first = await launch();
-  await expect(first.button('Compact')).toBeDisabled();
+  await expectInRing(first, 'Compact', 'This chat has no messages yet.');
   await first.ask('Colours');
   await first.composer.fill('Old draft');
   await compact(first, 'paint');
@@ -82,10 +85,10 @@ test('an error, an empty reply and a cancel each leave the old chat in place', a
   world.faults({ replies: { 'Write a summary': [{ text: 'word '.repeat(9999), pauseMs: 20 }] } });
   await compact(app);
   await expect(app.status).toHaveText('Summarising for a fresh chat…');
-  await expect(app.button('Compact')).toBeDisabled();
+  await expectInRing(app, 'Compact', 'Hermes is writing a summary.');
   await app.button('Stop').click();
   await app.finished('Stopped');
-  await expect(app.button('Compact')).toBeEnabled();
+  await expectInRing(app, 'Compact', null);
   await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
   await app.button('New chat').click();
   await app.ask('Clean');

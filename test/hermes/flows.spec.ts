@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { minorOf } from '../../src/main/hermes/quirks.ts';
 import { expect } from '../support/app.ts';
+import { chooseInRing } from '../support/context-menu.ts';
 import { noisePng } from '../support/images.ts';
 import { processesWith } from '../support/processes.ts';
 import { releaseIn, test } from './real.ts';
@@ -139,10 +140,10 @@ for (const overSsh of [false, true]) {
       await app.ask('Three');
       expect(model.requests.at(-1)!.model).toBe('scripted-large');
 
-      await app.button('Compress').click();
+      await chooseInRing(app, 'Compress');
       await app.dialog.getByRole('button', { name: 'Compress' }).click();
       await app.finished('Context compressed');
-      await app.button('Compact').click();
+      await chooseInRing(app, 'Compact');
       await app.button('Summarise').click();
       await app.page.getByRole('textbox', { name: 'Carry-over' }).fill('We chose green.');
       await app.ask('Go on');

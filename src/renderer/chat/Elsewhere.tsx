@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands/actions';
+import { ContextRing } from '../composer/ContextRing';
 import { sourceName } from '../sessions/listing';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
@@ -27,6 +28,7 @@ export function OtherSource(): ReactNode {
       <button type="button" className="button" onClick={() => runCommand('compact', chat)}>
         Carry over to a new chat
       </button>
+      <ContextRing />
     </div>
   );
 }
@@ -49,6 +51,7 @@ export function Deleted(): ReactNode {
       <button type="button" className="button" onClick={() => runCommand('delete', chat)}>
         Delete it here too
       </button>
+      <ContextRing />
     </div>
   );
 }

@@ -15,6 +15,7 @@ import { DictateButton } from '../voice/VoiceButtons';
 import { attachFiles, attachTransfer, useArriving } from './attaching';
 import { DraftAttachments } from './Attachments';
 import { ChoiceMenus } from './ChoiceMenus';
+import { ContextRing } from './ContextRing';
 import { cancelEditing } from './editing';
 import { EditingBar } from './EditingBar';
 import { composerIds, focusComposer } from './focus';
@@ -119,6 +120,7 @@ export function Composer(): ReactNode {
         />
         <ChoiceMenus />
         <div className="composer-ending">
+          <ContextRing />
           <DictateButton />
           {can.stop && (
             <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>

@@ -3,9 +3,10 @@ import type { ChatView } from '#shared/chat';
 import type { Confirmation } from '#shared/slash';
 import { callChat } from '../chat/calls';
 import { sendMessage } from '../chat/drafts';
+import { whyNot } from '../commands/why-not';
 import { openDialog } from '../ui/dialog-store';
 import { FormDialog } from '../ui/FormDialog';
-import { attempt } from '../ui/toast-store';
+import { attempt, toast } from '../ui/toast-store';
 import { callComposer, useArriving } from './attaching';
 
 const ERASURES = {
@@ -21,8 +22,12 @@ const ERASURES = {
   },
 };
 
-export function askToCompact({ id: chatId, can }: ChatView): void {
-  if (!can.compact || useArriving.getState()[chatId]?.length) return;
+export const STILL_ATTACHING = 'Wait until the files are attached.';
+
+export function askToCompact(view: ChatView): void {
+  const { id: chatId, can } = view;
+  const why = whyNot('compact', view) ?? (useArriving.getState()[chatId]?.length ? STILL_ATTACHING : null);
+  if (why !== null) return toast(why);
   const compact = (focus: string): void => attempt(callComposer('composer.compact', { chatId, focus }));
   if (!can.send) return compact('');
   openDialog(
@@ -40,8 +45,11 @@ export function askToCompact({ id: chatId, can }: ChatView): void {
   );
 }
 
-export function askToCompress({ id: chatId, can }: ChatView): void {
-  if (can.compress) attempt(callChat('chat.confirmCompress', { chatId }).then((asked) => askToErase(chatId, asked)));
+export function askToCompress(view: ChatView): void {
+  const chatId = view.id;
+  const why = whyNot('compress', view);
+  if (why !== null) toast(why);
+  else attempt(callChat('chat.confirmCompress', { chatId }).then((asked) => askToErase(chatId, asked)));
 }
 
 export function askToErase(chatId: string, { erasure, name, argument, takesFocus, erasesRows }: Confirmation): void {

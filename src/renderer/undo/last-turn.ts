@@ -8,22 +8,42 @@ import { setsSince } from './sets-since';
 import { redo, undo } from './undoing';
 
 export function undoLastTurn(view: ChatView, chat: ChatStore): void {
-  const sets = setsOfLastTurn(view);
-  const set = sets.findLast(({ files, undone }) => files > 0 && undone !== 'all');
-  const failure = sets.find((each) => each.failure)?.failure;
-  if (view.can.stop) toast('Wait for the reply, or stop it, before you undo.');
-  else if (sets.some(({ kind, isOpen }) => kind === 'turn' && isOpen))
-    toast('The last turn’s changes are still being read.');
+  const why = whyNoUndo(view);
+  const set = setToUndo(view);
+  const failure = failureOfLastTurn(view);
+  if (why !== null) toast(why, why === failure?.cause ? failure.remedy : undefined);
   else if (set) undo(chat, { setId: set.id });
-  else if (failure) toast(failure.cause, failure.remedy);
-  else toast('The last turn has no changes to undo.');
 }
 
 export function redoLastTurn(view: ChatView, chat: ChatStore): void {
-  const set = setsOfLastTurn(view).find(({ undone }) => undone !== 'none');
-  if (view.can.stop) toast('Wait for the reply, or stop it, before you redo.');
+  const why = whyNoRedo(view);
+  const set = setToRedo(view);
+  if (why !== null) toast(why);
   else if (set) redo(chat, { setId: set.id });
-  else toast('The last turn has no changes to redo.');
+}
+
+export function whyNoUndo(view: ChatView): string | null {
+  if (view.can.stop) return 'Wait for the reply, or stop it, before you undo.';
+  if (setsOfLastTurn(view).some(({ kind, isOpen }) => kind === 'turn' && isOpen))
+    return 'The last turn’s changes are still being read.';
+  return setToUndo(view) ? null : (failureOfLastTurn(view)?.cause ?? 'The last turn has no changes to undo.');
+}
+
+export function whyNoRedo(view: ChatView): string | null {
+  if (view.can.stop) return 'Wait for the reply, or stop it, before you redo.';
+  return setToRedo(view) ? null : 'The last turn has no changes to redo.';
+}
+
+function setToUndo(view: ChatView): ChangeSet | undefined {
+  return setsOfLastTurn(view).findLast(({ files, undone }) => files > 0 && undone !== 'all');
+}
+
+function setToRedo(view: ChatView): ChangeSet | undefined {
+  return setsOfLastTurn(view).find(({ undone }) => undone !== 'none');
+}
+
+function failureOfLastTurn(view: ChatView): ChangeSet['failure'] | undefined {
+  return setsOfLastTurn(view).find(({ failure }) => failure)?.failure;
 }
 
 function setsOfLastTurn(view: ChatView): ChangeSet[] {
