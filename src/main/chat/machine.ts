@@ -1,5 +1,6 @@
 import { type Message, RECONNECT_DELAYS_MS, type Unsent } from '#shared/chat';
 import type { Failure } from '#shared/failure';
+import { needsProvider } from '#shared/setup';
 import type { TurnEnd } from '#shared/transcript/reducer';
 import { isReport } from '#shared/work';
 import { cancelAsking, closeAtTurnEnd, reactToAsking, withoutAgent, withoutExpired } from './asking';
@@ -135,8 +136,8 @@ function react(state: ChatState, event: Command | Report, { now, mayStart }: Con
     case 'start-failed': {
       if (agent.type !== 'starting') return [state];
       if (agent.attempt && event.failure.kind !== 'not-restored') return backOff(state, event.failure);
-      // The model picker is about to mend this one, and the message then goes as it is.
-      const unsent = event.failure.kind === 'no-provider' ? 'held' : 'returned';
+      // The provider form is about to mend this one, and the message then goes as it is.
+      const unsent = needsProvider(event.failure) ? 'held' : 'returned';
       return [
         { ...mark(state, 'waiting', unsent), agent: { type: 'failed', failure: event.failure } },
         { type: 'end-agent' },

@@ -13,6 +13,9 @@ export interface Config {
   values: JsonObject;
 }
 
+/** Null removes the entry. */
+export type ConfigEdit = [keys: string[], value: string | boolean | null];
+
 /** Two saves at once would each start from the old text, and the second would undo the first. */
 const saveQueues = new WeakMap<Hermes, LimitFunction>();
 
@@ -46,31 +49,33 @@ export async function readConfig(hermes: Hermes, signal: AbortSignal): Promise<C
  * Sets all of these values or none, in place, and keeps the old file as a backup. `hermes config set` is not used,
  * because it prints the whole file again without its comments.
  */
-export function setInConfig(
-  hermes: Hermes,
-  entries: [keys: string[], value: string | boolean][],
-  signal: AbortSignal,
-): Promise<void> {
+export function setInConfig(hermes: Hermes, entries: ConfigEdit[], signal: AbortSignal): Promise<void> {
   const queue = saveQueues.get(hermes) ?? pLimit(1);
   saveQueues.set(hermes, queue);
   return queue(async () => {
-    const [{ path, text }, { setInYaml }] = await Promise.all([readConfig(hermes, signal), import('./yaml/edit')]);
+    const { path, text } = await readConfig(hermes, signal);
     await checkNotManaged(hermes, path, signal);
-    const edited = entries.reduce((before, [keys, value]) => {
-      try {
-        return setInYaml(before, keys, value);
-      } catch (error) {
-        throw new FailureError({
-          kind: 'refused',
-          cause: `Petasos did not set ${keys.join('.')} in ${path}: ${messageOf(error)}.`,
-          remedy: 'The file is as it was. Edit it by hand.',
-        });
-      }
-    }, text);
+    const edited = await editedConfig({ path, text }, entries);
     if (edited === text) return;
     await hermes.host.writeFile(`${path}.petasos-backup`, Buffer.from(text), signal);
     await hermes.host.writeFile(path, Buffer.from(edited), signal);
   });
+}
+
+/** The text that the file would have. Nothing is written. */
+export async function editedConfig({ path, text }: Omit<Config, 'values'>, entries: ConfigEdit[]): Promise<string> {
+  const { setInYaml } = await import('./yaml/edit');
+  return entries.reduce((before, [keys, value]) => {
+    try {
+      return setInYaml(before, keys, value);
+    } catch (error) {
+      throw new FailureError({
+        kind: 'refused',
+        cause: `Petasos did not ${value === null ? 'remove' : 'set'} ${keys.join('.')} in ${path}: ${messageOf(error)}.`,
+        remedy: 'The file is as it was. Edit it by hand.',
+      });
+    }
+  }, text);
 }
 
 /** Changes whenever config.yaml or .env does. */

@@ -119,7 +119,7 @@ export function planSwitch(setup: ProviderSetup, current: Endpoint | null, model
 }
 
 /** Whether the bare provider `custom` stands for an endpoint. Where it does not, Hermes takes OpenRouter's key for it. */
-function hasMain(config: JsonObject): boolean {
+export function hasMain(config: JsonObject): boolean {
   return CUSTOM_ALIASES.has(configuredModel(config).provider) && !defaultNamed(config);
 }
 
@@ -129,27 +129,30 @@ function providerOfNewChats(config: JsonObject): string {
   return hasMain(config) || defaultNamed(config) ? 'custom' : provider;
 }
 
-interface NamedEndpoint {
+export interface NamedEndpoint {
+  /** The keys that lead to its entry in config.yaml. */
+  path: string[];
+  entry: unknown;
   url: string;
   name: string;
   displayName: string;
 }
 
 /** The named endpoint that `model.provider` picks, if it picks one. */
-function defaultNamed(config: JsonObject): NamedEndpoint | undefined {
+export function defaultNamed(config: JsonObject): NamedEndpoint | undefined {
   const provider = slug(configuredModel(config).provider).replace(/^custom:/, '');
   return namedEndpoints(config).find(({ name, displayName }) => provider === name || provider === displayName);
 }
 
 /** Those of the `providers` section and of the older `custom_providers` list. */
-function namedEndpoints(config: JsonObject): NamedEndpoint[] {
+export function namedEndpoints(config: JsonObject): NamedEndpoint[] {
   const older: unknown[] = Array.isArray(config.custom_providers) ? config.custom_providers : [];
   return [
-    ...Object.entries(asObject(config.providers) ?? {}),
-    ...older.map((entry): [string, unknown] => [asText(valueAt(entry, 'name')), entry]),
-  ].flatMap(([name, entry]) => {
+    ...Object.entries(asObject(config.providers) ?? {}).map(([name, entry]) => ({ name, entry, path: ['providers', name] })),
+    ...older.map((entry, index) => ({ name: asText(valueAt(entry, 'name')), entry, path: ['custom_providers', String(index)] })),
+  ].flatMap(({ name, entry, path }) => {
     const url = ['api', 'url', 'base_url'].map((key) => asText(valueAt(entry, key))).find(Boolean);
     if (!name || !url || valueAt(entry, 'enabled') === false) return [];
-    return [{ url, name: slug(name), displayName: slug(asText(valueAt(entry, 'name')) || name) }];
+    return [{ path, entry, url, name: slug(name), displayName: slug(asText(valueAt(entry, 'name')) || name) }];
   });
 }

@@ -4,6 +4,8 @@ import type { Failure } from '#shared/failure';
 /** How much of an error's own words goes into a cause. The details have the rest. */
 const REASON_LENGTH = 200;
 
+const NEW_KEY = 'Give it a working key, here or with `hermes setup`.';
+
 /** Sorts an error that Hermes or its provider gave into something that the user can act on. */
 export function explainError(text: string, details = text): Failure {
   const said = text.trim();
@@ -35,7 +37,7 @@ export function explainError(text: string, details = text): Failure {
       ...base,
       kind: 'no-provider',
       cause: 'Hermes has no model provider set up.',
-      remedy: 'Run `hermes model` or `hermes setup` to choose one, then retry.',
+      remedy: 'Choose one, or run `hermes model`.',
     };
   }
   const refusal = /(?:HTTP|Error code:) 403\b(?: \(\w+\))?[:\s—-]*(.*)/.exec(said);
@@ -49,7 +51,7 @@ export function explainError(text: string, details = text): Failure {
       ...base,
       kind: 'bad-key',
       cause: 'The API key for the provider is missing or was rejected.',
-      remedy: 'Set a working key with `hermes setup`, then retry.',
+      remedy: NEW_KEY,
     };
   }
   if (/HTTP 402\b|Billing or credits exhausted/i.test(said)) {
@@ -94,7 +96,7 @@ function explainRefusal(reason: string): Failure {
   const blamesKey =
     /\b(?:no|missing|invalid|incorrect) API key|API key (?:is |was |has )?(?:not valid|missing|invalid|expired|revoked)/i;
   return blamesKey.test(reason)
-    ? { kind: 'bad-key', cause, remedy: 'Set a working key with `hermes setup`, then retry.' }
+    ? { kind: 'bad-key', cause, remedy: NEW_KEY }
     : { kind: 'provider', cause, remedy: 'Choose another model, or check what your account with the provider allows.' };
 }
 

@@ -3,6 +3,7 @@ import { FailureError } from '#shared/failure';
 import type { Launch } from '#shared/ipc/terminal';
 import type { Hermes } from './hermes';
 import { firstExecutable, hermesCommand, placesOnPath } from './install';
+import { installerCommand } from './setup/installer';
 
 /** What a terminal runs. `sessionId` is for `resume`, and `provider` for `sign-in`. */
 export async function launchCommand(
@@ -11,7 +12,7 @@ export async function launchCommand(
   cwd: string,
   sessionId: string | null,
   signal: AbortSignal,
-  _provider?: string,
+  provider = '',
 ): Promise<Command> {
   const [install, facts] = await Promise.all([hermes.install(), hermes.host.facts(signal)]);
   switch (launch) {
@@ -35,6 +36,10 @@ export async function launchCommand(
         });
       return { argv: [program, 'link', '-n', 'HermesAgent'], cwd };
     }
+    case 'install':
+      return installerCommand(facts, install);
+    case 'sign-in':
+      return hermesCommand(install, ['auth', 'add', provider, '--type', 'oauth'], cwd);
     case 'shell':
       return {
         argv: [facts.env.SHELL ?? (facts.platform === 'win32' ? 'cmd.exe' : '/bin/sh')],

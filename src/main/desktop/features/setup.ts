@@ -1,10 +1,46 @@
 import type { Workspace } from '#main/chat/workspace';
+import { readConfig } from '#main/hermes/config';
+import { listModels, saveProvider, testProvider } from '#main/hermes/setup/choice';
+import { installLine } from '#main/hermes/setup/installer';
+import { currentChoice, listProviders } from '#main/hermes/setup/providers';
+import { LocalHost } from '#main/host/local/local-host';
+import { setupCalls } from '#shared/ipc/setup';
 import type { PageChannel } from '../page-channel';
 
 interface Parts {
   page: PageChannel;
-  workspace: Workspace;
+  workspace: Pick<Workspace, 'context' | 'configChanged' | 'open'>;
   signal: AbortSignal;
 }
 
-export function serveSetup(_parts: Parts): void {}
+export function serveSetup({ page, workspace, signal }: Parts): void {
+  const { hermes } = workspace.context;
+  let test = new AbortController();
+
+  page.serve(setupCalls, {
+    'setup.providers': () => listProviders(hermes, signal),
+    'setup.models': (choice) => listModels(hermes, choice, signal),
+    'setup.test': async (choice) => {
+      test = new AbortController();
+      return { address: await testProvider(hermes, choice, AbortSignal.any([signal, test.signal])) };
+    },
+    'setup.cancelTest': () => test.abort(),
+    'setup.save': (choice) => saveProvider(hermes, choice, signal).finally(() => workspace.configChanged.emit()),
+    'setup.useInChat': async ({ chatId }) => {
+      const { provider, model } = currentChoice((await readConfig(hermes, signal)).values);
+      const chat = workspace.open(chatId);
+      // An agent that runs has the old key, and must not take it to the new provider.
+      chat.command({ type: 'retire' });
+      // A session keeps the provider that it was made with.
+      const hasOwn = chat.view.sessionId !== null || chat.details.entry.modelId !== null;
+      if (hasOwn && provider && model) await chat.choose({ modelId: `${provider}:${model}` });
+    },
+    'setup.installCommand': async () => installLine(await hermes.host.facts(signal)),
+    'setup.findHermes': async () => {
+      // The installer adds its folder to the login shell's PATH.
+      if (hermes.host instanceof LocalHost) hermes.host.probeAgain();
+      hermes.forget();
+      return Array.isArray((await hermes.install()).program);
+    },
+  });
+}

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isAlias, isCollection, isMap, isScalar, type ParsedNode, visit, type YAMLMap } from 'yaml';
+import { type Document, isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, visit, type YAMLMap } from 'yaml';
 import { asObject } from '../json-text';
 import { readYaml } from './read';
 
@@ -18,13 +18,14 @@ const BOM = '\ufeff';
 
 /**
  * Sets one value by changing its own characters, or by adding lines, and leaves the rest of the text as it is.
+ * Null removes the entry. A key may be the number of an item in a list.
  * Throws with the reason if the result would not read as the old settings with just that one change.
  */
-export function setInYaml(text: string, keys: string[], value: string | boolean): string {
+export function setInYaml(text: string, keys: string[], value: string | boolean | null): string {
   if (text.startsWith(BOM)) return BOM + setInYaml(text.slice(1), keys, value);
   const { document, values } = readYaml(text);
-  const edited = new Editor(text, document)
-    .splices(keys, scalar(value))
+  const editor = new Editor(text, document);
+  const edited = (value === null ? editor.removal(keys) : editor.splices(keys, scalar(value)))
     .sort((a, b) => b.start - a.start)
     .reduce((whole, splice) => whole.slice(0, splice.start) + splice.text + whole.slice(splice.end), text);
   const [changed] = differences(withValue(values, keys, value), readYaml(edited).values);
@@ -48,11 +49,27 @@ class Editor {
     return [this.#linesAfter(this.text.length, blockLines(keys, value, ''))];
   }
 
+  removal([name, ...inner]: string[], section: ParsedNode | null = this.document.contents): Splice[] {
+    if (!isMap(section)) return [];
+    const entry = entryOf(section, name);
+    if (!entry) return [];
+    if (inner.length > 0) return this.removal(inner, entry.value);
+    const [start, end] = [entry.key.range[0], this.#endOfEntry(entry)];
+    if (!section.flow)
+      return [{ start: start - indentOf(section).length, end: this.#endOfLine(end), text: '' }];
+    const index = section.items.indexOf(entry);
+    const [previous, next] = [section.items[index - 1], section.items[index + 1]];
+    if (next) return [{ start, end: next.key.range[0], text: '' }];
+    return [{ start: previous ? this.#endOfEntry(previous) : start, end, text: '' }];
+  }
+
   #set(section: Section, keys: string[], value: string): Splice[] {
     const [name, ...inner] = keys;
-    const entry = section.items.findLast(({ key }) => isScalar(key) && String(key.value) === name);
+    const entry = entryOf(section, name);
     if (!entry) return [this.#add(section, keys, value)];
     if (isMap(entry.value) && inner.length > 0) return this.#set(entry.value, inner, value);
+    const item = isSeq(entry.value) && entry.value.items[Number(inner[0])];
+    if (isMap(item) && inner.length > 1) return this.#set(item, inner.slice(1), value);
     if (isCollection(entry.value)) throw new Error(`${name} holds a list or a section, which would be lost`);
     return [...this.#replace(section, entry, inner, value), ...this.#keepForAliases(section, entry)];
   }
@@ -139,15 +156,24 @@ class Editor {
     return lastMark ? lastMark.offset + lastMark.source.length : key.range[1];
   }
 
+  /** Where the line that `position` is on ends, after its line end. */
+  #endOfLine(position: number): number {
+    const rest = this.text.slice(position);
+    return position + (/^.*?(?:\r\n?|\n)/s.exec(rest)?.[0] ?? rest).length;
+  }
+
   /** Adds lines after the one that `position` is on. */
   #linesAfter(position: number, lines: string[]): Splice {
-    const rest = this.text.slice(position);
-    const start = position + (/^.*?(?:\r\n?|\n)/s.exec(rest)?.[0] ?? rest).length;
+    const start = this.#endOfLine(position);
     const opening = /[^\r\n]$/.test(this.text.slice(0, start).slice(-1)) ? this.#lineEnd : '';
     if (opening && this.#endsInTextBlock())
       throw new Error('its last line needs a line end, which would change that text');
     return { start, end: start, text: opening + lines.map((line) => line + this.#lineEnd).join('') };
   }
+}
+
+function entryOf(section: Section, name: string | undefined): Entry | undefined {
+  return section.items.findLast(({ key }) => isScalar(key) && String(key.value) === name);
 }
 
 function indentOf({ srcToken }: Section): string {
@@ -175,8 +201,11 @@ function scalar(value: string | boolean): string {
 
 function withValue(values: unknown, [key, ...inner]: string[], value: unknown): unknown {
   if (key === undefined) return value;
-  const section = asObject(values) ?? {};
-  return { ...section, [key]: withValue(section[key], inner, value) };
+  if (Array.isArray(values))
+    return values.map((item: unknown, index) => (String(index) === key ? withValue(item, inner, value) : item));
+  const { [key]: old, ...others } = asObject(values) ?? {};
+  if (value === null && old === undefined) return values;
+  return value === null && inner.length === 0 ? others : { ...others, [key]: withValue(old, inner, value) };
 }
 
 /** The keys that lead to each value that differs. */
