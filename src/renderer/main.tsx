@@ -12,7 +12,10 @@ import { mirrorConfig } from './diagnosis/config-store';
 import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
 import { App } from './shell/App';
+import { followView } from './shell/in-view';
+import { followRoom } from './shell/pane-store';
 import { callWindow, mirrorWindow } from './shell/window-store';
+import { closeTerminalsOfDeletedChats } from './terminal/terminal-store';
 import { restIdleCaret } from './ui/caret';
 import { centred, DrawBoundary } from './ui/DrawBoundary';
 import { FailureCard } from './ui/FailureCard';
@@ -36,6 +39,9 @@ function firstPaint(): Promise<unknown> {
 Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
   () => {
     restIdleCaret();
+    followRoom();
+    followView();
+    closeTerminalsOfDeletedChats();
     root.render(
       <DrawBoundary name="This window" frame={centred}>
         <App />

@@ -7,6 +7,7 @@ export interface Command {
 
 const TABLE = {
   'new-chat': { label: 'New chat', menu: 'File', keys: 'CmdOrCtrl+N' },
+  'new-beside': { label: 'New chat beside (split)', menu: 'File', keys: 'CmdOrCtrl+Shift+N' },
   servers: { label: 'Servers…', menu: 'File' },
   'set-up-provider': { label: 'Set up a provider…', menu: 'File' },
   export: { label: 'Export chat as Markdown…', menu: 'File' },
@@ -20,6 +21,9 @@ const TABLE = {
   'next-chat': { label: 'Next chat', menu: 'View', keys: 'Ctrl+Tab' },
   'previous-chat': { label: 'Previous chat', menu: 'View', keys: 'Ctrl+Shift+Tab' },
   'open-beside': { label: 'Open a chat beside…', menu: 'View', keys: 'CmdOrCtrl+Shift+O' },
+  'next-pane': { label: 'Go to the pane on the right', menu: 'View', keys: 'CmdOrCtrl+Shift+]' },
+  'previous-pane': { label: 'Go to the pane on the left', menu: 'View', keys: 'CmdOrCtrl+Shift+[' },
+  'close-pane': { label: 'Close this pane', menu: 'View', keys: 'CmdOrCtrl+Shift+W' },
   archived: { label: 'Show archived chats', menu: 'View' },
   'focus-composer': { label: 'Go to composer', menu: 'View', keys: 'CmdOrCtrl+L' },
   'toggle-sessions': { label: 'Show or hide sessions', menu: 'View', keys: 'CmdOrCtrl+B' },
@@ -35,8 +39,8 @@ const TABLE = {
   stop: { label: 'Stop', menu: 'Chat', keys: 'CmdOrCtrl+.' },
   'edit-last': { label: 'Edit and resend the last prompt', menu: 'Chat', keys: 'CmdOrCtrl+E' },
   'ask-again': { label: 'Ask again', menu: 'Chat' },
-  'undo-last': { label: "Undo last turn's changes", menu: 'Chat' },
-  'redo-last': { label: "Redo last turn's changes", menu: 'Chat' },
+  'undo-last': { label: "Undo last turn's changes", menu: 'Chat', keys: 'CmdOrCtrl+Shift+B' },
+  'redo-last': { label: "Redo last turn's changes", menu: 'Chat', keys: 'CmdOrCtrl+Shift+R' },
   'choose-model': { label: 'Choose the model…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+M' },
   'choose-effort': { label: 'Choose the reasoning effort…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+E' },
   'choose-mode': { label: 'Choose the mode…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+L' },

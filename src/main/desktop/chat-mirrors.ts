@@ -1,6 +1,6 @@
 import type { Chat } from '#main/chat/chat';
 import { type ChatPatch, diffChat } from '#shared/chat-patch';
-import type { ChatSnapshot } from '#shared/ipc/chat';
+import type { ChatSnapshot } from '#shared/ipc/split';
 
 /** Keeps a page's copies of chats up to date: each starts from a snapshot, and goes on by patches. */
 export class ChatMirrors {

@@ -17,6 +17,7 @@ import { addContextMenu } from './menus';
 import type { OpenWindows } from './open-windows';
 import { Scope } from './scope';
 import { ServerList } from './server-list';
+import { restoredSplit } from './split-memory';
 import { createWindow, untilDrawn } from './window';
 import { WindowMemory } from './window-memory';
 
@@ -154,7 +155,8 @@ export class Desktop implements OpenWindows {
         sshConfig,
         drawn: untilDrawn(window),
       });
-      const scope = new Scope(window, backend, firstChat(store, backend.workspace, opening));
+      const first = firstChat(store, backend.workspace, opening);
+      const scope = new Scope(window, backend, restoredSplit(store, backend.workspace, first));
       serveFeatures(scope, { store, logPath, windows: this, sshConfig: () => this.sshConfig });
       this.#scopes.set(window, scope);
       answerCallsOf(window.webContents, (name, args) => scope.page.answer(name, args));

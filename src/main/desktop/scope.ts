@@ -4,6 +4,7 @@ import type { Workspace } from '#main/chat/workspace';
 import type { CommandId } from '#shared/commands';
 import { PUSH_CHANNEL } from '#shared/ipc/bridge';
 import type { WindowPushes } from '#shared/ipc/window';
+import type { Split } from '#shared/split';
 import type { Backend } from './backend';
 import { PageChannel } from './page-channel';
 import { WatchedChats } from './watched-chats';
@@ -20,7 +21,7 @@ export class Scope {
   constructor(
     readonly window: BrowserWindow,
     readonly backend: Backend,
-    first: Chat,
+    first: Split<Chat>,
   ) {
     this.chats = new WatchedChats(this.workspace, first);
   }

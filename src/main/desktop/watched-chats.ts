@@ -1,85 +1,112 @@
 import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import { Listeners } from '#shared/listeners';
+import { hasChat, type Split, withChat, withoutChat } from '#shared/split';
 
-interface Watch {
-  chat: Chat;
-  stop: AbortController;
-}
-
-/** The chats that one window watches: the focused one, and any others that its page has asked for. */
+/** The chats that one window watches: those in its panes, and any others that its page has asked for. */
 export class WatchedChats {
-  /** `asked` is whether the page itself asked for the change. */
-  readonly focusChanged = new Listeners<{ chat: Chat; asked: boolean }>();
+  /** The panes or the focus have changed. Gives the chats that had no pane before. */
+  readonly splitChanged = new Listeners<Chat[]>();
+  /** `isInView` may now answer otherwise for some chat. */
+  readonly viewChanged = new Listeners();
   /** The window no longer watches this chat at all. */
   readonly left = new Listeners<Chat>();
-  /** One of the page's watches has ended because its chat was deleted. */
-  readonly watchEnded = new Listeners<string>();
-  /** True while the terminal covers the chats. */
-  areCovered = false;
-  #focus: Watch;
-  /** By the id that the page gave each watch. Several can be of one chat, also of the focused one. */
-  readonly #watches = new Map<string, Watch>();
+  /** This chat has been deleted. */
+  readonly removed = new Listeners<Chat>();
+  #split: Split<Chat>;
+  /** By the id that the page gave each watch. Several can be of one chat, also of one in a pane. */
+  readonly #watches = new Map<string, Chat>();
+  /** What ends each chat's watch in the workspace. */
+  readonly #stops = new Map<Chat, AbortController>();
+  #hiddenIds: string[] = [];
 
   constructor(
     private readonly workspace: Pick<Workspace, 'watch'>,
-    first: Chat,
+    first: Split<Chat>,
   ) {
-    this.#focus = this.#start(first);
+    this.#split = first;
+    this.#updateWatches();
+  }
+
+  get split(): Split<Chat> {
+    return this.#split;
   }
 
   get focused(): Chat {
-    return this.#focus.chat;
+    return this.#split.focused;
   }
 
   has(chat: Chat): boolean {
-    return [this.#focus, ...this.#watches.values()].some((watch) => watch.chat === chat);
+    return this.#stops.has(chat);
   }
 
-  focus(chat: Chat, asked = false): void {
-    const before = this.#focus;
-    // The new watch starts first, or the workspace could let go of a chat that both are of.
-    this.#focus = this.#start(chat);
-    this.#stop(before);
-    this.focusChanged.emit({ chat, asked });
+  /** Whether the window shows the chat's transcript. The window itself may be hidden. */
+  isInView(chat: Chat): boolean {
+    return this.has(chat) && !this.#hiddenIds.includes(chat.id);
+  }
+
+  /** The page names the chats that have a pane and yet cannot be seen. */
+  setHidden(chatIds: string[]): void {
+    this.#hiddenIds = chatIds;
+    this.viewChanged.emit();
+  }
+
+  focus(chat: Chat, beside = false): void {
+    this.#change(withChat(this.#split, chat, beside));
+  }
+
+  closePane(chat: Chat): void {
+    this.#change(withoutChat(this.#split, chat));
   }
 
   watch(watchId: string, chat: Chat): void {
-    const before = this.#watches.get(watchId);
-    this.#watches.set(watchId, this.#start(chat));
-    if (before) this.#stop(before);
+    this.#watches.set(watchId, chat);
+    this.#updateWatches();
+    this.viewChanged.emit();
   }
 
   unwatch(watchId: string): void {
-    const watch = this.#watches.get(watchId);
     this.#watches.delete(watchId);
-    if (watch) this.#stop(watch);
+    this.#updateWatches();
   }
 
-  /** For a chat that has been deleted. If it has the focus, that goes to the one that `next` makes. */
+  /** For a chat that has been deleted. If it has the only pane, that goes to the chat that `next` makes. */
   remove(chat: Chat, next: () => Chat): void {
-    for (const [watchId, watch] of this.#watches) {
-      if (watch.chat !== chat) continue;
-      this.unwatch(watchId);
-      this.watchEnded.emit(watchId);
-    }
-    if (this.focused === chat) this.focus(next());
+    for (const [watchId, watched] of this.#watches) if (watched === chat) this.unwatch(watchId);
+    if (this.#split.panes.length > 1) this.closePane(chat);
+    else if (this.focused === chat) this.focus(next());
+    this.removed.emit(chat);
   }
 
   /** A page that has loaded anew knows nothing of the old one's watches, so it could never end them. */
   resetForNewPage(): void {
-    this.areCovered = false;
-    for (const watchId of this.#watches.keys()) this.unwatch(watchId);
+    this.#watches.clear();
+    this.#updateWatches();
+    this.setHidden([]);
   }
 
-  #start(chat: Chat): Watch {
-    const stop = new AbortController();
-    this.workspace.watch(chat, stop.signal);
-    return { chat, stop };
+  #change(split: Split<Chat>): void {
+    const entered = split.panes.map(({ chat }) => chat).filter((chat) => !hasChat(this.#split, chat));
+    this.#split = split;
+    this.#updateWatches();
+    this.splitChanged.emit(entered);
+    this.viewChanged.emit();
   }
 
-  #stop({ chat, stop }: Watch): void {
-    stop.abort();
-    if (!this.has(chat)) this.left.emit(chat);
+  #updateWatches(): void {
+    const wanted = new Set([...this.#split.panes.map(({ chat }) => chat), ...this.#watches.values()]);
+    // New watches start first, since the end of one makes the workspace let go of every idle chat that has none.
+    for (const chat of wanted) {
+      if (this.has(chat)) continue;
+      const stop = new AbortController();
+      this.#stops.set(chat, stop);
+      this.workspace.watch(chat, stop.signal);
+    }
+    for (const [chat, stop] of this.#stops) {
+      if (wanted.has(chat)) continue;
+      this.#stops.delete(chat);
+      stop.abort();
+      this.left.emit(chat);
+    }
   }
 }

@@ -5,8 +5,9 @@ import type { ListedFile } from '#shared/changes';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { keyName } from '../commands/keyboard';
 import { focusComposer } from '../composer/focus';
-import { uncoverChat, useNarrow } from '../shell/pane-store';
-import { setMode, useTerminals } from '../terminal/terminal-store';
+import { useChatIsShown } from '../shell/in-view';
+import { uncoverChat } from '../shell/pane-store';
+import { setMode } from '../terminal/terminal-store';
 import { FailureCard } from '../ui/FailureCard';
 import { isComposing, isInPopup, isTextField } from '../ui/keys';
 import { UndoStatus } from '../undo/UndoStatus';
@@ -42,7 +43,7 @@ export default function Changes(): ReactNode {
       // Elsewhere this key stops the turn.
       event.preventDefault();
       flushSync(() => {
-        setMode('chat');
+        setMode('chat', chat);
         uncoverChat();
       });
       return focusComposer(chat);
@@ -65,9 +66,7 @@ export default function Changes(): ReactNode {
 
 /** An undo that waits says so above the composer, which a narrow window or the terminal can hide. */
 function StatusOfHiddenChat(): ReactNode {
-  const isCovered = useNarrow(({ covering }) => covering !== null);
-  const showsTerminal = useTerminals(({ mode }) => mode === 'terminal');
-  return (isCovered || showsTerminal) && <UndoStatus />;
+  return !useChatIsShown() && <UndoStatus />;
 }
 
 interface Props {

@@ -9,7 +9,7 @@ import { Queue } from '../composer/Queue';
 import { ChatDiagnosis } from '../diagnosis/ChatDiagnosis';
 import { PermissionSheet } from '../permissions/PermissionSheet';
 import { QuestionSheet } from '../questions/QuestionSheet';
-import { useChatIsShown } from '../terminal/terminal-store';
+import { useChatIsShown } from '../shell/in-view';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { isComposing, isInPopup } from '../ui/keys';
 import { toast } from '../ui/toast-store';

@@ -1,24 +1,28 @@
 import { create } from 'zustand';
 import type { ChatView } from '#shared/chat';
 import { patchChat } from '#shared/chat-patch';
-import type { ChatPushes, ChatSnapshot } from '#shared/ipc/chat';
-import { subscriber } from '../bridge';
+import type { ChatSnapshot, splitCalls, SplitPushes, SplitSnapshot } from '#shared/ipc/split';
+import { mapSplit, onePane, type Split, withChat, withoutChat } from '#shared/split';
+import { caller, subscriber } from '../bridge';
 import { attempt } from '../ui/toast-store';
-import { callChat } from './calls';
 import { type ChatStore, createChatStore, useChatStore } from './chat-store';
 import { adoptDraft, takeBack } from './drafts';
 
-interface WatchedChats {
-  focused: ChatStore;
-  /** By watch id. A chat has one store, however many watches it has and whether or not it has the focus. */
+export const callSplit = caller<typeof splitCalls>();
+
+interface WatchedChats extends Split<ChatStore> {
+  /** By watch id. A chat has one store, however many watches it has and whether or not it has a pane. */
   watches: Record<string, ChatStore>;
 }
 
-/** Nothing else lists the stores, so that of a chat which is neither focused nor watched is dropped. */
-export const useWatchedChats = create<WatchedChats>(() => ({ focused: createChatStore('', null), watches: {} }));
+/** The store of a chat that has neither a pane nor a watch is dropped. */
+export const useWatchedChats = create<WatchedChats>(() => ({ ...onePane(createChatStore('', null)), watches: {} }));
 
-/** The chat that the page last asked to focus. Answers to earlier requests are passed over: the last click wins. */
-let lastAskedId: string | null = null;
+/** The number of the page's last change of its panes. An answer to an earlier one is not shown: the last click wins. */
+let lastStep = 0;
+
+/** The chats in the panes as the main process last told them. It sends their patches, and no second snapshot. */
+let confirmed: ChatStore[] = [];
 
 export function focusedChat(): ChatStore {
   return useWatchedChats.getState().focused;
@@ -31,71 +35,83 @@ export function useIsFocused(): boolean {
 }
 
 export function isWatched(chat: ChatStore): boolean {
-  return allStores().includes(chat);
+  const { panes, watches } = useWatchedChats.getState();
+  return panes.some((pane) => pane.chat === chat) || Object.values(watches).includes(chat);
 }
 
-/** Gives the focus to a chat, by its own id or its session's. */
-export function showChat(chatId: string): ChatStore {
+/** Gives the focus to a chat, by its own id or its session's. `withChat` says which pane it gets. */
+export function showChat(chatId: string, beside = false): ChatStore {
   const chat = storeFor(chatId);
   if (chat === focusedChat()) return chat;
-  lastAskedId = chatId;
-  useWatchedChats.setState({ focused: chat });
-  attempt(callChat('chat.show', { chatId }));
+  useWatchedChats.setState((split) => withChat(split, chat, beside));
+  attempt(callSplit('chat.show', { step: ++lastStep, chatId, beside }));
   return chat;
 }
 
 /** With no folder given, it works in the last one used. */
-export function newChat(folder: string | null = null): string {
+export function newChat(folder: string | null = null, beside = false): string {
   const chatId = crypto.randomUUID();
-  lastAskedId = chatId;
-  useWatchedChats.setState({ focused: createChatStore(chatId, null) });
-  attempt(callChat('chat.create', { chatId, folder }));
+  useWatchedChats.setState((split) => withChat(split, createChatStore(chatId, null), beside));
+  attempt(callSplit('chat.create', { step: ++lastStep, chatId, folder, beside }));
   return chatId;
+}
+
+/** The chat goes on. The only pane stays open. */
+export function closePane(chat: ChatStore): void {
+  useWatchedChats.setState((split) => withoutChat(split, chat));
+  attempt(callSplit('chat.closePane', { step: ++lastStep, chatId: chat.getState().id }));
 }
 
 /** Keeps a chat up to date wherever the focus is. Gives the id under which `watches` has its store until it is deleted. */
 export function watchChat(chatId: string): string {
   const watchId = crypto.randomUUID();
   setWatch(watchId, storeFor(chatId));
-  attempt(callChat('chat.watch', { watchId, chatId }));
+  attempt(callSplit('chat.watch', { watchId, chatId }));
   return watchId;
 }
 
 export function unwatchChat(watchId: string): void {
   dropWatch(watchId);
-  attempt(callChat('chat.unwatch', { watchId }));
+  attempt(callSplit('chat.unwatch', { watchId }));
 }
 
 export async function mirrorChats(): Promise<void> {
-  const on = subscriber<ChatPushes>();
-  const focus = (snapshot: ChatSnapshot): void => useWatchedChats.setState({ focused: storeSnapshot(snapshot) });
-  on('chat.shown', ({ asked, ...snapshot }) => {
-    if (!asked || isNamed(snapshot.view, lastAskedId)) focus(snapshot);
-    else if (findStore(snapshot.view.id)) storeSnapshot(snapshot);
-  });
+  const on = subscriber<SplitPushes>();
+  on('chat.shown', takeSplit);
   on('chat.watched', ({ watchId, ...snapshot }) => {
     if (watchId in useWatchedChats.getState().watches) setWatch(watchId, storeSnapshot(snapshot));
     else if (findStore(snapshot.view.id)) storeSnapshot(snapshot);
   });
-  on('chat.watchEnded', ({ watchId }) => dropWatch(watchId));
+  on('chat.deleted', ({ chatId }) => {
+    for (const [watchId, chat] of Object.entries(useWatchedChats.getState().watches))
+      if (chat.getState().id === chatId) dropWatch(watchId);
+  });
   on('chat.changed', ({ chatId, patch }) => {
     const chat = allStores().find((store) => store.getState().id === chatId);
     if (chat) setView(chat, patchChat(chat.getState(), patch));
   });
-  focus(await callChat('chat.current', undefined));
+  takeSplit(await callSplit('chat.current', undefined));
+}
+
+function takeSplit({ split, entered, step }: SplitSnapshot): void {
+  confirmed = [...confirmed, ...entered.map(storeSnapshot)];
+  const stores = mapSplit(split, storeFor);
+  confirmed = stores.panes.map(({ chat }) => chat);
+  if (step === lastStep) useWatchedChats.setState(stores);
 }
 
 function allStores(): ChatStore[] {
-  const { focused, watches } = useWatchedChats.getState();
-  return [focused, ...Object.values(watches)];
+  const { panes, watches } = useWatchedChats.getState();
+  return [...confirmed, ...panes.map(({ chat }) => chat), ...Object.values(watches)];
 }
 
-function isNamed({ id, sessionId }: ChatView, name: string | null): boolean {
-  return name !== null && (id === name || sessionId === name);
-}
-
+/** By the chat's own id first: a session's id can also be the id of a chat that has moved from it to a copy. */
 function findStore(name: string | null): ChatStore | undefined {
-  return allStores().find((chat) => isNamed(chat.getState(), name));
+  if (name === null) return undefined;
+  const stores = allStores();
+  return (
+    stores.find((chat) => chat.getState().id === name) ?? stores.find((chat) => chat.getState().sessionId === name)
+  );
 }
 
 function storeFor(chatId: string): ChatStore {

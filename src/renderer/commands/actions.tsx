@@ -7,7 +7,7 @@ import { resumeReview } from '../changes/review';
 import { callChat } from '../chat/calls';
 import type { ChatStore } from '../chat/chat-store';
 import { addToDraft } from '../chat/drafts';
-import { focusedChat, newChat } from '../chat/watched-chats';
+import { closePane, focusedChat, newChat, useWatchedChats } from '../chat/watched-chats';
 import { askToCompact, askToCompress } from '../composer/compaction';
 import { editLastPrompt } from '../composer/editing';
 import { composerIds, focusComposer } from '../composer/focus';
@@ -17,8 +17,9 @@ import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat
 import { archiveChat, showArchived, togglePin } from '../sessions/filing';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
 import { askForProvider } from '../setup/ask-for-provider';
-import { setPane, togglePane, uncoverChat } from '../shell/pane-store';
-import { launch, setMode, useTerminals } from '../terminal/terminal-store';
+import { changePanes, focusNeighbourPane } from '../shell/pane-focus';
+import { showPane, togglePane, uncoverChat } from '../shell/pane-store';
+import { changeTerminals, launch, setMode, terminalsOf } from '../terminal/terminal-store';
 import { openFind } from '../transcript/find-store';
 import { openDialog } from '../ui/dialog-store';
 import { attempt, toast } from '../ui/toast-store';
@@ -26,6 +27,7 @@ import { askLastAgain } from '../undo/ask-again';
 import { redoLastTurn, undoLastTurn } from '../undo/last-turn';
 import { toggleDictation } from '../voice/dictation';
 import { choose, openPalette } from './choosing';
+import { shortcutOf } from './keyboard';
 
 const Shortcuts = lazy(() => import('./Shortcuts'));
 const Settings = lazy(() => import('../settings/SettingsDialog'));
@@ -39,14 +41,23 @@ const thenFocus = (focus: () => void): void => void setTimeout(focus);
 function toComposer(chat: ChatStore): void {
   // Drawn at once, so that the composer is this chat's, and has the focus, before the next key.
   flushSync(() => {
-    setMode('chat');
+    setMode('chat', chat);
     uncoverChat();
   });
   focusComposer(chat);
   thenFocus(() => focusComposer(chat));
 }
 
-const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
+type Action = (view: ChatView, chat: ChatStore) => void;
+
+function whenSplit(act: (chat: ChatStore) => void): Action {
+  return (_view, chat) =>
+    useWatchedChats.getState().panes.length > 1
+      ? act(chat)
+      : toast(`Only one chat is open. To open another beside it, press ${shortcutOf('open-beside')}`);
+}
+
+const ACTIONS: Record<CommandId, Action> = {
   'new-chat': () => {
     newChat();
     toComposer(focusedChat());
@@ -54,11 +65,15 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   servers: () => openDialog(<Servers />),
   export: ({ id }) => exportChat(id, 'md'),
   settings: () => openDialog(<Settings />),
-  find: (_view, chat) =>
-    useTerminals.getState().mode === 'terminal' ? useTerminals.setState({ finding: true }) : openFind(chat),
+  'new-beside': ({ folder }) => changePanes(() => newChat(folder, true)),
+  'next-pane': whenSplit(() => focusNeighbourPane(1)),
+  'previous-pane': whenSplit(() => focusNeighbourPane(-1)),
+  'close-pane': whenSplit((chat) => changePanes(() => closePane(chat))),
+  find: ({ id }, chat) =>
+    terminalsOf(id).mode === 'terminal' ? changeTerminals(id, { finding: true }) : openFind(chat),
   search: () => {
     const select = (): void => document.querySelector<HTMLInputElement>(`#${SEARCH_ID}`)?.select();
-    setPane('sessions', true);
+    showPane('sessions');
     select();
     thenFocus(() => document.activeElement?.id !== SEARCH_ID && select());
   },
@@ -93,7 +108,7 @@ const ACTIONS: Record<CommandId, (view: ChatView, chat: ChatStore) => void> = {
   'toggle-sessions': () => togglePane('sessions'),
   'toggle-inspector': () => togglePane('inspector'),
   review: (_view, chat) => resumeReview(chat),
-  'toggle-mode': (_view, chat) => (useTerminals.getState().mode === 'chat' ? setMode('terminal') : toComposer(chat)),
+  'toggle-mode': ({ id }, chat) => (terminalsOf(id).mode === 'chat' ? setMode('terminal', chat) : toComposer(chat)),
   waiting: () => openDialog(<Waiting />),
   'next-request': goToNextRequest,
   stop: ({ id, can }) => can.stop && attempt(callChat('chat.stop', { chatId: id })),

@@ -2,7 +2,14 @@ import { type CommandId, COMMANDS } from '#shared/commands';
 import { windowNow } from '../shell/window-store';
 import { isComposing, isInPopup } from '../ui/keys';
 
-const PUNCTUATION: Record<string, string> = { Period: '.', Comma: ',', Slash: '/', Backquote: '`' };
+const PUNCTUATION: Record<string, string> = {
+  Period: '.',
+  Comma: ',',
+  Slash: '/',
+  Backquote: '`',
+  BracketLeft: '[',
+  BracketRight: ']',
+};
 
 function onThisPlatform(keys: string): string {
   return keys.replace('CmdOrCtrl', windowNow().platform === 'darwin' ? 'Cmd' : 'Ctrl');

@@ -14,7 +14,7 @@ export function TerminalOffer({ command, onDone }: { command: string; onDone: ()
   const hasWork = useChat(({ work }) => work.isRunning);
   const open = (): void => {
     runCommand('continue-in-terminal', chat);
-    typeInTerminal(command);
+    typeInTerminal(command, chat);
     onDone();
   };
   return (

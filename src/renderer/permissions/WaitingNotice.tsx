@@ -5,9 +5,9 @@ import { useChat } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
 import { shortcutOf } from '../commands/keyboard';
 import { VisibleText } from '../output/VisibleText';
-import { useNarrow } from '../shell/pane-store';
+import { useChatsInView } from '../shell/in-view';
+import { useRoom } from '../shell/pane-store';
 import { useWindow } from '../shell/window-store';
-import { useChatIsShown } from '../terminal/terminal-store';
 import { goToRequest, mirrorWaiting, useWaiting } from './waiting';
 import { outOfView } from './waiting-order';
 
@@ -16,9 +16,13 @@ export function WaitingNotice(): ReactNode {
   useEffect(mirrorWaiting, []);
   const serverId = useWindow(({ server }) => server.id);
   const chatId = useChat(({ id }) => id);
-  const isUnderPane = useNarrow(({ covering }) => covering !== null);
-  const isCovered = !useChatIsShown() || isUnderPane;
-  const [next, ...others] = outOfView(useWaiting().waiting, { serverId, chatId, isCovered });
+  const isUnderPane = useRoom(({ covering }) => covering !== null);
+  const inView = useChatsInView();
+  const [next, ...others] = outOfView(useWaiting().waiting, {
+    serverId,
+    chatId,
+    isCovered: !inView.includes(chatId),
+  }).filter((request) => request.server.id !== serverId || !inView.includes(request.chatId));
   const notice = (
     <div className="waiting-place" data-floats={isUnderPane} aria-live="polite">
       {next && (

@@ -4,7 +4,7 @@ import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { useDraft } from '../chat/drafts';
 import { useIsFocused } from '../chat/watched-chats';
 import { composerIds, focusComposer } from '../composer/focus';
-import { useChatIsShown } from '../terminal/terminal-store';
+import { useChatIsShown } from '../shell/in-view';
 import { hasCommandKey, isComposing, isInPopup, isTextField } from '../ui/keys';
 
 /** How long the keyboard must have been still before the sheet may take it. */

@@ -4,9 +4,10 @@ import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
 import { subscriber } from '../bridge';
 import { focusedChat } from '../chat/watched-chats';
 import { focusComposer } from '../composer/focus';
-import { uncoverChat, useNarrow } from '../shell/pane-store';
+import { useChatsInView } from '../shell/in-view';
+import { uncoverChat } from '../shell/pane-store';
 import { callWindow, windowNow } from '../shell/window-store';
-import { setMode, useTerminals } from '../terminal/terminal-store';
+import { setMode } from '../terminal/terminal-store';
 import { closeDialog } from '../ui/dialog-store';
 import { attempt, toast } from '../ui/toast-store';
 import { answerWanted } from './answer-keys';
@@ -28,11 +29,11 @@ export function goToRequest({ server, chatId }: WaitingRequest): void {
   attempt(callWindow('window.goToRequest', { serverId: server.id, chatId }));
 }
 
-/** With none out of view, it goes to the one on screen. */
+/** With none in another chat, it goes to the one in the focused chat. */
 export function goToNextRequest(): void {
   const { waiting } = useWaiting.getState();
-  const isCovered = useTerminals.getState().mode !== 'chat' || useNarrow.getState().covering !== null;
-  const here = { serverId: windowNow().server.id, chatId: focusedChat().getState().id, isCovered };
+  const chatId = focusedChat().getState().id;
+  const here = { serverId: windowNow().server.id, chatId, isCovered: !useChatsInView.getState().includes(chatId) };
   const next = outOfView(waiting, here)[0] ?? waiting[0];
   if (next) goToRequest(next);
   else toast('No chat is waiting for you.');
@@ -41,7 +42,7 @@ export function goToNextRequest(): void {
 function focusAnswer(): void {
   flushSync(() => {
     closeDialog();
-    setMode('chat');
+    setMode('chat', focusedChat());
     uncoverChat();
   });
   // For a request that has ended in the meantime.

@@ -1,7 +1,7 @@
 import type { ChatStore } from '../chat/chat-store';
-import { focusedChat, showChat } from '../chat/watched-chats';
+import { closePane, focusedChat, newChat, showChat, useWatchedChats } from '../chat/watched-chats';
+import { changePanes } from '../shell/pane-focus';
 import { uncoverChat } from '../shell/pane-store';
-import { setMode } from '../terminal/terminal-store';
 import { listing } from './listing';
 import { useSessions } from './session-store';
 
@@ -9,7 +9,6 @@ export const SEARCH_ID = 'search';
 
 export function openChat(chatId: string): ChatStore {
   const chat = showChat(chatId);
-  setMode('chat');
   uncoverChat();
   return chat;
 }
@@ -21,7 +20,22 @@ export function openNeighbour(step: 1 | -1): void {
   if (next) openChat(next.chatId);
 }
 
-/** Shows the chat in a pane of its own, beside those in view, and gives it the focus. */
+/** Shows the chat in a pane of its own, and gives it the focus. The only chat in view gets a new one beside it. */
 export function openBeside(chatId: string): ChatStore {
-  return openChat(chatId);
+  const alone = useWatchedChats.getState().panes.length === 1 ? chatInPane(chatId) : undefined;
+  changePanes(() => (alone ? newChat(alone.getState().folder, true) : showChat(chatId, true)));
+  return alone ?? focusedChat();
+}
+
+/** Takes the chat out of view. If it has the only pane, a new chat takes its place. */
+export function closeChat(chatId: string): void {
+  const chat = chatInPane(chatId);
+  if (!chat) return;
+  if (useWatchedChats.getState().panes.length > 1) closePane(chat);
+  else newChat(chat.getState().folder);
+}
+
+function chatInPane(chatId: string): ChatStore | undefined {
+  const chats = useWatchedChats.getState().panes.map(({ chat }) => chat);
+  return chats.find((chat) => [chat.getState().id, chat.getState().sessionId].includes(chatId));
 }

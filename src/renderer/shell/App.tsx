@@ -1,12 +1,9 @@
 import './App.css';
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, Suspense, useEffect } from 'react';
 import { ChatContext, useChatStore } from '../chat/chat-store';
-import { ChatPane } from '../chat/ChatPane';
 import { useWatchedChats } from '../chat/watched-chats';
-import { WaitingNotice } from '../permissions/WaitingNotice';
-import { LinkBanner, LinkQuestion } from '../servers/LinkBanner';
+import { LinkQuestion } from '../servers/LinkBanner';
 import { Sidebar } from '../sessions/Sidebar';
-import { useTerminals } from '../terminal/terminal-store';
 import { Dialog } from '../ui/Dialog';
 import { useDialog } from '../ui/dialog-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
@@ -15,10 +12,8 @@ import { Toasts } from '../ui/Toasts';
 import { Announcer } from './Announcer';
 import { Panes } from './Panes';
 import { SidePane } from './SidePane';
-import { Toolbar } from './Toolbar';
+import { SplitView } from './SplitView';
 import { useSetting, useWindow } from './window-store';
-
-const TerminalPane = lazy(() => import('../terminal/TerminalPane'));
 
 export function App(): ReactNode {
   const warning = useWindow((snapshot) => snapshot.warning);
@@ -41,12 +36,7 @@ export function App(): ReactNode {
           </Pane>
         }
       >
-        <main className="middle">
-          <Toolbar />
-          <LinkBanner />
-          <WaitingNotice />
-          <Modes />
-        </main>
+        <SplitView />
       </Panes>
       <OpenDialog />
       <LinkQuestion />
@@ -67,24 +57,6 @@ function Pane({ name, children }: { name: string; children: ReactNode }): ReactN
     <DrawBoundary name={name} resetKey={useChatStore()} frame={centred}>
       {children}
     </DrawBoundary>
-  );
-}
-
-/** Both stay mounted, so that each keeps its place. */
-function Modes(): ReactNode {
-  const mode = useTerminals((terminals) => terminals.mode);
-  const hasTerminals = useTerminals(({ tabs }) => tabs.length > 0);
-  return (
-    <div className="modes-body">
-      <div className="chat-mode" inert={mode !== 'chat'}>
-        <Pane name="This chat">
-          <ChatPane />
-        </Pane>
-      </div>
-      <DrawBoundary name="The terminal" frame={(message) => mode === 'terminal' && centred(message)}>
-        <Suspense>{hasTerminals && <TerminalPane />}</Suspense>
-      </DrawBoundary>
-    </div>
   );
 }
 

@@ -1,15 +1,16 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { IconButton } from '../ui/IconButton';
-import { uncoverChat, useNarrow } from './pane-store';
+import { IsCovering } from './CoveringPane';
+import { uncoverChat } from './pane-store';
 
 /** The top row of a side pane. Where the pane covers the chat, it has the way back. */
 export function PaneHead({ children }: { children: ReactNode }): ReactNode {
-  const narrow = useNarrow((state) => state.narrow);
+  const covers = use(IsCovering);
   return (
     <header className="pane-head">
       {children}
-      {narrow && <IconButton label="Back to chat" icon={X} autoFocus onClick={uncoverChat} />}
+      {covers && <IconButton label="Back to chat" icon={X} autoFocus onClick={uncoverChat} />}
     </header>
   );
 }

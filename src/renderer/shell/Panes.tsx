@@ -1,17 +1,11 @@
 import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { Group, type Layout, type LayoutChangedMeta, Panel, Separator, useGroupRef } from 'react-resizable-panels';
-import { setPane, type SidePane, useIsShown, useNarrow, usePanes } from './pane-store';
-import { useSideTab } from './side-tab';
-
-/** Below this the three panes do not fit side by side. */
-const narrowQuery = matchMedia('(width < 900px)');
-
-useNarrow.setState({ narrow: narrowQuery.matches });
-narrowQuery.addEventListener('change', ({ matches }) => useNarrow.setState({ narrow: matches, covering: null }));
+import { CoveringPane } from './CoveringPane';
+import { SIDE_MIN_WIDTH, type SidePane, widthOfChats } from './fit';
+import { hidePane, usePanes, useRoom } from './pane-store';
+import { useShowsCode } from './side-tab';
 
 const SIDES = ['sessions', 'inspector'] as const;
-const CHAT_MIN_WIDTH = 360;
-const SIDE_MIN_WIDTH = 200;
 
 interface Props {
   sessions: ReactNode;
@@ -21,10 +15,8 @@ interface Props {
 
 /** The chat keeps its place in the tree at every width, so that resizing the window never remounts it. */
 export function Panes({ sessions, inspector, children }: Props): ReactNode {
-  const { narrow, covering } = useNarrow();
-  const showSessions = useIsShown('sessions') && !narrow;
-  const showInspector = useIsShown('inspector') && !narrow;
-  const isReading = useSideTab() !== 'inspector';
+  const { sessions: showSessions, inspector: showInspector, chats, covering } = useRoom();
+  const isReading = useShowsCode();
   const group = useGroupRef();
 
   // Left to itself, the group would close the list of chats to make room for a wide pane.
@@ -36,20 +28,20 @@ export function Panes({ sessions, inspector, children }: Props): ReactNode {
   const onLayoutChanged = (layout: Layout, { isUserInteraction }: LayoutChangedMeta): void =>
     isUserInteraction ? keepLayout(layout, isReading) : queueMicrotask(fit);
   const fitToTab = useEffectEvent(fit);
-  useLayoutEffect(() => queueMicrotask(fitToTab), [isReading]);
+  useLayoutEffect(() => queueMicrotask(fitToTab), [isReading, chats]);
 
   return (
     <>
       <Group className="panes" groupRef={group} inert={covering !== null} onLayoutChanged={onLayoutChanged}>
         {showSessions && <Side pane="sessions">{sessions}</Side>}
         {showSessions && <Separator className="pane-edge" aria-label="Resize sessions" />}
-        <Panel id="chat" minSize={CHAT_MIN_WIDTH}>
+        <Panel id="chat" minSize={showSessions || showInspector ? widthOfChats(chats) : undefined}>
           {children}
         </Panel>
         {showInspector && <Separator className="pane-edge" aria-label="Resize inspector" />}
         {showInspector && <Side pane="inspector">{inspector}</Side>}
       </Group>
-      {covering && <div className="covering-pane">{covering === 'sessions' ? sessions : inspector}</div>}
+      {covering && <CoveringPane pane={covering}>{covering === 'sessions' ? sessions : inspector}</CoveringPane>}
     </>
   );
 }
@@ -61,7 +53,7 @@ function Side({ pane, children }: { pane: SidePane; children: ReactNode }): Reac
       id={pane}
       collapsible
       defaultSize={width}
-      minSize={SIDE_MIN_WIDTH}
+      minSize={SIDE_MIN_WIDTH[pane]}
       maxSize={pane === 'sessions' ? 520 : '75%'}
       groupResizeBehavior="preserve-pixel-size"
     >
@@ -83,11 +75,13 @@ function differs(share = 0, other = 0): boolean {
 function wantedLayout(now: Layout, isReading: boolean): Layout {
   const { widths, readingWidth } = usePanes.getState();
   const room = roomOf(now);
-  const within = (width: number, taken: number): number =>
-    Math.max(SIDE_MIN_WIDTH, Math.min(width, room - CHAT_MIN_WIDTH - taken));
-  const left = 'sessions' in now ? within(widths.sessions, 'inspector' in now ? SIDE_MIN_WIDTH : 0) : 0;
+  const spare = room - widthOfChats(useRoom.getState().chats);
+  const within = (pane: SidePane, width: number, taken: number): number =>
+    Math.max(SIDE_MIN_WIDTH[pane], Math.min(width, spare - taken));
+  const left =
+    'sessions' in now ? within('sessions', widths.sessions, 'inspector' in now ? SIDE_MIN_WIDTH.inspector : 0) : 0;
   const chosen = isReading ? (readingWidth ?? Math.max((room - left) / 2, widths.inspector)) : widths.inspector;
-  const right = 'inspector' in now ? within(chosen, left) : 0;
+  const right = 'inspector' in now ? within('inspector', chosen, left) : 0;
   const pixels: Layout = { sessions: left, chat: room - left - right, inspector: right };
   return Object.fromEntries(Object.keys(now).map((id) => [id, ((pixels[id] ?? 0) * 100) / room]));
 }
@@ -97,7 +91,7 @@ function keepLayout(layout: Layout, isReading: boolean): void {
   const before = wantedLayout(layout, isReading);
   for (const pane of SIDES.filter((side) => differs(layout[side], before[side]))) {
     const width = ((layout[pane] ?? 0) * roomOf(layout)) / 100;
-    if (width === 0) setPane(pane, false);
+    if (width === 0) hidePane(pane);
     else if (pane === 'inspector' && isReading) usePanes.setState({ readingWidth: width });
     else usePanes.setState(({ widths }) => ({ widths: { ...widths, [pane]: width } }));
   }

@@ -1,29 +1,35 @@
-import { FoldVertical, PanelLeft, PanelRight, Shrink } from 'lucide-react';
+import { PanelLeft, PanelRight, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ChatView } from '#shared/chat';
 import { folderName } from '#shared/folder-name';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
-import { useArriving } from '../composer/attaching';
-import { useTerminals } from '../terminal/terminal-store';
+import { useTerminalsOf } from '../terminal/terminal-store';
 import { IconButton } from '../ui/IconButton';
 import { VoiceMenu } from '../voice/VoiceButtons';
 import { togglePane, useIsShown } from './pane-store';
 import { useBranch } from './use-branch';
 import { useWindow } from './window-store';
 
-export function Toolbar(): ReactNode {
-  const title = useChat(({ title, history }) => title ?? (history.loading === 'latest' ? 'Loading…' : 'New chat'));
-  const folder = useChat((chat) => chat.folder);
+interface Props {
+  hasSessionsToggle: boolean;
+  hasInspectorToggle: boolean;
+  canClose: boolean;
+}
+
+export function titleOf({ title, history }: ChatView): string {
+  return title ?? (history.loading === 'latest' ? 'Loading…' : 'New chat');
+}
+
+export function Toolbar({ hasSessionsToggle, hasInspectorToggle, canClose }: Props): ReactNode {
+  const chat = useChatStore();
+  const title = useChat(titleOf);
+  const folder = useChat((view) => view.folder);
   const branch = useBranch();
   const isDemo = useWindow(({ server }) => server.kind === 'demo');
   return (
     <header className="toolbar">
-      <IconButton
-        label="Sessions pane"
-        icon={PanelLeft}
-        aria-pressed={useIsShown('sessions')}
-        onClick={() => togglePane('sessions')}
-      />
+      {hasSessionsToggle && <SideToggle pane="sessions" />}
       <h1 className="clipped" dir="auto">
         {title}
       </h1>
@@ -34,43 +40,37 @@ export function Toolbar(): ReactNode {
       )}
       {isDemo && <span className="chip demo">Demo</span>}
       <span className="toolbar-gap" />
-      <Compaction />
       <VoiceMenu />
       <ModeTabs />
-      <IconButton
-        label="Inspector pane"
-        icon={PanelRight}
-        aria-pressed={useIsShown('inspector')}
-        onClick={() => togglePane('inspector')}
-      />
+      {canClose && <IconButton label="Close this pane" icon={X} onClick={() => runCommand('close-pane', chat)} />}
+      {hasInspectorToggle && <SideToggle pane="inspector" />}
     </header>
   );
 }
 
-function Compaction(): ReactNode {
-  const chatId = useChat(({ id }) => id);
-  const can = useChat((chat) => chat.can);
-  const isAttaching = useArriving((all) => Boolean(all[chatId]?.length));
+const TOGGLES = {
+  sessions: { label: 'Sessions pane', icon: PanelLeft },
+  inspector: { label: 'Inspector pane', icon: PanelRight },
+};
+
+/** It belongs to the window, so using it leaves the focus with the chat that has it. */
+function SideToggle({ pane }: { pane: keyof typeof TOGGLES }): ReactNode {
   return (
-    <>
-      {can.send && (
-        <IconButton label="Compress" icon={Shrink} disabled={!can.compress} onClick={() => runCommand('compress')} />
-      )}
-      <IconButton
-        label="Compact"
-        title="Compact into a fresh chat"
-        icon={FoldVertical}
-        disabled={!can.compact || isAttaching}
-        onClick={() => runCommand('compact')}
-      />
-    </>
+    <IconButton {...TOGGLES[pane]} data-of-window aria-pressed={useIsShown(pane)} onClick={() => togglePane(pane)} />
   );
 }
 
 function ModeTabs(): ReactNode {
-  const mode = useTerminals((terminals) => terminals.mode);
+  const chat = useChatStore();
+  const chatId = useChat(({ id }) => id);
+  const mode = useTerminalsOf(chatId, (terminals) => terminals.mode);
   const tab = (name: string, selected: boolean): ReactNode => (
-    <button type="button" role="tab" aria-selected={selected} onClick={() => selected || runCommand('toggle-mode')}>
+    <button
+      type="button"
+      role="tab"
+      aria-selected={selected}
+      onClick={() => selected || runCommand('toggle-mode', chat)}
+    >
       {name}
     </button>
   );

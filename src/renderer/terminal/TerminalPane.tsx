@@ -1,116 +1,132 @@
 import './TerminalPane.css';
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type Failure, toFailure } from '#shared/failure';
-import { useChat } from '../chat/chat-store';
+import { useChat, useChatStore } from '../chat/chat-store';
+import { useIsFocused } from '../chat/watched-chats';
 import { runCommand } from '../commands/actions';
+import { changePanes } from '../shell/pane-focus';
 import { useSetting } from '../shell/window-store';
+import { useDarkScheme } from '../ui/color-scheme';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
 import { isComposing } from '../ui/keys';
 import { Menu, MenuItem } from '../ui/Menu';
-import { Screen } from './screen';
-import { changeTab, closeTab, launch, LAUNCH_NAMES, noteTyped, type TerminalTab, useTerminals } from './terminal-store';
+import { paletteFor } from './colors';
+import type { Screen } from './screen';
+import { showScreen, startProgram } from './screens';
+import {
+  changeTerminals,
+  closeTab,
+  type Ending,
+  launch,
+  LAUNCH_NAMES,
+  noteTyped,
+  restartTab,
+  type TerminalTab,
+  useTerminalsOf,
+} from './terminal-store';
 
 const LAUNCHERS = ['chat', 'shell', 'setup', 'model', 'whatsapp', 'signal'] as const;
 
+/** The terminals of the chat of the nearest `ChatContext`. */
 export default function TerminalPane(): ReactNode {
-  const { tabs, shownId, mode } = useTerminals();
-  const isStored = useChat((chat) => chat.sessionId !== null);
+  const chat = useChatStore();
+  const chatId = useChat(({ id }) => id);
+  const isStored = useChat(({ sessionId }) => sessionId !== null);
+  const { tabs, shownId, finding } = useTerminalsOf(chatId, (terminals) => terminals);
+  const shown = tabs.find(({ id }) => id === shownId);
   return (
-    <div className="terminal-pane" hidden={mode !== 'terminal'}>
+    <div className="terminal-pane">
       <div className="terminal-bar">
-        {tabs.map(({ id, name }) => (
-          <span key={id} className="terminal-tab" data-shown={id === shownId}>
+        {tabs.map((tab) => (
+          <span key={tab.id} className="terminal-tab" data-shown={tab === shown}>
             <button
               type="button"
               className="text-button"
-              aria-pressed={id === shownId}
-              onClick={() => useTerminals.setState({ shownId: id })}
+              aria-pressed={tab === shown}
+              onClick={() => changeTerminals(chatId, { shownId: tab.id })}
             >
-              <span className="clipped">{name}</span>
+              <span className="clipped">{tab.name}</span>
             </button>
-            <IconButton label={`Close ${name}`} icon={X} onClick={() => closeTab(id)} />
+            <IconButton label={`Close ${tab.name}`} icon={X} onClick={() => changePanes(() => closeTab(tab))} />
           </span>
         ))}
         <Menu trigger={<IconButton label="Launch" icon={Plus} />}>
-          {isStored && <MenuItem onChoose={() => runCommand('continue-in-terminal')}>{LAUNCH_NAMES.resume}</MenuItem>}
+          {isStored && (
+            <MenuItem onChoose={() => runCommand('continue-in-terminal', chat)}>{LAUNCH_NAMES.resume}</MenuItem>
+          )}
           {LAUNCHERS.map((what) => (
-            <MenuItem key={what} onChoose={() => launch(what)}>
+            <MenuItem key={what} onChoose={() => launch(what, chat)}>
               {LAUNCH_NAMES[what]}
             </MenuItem>
           ))}
         </Menu>
       </div>
-      {tabs.map((tab) => (
-        <TerminalView key={tab.id} tab={tab} shown={mode === 'terminal' && tab.id === shownId} />
-      ))}
+      {shown && <TerminalView key={shown.id} tab={shown} finding={finding} />}
     </div>
   );
 }
 
-function TerminalView({ tab, shown }: { tab: TerminalTab; shown: boolean }): ReactNode {
-  const { id, run, ended, toType } = tab;
+function TerminalView({ tab, finding }: { tab: TerminalTab; finding: boolean }): ReactNode {
+  const { run, ending, toType } = tab;
   const element = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen | null>(null);
-  const [ending, setEnding] = useState<Failure | number | null>(null);
-  const finding = useTerminals((terminals) => terminals.finding && shown);
   const scale = useSetting('fontSize');
+  const palette = paletteFor(tab.launch, useDarkScheme());
+  const isFocused = useIsFocused();
 
-  const onEnd = useEffectEvent((how: Failure | number | null): void => {
-    setEnding(how);
-    changeTab(id, { ended: true });
-    if (how === null || typeof how === 'number') tab.onExit?.(how);
-  });
-  useEffect(() => {
-    const made = element.current && new Screen(id, element.current, onEnd);
-    setScreen(made);
-    return () => made?.dispose();
-  }, [id]);
+  const show = useEffectEvent(() => setScreen(element.current && showScreen(tab, element.current, palette)));
+  useEffect(() => show(), []);
   useEffect(() => screen?.setScale(scale), [screen, scale]);
-  const start = useEffectEvent(() => screen?.start(tab).catch((error: unknown) => onEnd(toFailure(error))));
+  useEffect(() => screen?.setPalette(palette), [screen, palette]);
+  const start = useEffectEvent(() => screen && startProgram(tab));
   useEffect(() => void start(), [screen, run]);
-  useEffect(() => (shown && !finding ? screen?.focus() : undefined), [screen, shown, finding, run]);
+  const takeKeys = useEffectEvent(() => isFocused && !finding && screen?.focus());
+  useEffect(() => void takeKeys(), [screen, finding, run]);
   const onTyped = useEffectEvent(() => noteTyped(tab));
   useEffect(() => (toType ? screen?.typeAtPrompt(toType, onTyped) : undefined), [screen, toType]);
 
-  const restart = (
-    <button type="button" className="button" onClick={() => changeTab(id, { run: run + 1, ended: false })}>
-      Restart
-    </button>
-  );
   return (
-    <div className="terminal-view" hidden={!shown}>
+    <div className="terminal-view" style={{ background: palette.theme.background }}>
       {finding && (
         <search className="find">
           <input
             className="input"
             aria-label="Find in terminal"
             placeholder="Find in terminal"
-            autoFocus
+            autoFocus={isFocused}
             onChange={({ target }) => screen?.find(target.value, 'typing')}
             onKeyDown={(event) => {
               if (isComposing(event.nativeEvent)) return;
               if (event.key === 'Enter') screen?.find(event.currentTarget.value, event.shiftKey ? 'later' : 'earlier');
-              if (event.key === 'Escape') useTerminals.setState({ finding: false });
+              if (event.key === 'Escape') changeTerminals(tab.chatId, { finding: false });
             }}
           />
         </search>
       )}
-      <div className="terminal-screen" ref={element} />
-      {ended && (
-        <div className="terminal-end">
-          {typeof ending === 'object' && ending ? (
-            <FailureCard failure={ending}>{restart}</FailureCard>
-          ) : (
-            <>
-              <p role="status">
-                {ending === null ? 'The program was ended.' : `The program exited with code ${ending}.`}
-              </p>
-              {restart}
-            </>
-          )}
-        </div>
+      <div className="terminal-place" ref={element} />
+      {ending && <Ended ending={ending} onRestart={() => restartTab(tab)} />}
+    </div>
+  );
+}
+
+function Ended({ ending, onRestart }: { ending: Ending; onRestart: () => void }): ReactNode {
+  const restart = (
+    <button type="button" className="button" onClick={onRestart}>
+      Restart
+    </button>
+  );
+  return (
+    <div className="terminal-end">
+      {'failure' in ending ? (
+        <FailureCard failure={ending.failure}>{restart}</FailureCard>
+      ) : (
+        <>
+          <p role="status">
+            {ending.code === null ? 'The program was ended.' : `The program exited with code ${ending.code}.`}
+          </p>
+          {restart}
+        </>
       )}
     </div>
   );

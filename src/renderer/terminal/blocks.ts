@@ -1,5 +1,5 @@
 import type { IBufferCell, Terminal } from '@xterm/xterm';
-import { paletteColor, THEME } from './colors';
+import { type Palette, paletteColor } from './colors';
 
 /** Whether the upper and the lower half of the cell are filled. */
 const HALVES = new Map([
@@ -12,7 +12,7 @@ const HALVES = new Map([
  * Paints block characters as rectangles over the screen. A font leaves seams between them, which break a QR code, and
  * xterm draws them itself only where there is a GPU.
  */
-export function paintBlocks(xterm: Terminal): void {
+export function paintBlocks(xterm: Terminal, paletteNow: () => Palette): void {
   const screen = xterm.element?.querySelector('.xterm-screen');
   const canvas = document.createElement('canvas');
   canvas.className = 'terminal-blocks';
@@ -31,6 +31,7 @@ export function paintBlocks(xterm: Terminal): void {
     const y = (row: number): number => Math.round((row * height) / xterm.rows);
     const buffer = xterm.buffer.active;
     const cell = buffer.getNullCell();
+    const palette = paletteNow();
 
     for (let row = isResized ? 0 : start; row <= (isResized ? xterm.rows - 1 : end); row++) {
       context.clearRect(0, y(row), width, y(row + 1) - y(row));
@@ -38,7 +39,7 @@ export function paintBlocks(xterm: Terminal): void {
       for (let column = 0; column < xterm.cols; column++) {
         HALVES.get(line?.getCell(column, cell)?.getChars() ?? '')?.forEach((filled, half) => {
           const [top, bottom] = [y(row + half / 2), y(row + half / 2 + 0.5)];
-          context.fillStyle = filled === !cell.isInverse() ? foreground(cell) : background(cell);
+          context.fillStyle = filled === !cell.isInverse() ? foreground(palette, cell) : background(palette, cell);
           context.fillRect(x(column), top, x(column + 1) - x(column), bottom - top);
         });
       }
@@ -46,14 +47,14 @@ export function paintBlocks(xterm: Terminal): void {
   });
 }
 
-function foreground(cell: IBufferCell): string {
-  return cell.isFgDefault() ? THEME.foreground : color(cell.getFgColor(), cell.isFgRGB());
+function foreground(palette: Palette, cell: IBufferCell): string {
+  return cell.isFgDefault() ? palette.theme.foreground : color(palette, cell.getFgColor(), cell.isFgRGB());
 }
 
-function background(cell: IBufferCell): string {
-  return cell.isBgDefault() ? THEME.background : color(cell.getBgColor(), cell.isBgRGB());
+function background(palette: Palette, cell: IBufferCell): string {
+  return cell.isBgDefault() ? palette.theme.background : color(palette, cell.getBgColor(), cell.isBgRGB());
 }
 
-function color(value: number, isRgb: boolean): string {
-  return isRgb ? `#${value.toString(16).padStart(6, '0')}` : paletteColor(value);
+function color(palette: Palette, value: number, isRgb: boolean): string {
+  return isRgb ? `#${value.toString(16).padStart(6, '0')}` : paletteColor(palette, value);
 }

@@ -10,7 +10,7 @@ import { commandFor } from '../commands/keyboard';
 import { attempt } from '../ui/toast-store';
 import { paintBlocks } from './blocks';
 import { writeOnlyClipboard } from './clipboard';
-import { THEME } from './colors';
+import type { Palette } from './colors';
 import type { TerminalTab } from './terminal-store';
 import { forgetPrompt, typeAtPrompt } from './type-ahead';
 
@@ -27,20 +27,27 @@ export class Screen {
   readonly #fit = new FitAddon();
   readonly #search = new SearchAddon();
   readonly #stops: (() => void)[];
+  readonly #element = document.createElement('div');
+  #palette: Palette;
 
   constructor(
     private readonly terminalId: string,
-    private readonly element: HTMLElement,
+    place: HTMLElement,
+    palette: Palette,
     onExit: (code: number | null) => void,
   ) {
+    const element = this.#element;
+    element.className = 'terminal-screen';
+    place.append(element);
     const openLink = (_event: MouseEvent, url: string): void => void open(url);
     const xterm = (this.#xterm = new Terminal({
       allowProposedApi: true,
-      theme: THEME,
       fontFamily: getComputedStyle(element).getPropertyValue('--font-mono'),
       scrollback: 10_000,
       linkHandler: { activate: openLink },
     }));
+    this.#palette = palette;
+    this.setPalette(palette);
     for (const addon of [
       this.#fit,
       this.#search,
@@ -51,7 +58,7 @@ export class Screen {
       xterm.loadAddon(addon);
     xterm.unicode.activeVersion = '11';
     xterm.open(element);
-    paintBlocks(xterm);
+    paintBlocks(xterm, () => this.#palette);
     xterm.attachCustomKeyEventHandler((event) => this.#isForProgram(event));
     xterm.onData((input) => attempt(call('terminal.write', { terminalId, input })));
     xterm.onResize(({ cols, rows }) => attempt(call('terminal.resize', { terminalId, size: { columns: cols, rows } })));
@@ -82,6 +89,16 @@ export class Screen {
     await call('terminal.resize', { terminalId, size: size() });
   }
 
+  moveTo(place: HTMLElement): void {
+    place.append(this.#element);
+  }
+
+  setPalette(palette: Palette): void {
+    this.#palette = palette;
+    this.#xterm.options.theme = palette.theme;
+    this.#xterm.options.minimumContrastRatio = palette.minimumContrast;
+  }
+
   setScale(percent: number): void {
     this.#xterm.options.fontSize = (FONT_PX * percent) / 100;
     this.#refit();
@@ -107,7 +124,7 @@ export class Screen {
   }
 
   #refit(): void {
-    if (this.element.clientHeight > 0) this.#fit.fit();
+    if (this.#element.clientHeight > 0) this.#fit.fit();
   }
 
   #isForProgram(event: KeyboardEvent): boolean {

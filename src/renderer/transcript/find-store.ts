@@ -1,5 +1,6 @@
 import { createStore, useStore } from 'zustand';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
+import { setMode } from '../terminal/terminal-store';
 
 /** The nth time that the words stand in one item. */
 export interface Match {
@@ -54,5 +55,6 @@ export function useFoundWords(itemKey: string): string | undefined {
 }
 
 export function landOn(chat: ChatStore, turnId: string, words: string): void {
+  setMode('chat', chat);
   setTarget(chat, { turnId, words });
 }

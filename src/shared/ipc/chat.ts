@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import type { ChatView, Draft } from '../chat';
-import type { ChatPatch } from '../chat-patch';
 import type { Confirmation, Submitted } from '../slash';
 import { call } from './call';
 
@@ -46,22 +44,7 @@ export const messageSchema = promptSchema.extend({
 
 export const inChat = z.object({ chatId: id });
 
-/** The whole of a chat. The patches that follow it are against this view. */
-export interface ChatSnapshot {
-  view: ChatView;
-  draft: Draft;
-}
-
 export const chatCalls = {
-  /** A page asks this when it loads. It gives the focused chat, and ends the watches of the page before. */
-  'chat.current': call(z.void()).returns<ChatSnapshot>(),
-  /** The window names a new chat itself, so that typing never waits for an answer. */
-  'chat.create': call(inChat.extend({ folder: z.string().nullable() })),
-  /** Gives that chat the focus. The focused chat is always watched. */
-  'chat.show': call(inChat),
-  /** Watches a chat, focused or not. The page names the watch, since `chatId` may be a session's id. */
-  'chat.watch': call(inChat.extend({ watchId: id })),
-  'chat.unwatch': call(z.object({ watchId: id })),
   'chat.setFolder': call(inChat.extend({ folder: z.string().min(1) })),
   /** Only what changed, so that a keystroke does not carry the images. */
   'chat.saveDraft': call(inChat.extend({ draft: draftSchema.extend({ comments: z.array(commentSchema) }).partial() })),
@@ -101,13 +84,3 @@ export const chatCalls = {
   'chat.reload': call(inChat),
   'chat.loadResult': call(inChat.extend({ row: z.number().int() })),
 };
-
-export interface ChatPushes {
-  /** Another chat has the focus. `asked` is false where that was not the page's own request. */
-  'chat.shown': ChatSnapshot & { asked: boolean };
-  /** The answer to `chat.watch`. It is a push so that it keeps its order among the patches. */
-  'chat.watched': ChatSnapshot & { watchId: string };
-  /** The chat of that watch has been deleted. */
-  'chat.watchEnded': { watchId: string };
-  'chat.changed': { chatId: string; patch: ChatPatch };
-}

@@ -37,8 +37,6 @@ export const windowCalls = {
   'window.pickFolder': call(z.void()).returns<string | null>(),
   /** Why the login shell's PATH could not be read, if it could not. */
   'window.shellTrouble': call(z.void()).returns<string | null>(),
-  /** False while the terminal covers the chat. */
-  'window.showsChat': call(z.boolean()),
   'window.waiting': call(z.void()).returns<WaitingRequest[]>(),
   'window.goToRequest': call(z.object({ serverId: z.string(), chatId: z.string() })),
   'window.showLog': call(z.void()),

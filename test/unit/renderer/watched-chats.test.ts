@@ -1,10 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { expect, vi } from 'vitest';
 import { serveChat } from '#main/desktop/features/chat';
+import { serveSplit } from '#main/desktop/features/split';
 import { PageChannel } from '#main/desktop/page-channel';
 import { WatchedChats } from '#main/desktop/watched-chats';
 import { Kept } from '#main/store/kept';
 import type { ChatStore } from '#renderer/chat/chat-store';
+import { onePane } from '#shared/split';
 import { replyText } from '#shared/transcript/model';
 import { test as base } from '../../support/unit';
 
@@ -18,8 +20,10 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
     const copy = structuredClone(payload);
     void later().then(() => pushes.emit(name, copy));
   });
-  const chats = new WatchedChats(workspace, workspace.open('left'));
-  serveChat({ page: channel, workspace, chats, store: { kept: (...args) => new Kept(database, ...args) } });
+  const chats = new WatchedChats(workspace, onePane(workspace.open('left')));
+  const store = { kept: (...args) => new Kept(database, ...args) };
+  serveSplit({ page: channel, workspace, chats, store });
+  serveChat({ page: channel, workspace });
   vi.stubGlobal('petasos', {
     listen: (name: string, listener: () => void) => pushes.on(name, listener),
     call: async (name: string, args: unknown) => {

@@ -14,7 +14,7 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   workspace: Pick<Workspace, 'eachChat'>;
-  chats: Pick<WatchedChats, 'focused' | 'has' | 'areCovered'>;
+  chats: Pick<WatchedChats, 'focused' | 'isInView'>;
   store: Pick<Store, 'settings'>;
   windows: Pick<OpenWindows, 'scopes'>;
   /** Brings this window up at that chat. */
@@ -103,7 +103,7 @@ export function drawAttention({ page, window, workspace, chats, store, windows, 
         return;
       const asked = waitingIn(view).find(({ id }) => !waitingIn(before).some((old) => old.id === id));
       tellWaiting();
-      if (asked && !(chats.has(chat) && !chats.areCovered && isInFront()))
+      if (asked && !(chats.isInView(chat) && isInFront()))
         notify(chat, asked.text, () =>
           revealRequest(
             windows.scopes.find((scope) => scope.page === page),

@@ -5,41 +5,19 @@ import type { Command } from '#main/chat/machine-terms';
 import { confirmationOf, SlashRouter } from '#main/chat/slash-router';
 import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
-import type { Store } from '#main/store/store';
-import { messageOf } from '#shared/failure';
-import { chatCalls, type ChatPushes, type ChatSnapshot } from '#shared/ipc/chat';
-import { ChatMirrors } from '../chat-mirrors';
-import { lastChat } from '../first-chat';
+import { chatCalls } from '#shared/ipc/chat';
 import type { PageChannel } from '../page-channel';
-import type { WatchedChats } from '../watched-chats';
 
 interface Parts {
   page: PageChannel;
   workspace: Workspace;
-  chats: WatchedChats;
-  store: Pick<Store, 'kept'>;
   signal: AbortSignal;
 }
 
 /** Hermes reads its keys once, and a refusal means that it has lost the session. */
 const NEEDS_NEW_AGENT = new Set(['bad-key', 'no-provider', 'refused']);
 
-export function serveChat({ page, workspace, chats, store, signal }: Parts): void {
-  const push = page.pusher<ChatPushes>();
-  const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
-
-  const mirrorFocused = (chat: Chat): ChatSnapshot => {
-    try {
-      lastChat(store, workspace).set({ id: chat.id, isStored: chat.view.sessionId !== null });
-    } catch (error) {
-      workspace.context.log('app', `Could not remember the focused chat: ${messageOf(error)}`);
-    }
-    return mirrors.start(chat);
-  };
-  chats.focusChanged.add(({ chat, asked }) => push('chat.shown', { ...mirrorFocused(chat), asked }));
-  chats.left.add((chat) => mirrors.stop(chat));
-  chats.watchEnded.add((watchId) => push('chat.watchEnded', { watchId }));
-
+export function serveChat({ page, workspace, signal }: Parts): void {
   const tell = (chatId: string, command: Command): void => workspace.open(chatId).command(command);
 
   const restart = (chat: Chat): void => {
@@ -53,18 +31,6 @@ export function serveChat({ page, workspace, chats, store, signal }: Parts): voi
   };
 
   page.serve(chatCalls, {
-    'chat.current': () => {
-      chats.resetForNewPage();
-      return mirrorFocused(chats.focused);
-    },
-    'chat.create': ({ chatId, folder }) => chats.focus(workspace.create(chatId, folder), true),
-    'chat.show': ({ chatId }) => chats.focus(workspace.open(chatId), true),
-    'chat.watch': ({ watchId, chatId }) => {
-      const chat = workspace.open(chatId);
-      chats.watch(watchId, chat);
-      push('chat.watched', { ...mirrors.start(chat), watchId });
-    },
-    'chat.unwatch': ({ watchId }) => chats.unwatch(watchId),
     'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),

@@ -17,8 +17,10 @@ import { serveServers } from './servers';
 import { serveSessions } from './sessions';
 import { serveSetup } from './setup';
 import { serveSkills } from './skills';
+import { serveSplit } from './split';
 import { serveSteps } from './steps';
 import { serveTerminals } from './terminal';
+import { followTitle } from './title';
 import { serveUsage } from './usage';
 import { serveVoice } from './voice';
 import { serveWindow } from './window';
@@ -44,7 +46,8 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   };
 
   serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
-  serveChat({ page, workspace, chats, store, signal });
+  serveSplit({ page, workspace, chats, store });
+  serveChat({ page, workspace, signal });
   serveChanges({ page, workspace, store, signal });
   serveChoices({ page, workspace, store, signal });
   serveComposer({ page, workspace, chats, signal });
@@ -62,6 +65,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveVoice({ page, hermes, signal });
   serveServers({ page, store, windows, local, questions, log: recent.log, sshConfig, signal });
   serveLink({ page, window, workspace, remote, questions, signal });
+  followTitle({ window, server: workspace.server, chats, signal });
   followHistory({ window, workspace, signal });
   drawAttention({ page, window, workspace, chats, store, windows, reveal, signal });
 }

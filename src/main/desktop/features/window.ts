@@ -14,7 +14,7 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   workspace: Pick<Workspace, 'server' | 'context'>;
-  chats: Pick<WatchedChats, 'focused' | 'areCovered'>;
+  chats: Pick<WatchedChats, 'focused'>;
   store: Store;
   windows: Pick<OpenWindows, 'scopes' | 'scopeOf'>;
   logPath: string;
@@ -31,8 +31,6 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
     if (settings.useExtension !== useExtension) workspace.context.pool.discardSpare();
     ({ useExtension } = settings);
   }, signal);
-
-  window.setTitle(workspace.server.kind === 'local' ? 'Petasos' : `${workspace.server.name} – Petasos`);
 
   page.serve(windowCalls, {
     'window.snapshot': () => ({
@@ -58,7 +56,6 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
       await host.facts(signal);
       return host.shellTrouble();
     },
-    'window.showsChat': (shows) => void (chats.areCovered = !shows),
     'window.waiting': () => waitingRequests(windows),
     'window.goToRequest': ({ serverId, chatId }) => revealRequest(windows.scopeOf(serverId), chatId),
     'window.showLog': () => shell.showItemInFolder(logPath),

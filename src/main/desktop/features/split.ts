@@ -1,0 +1,62 @@
+import type { Chat } from '#main/chat/chat';
+import type { Workspace } from '#main/chat/workspace';
+import type { Store } from '#main/store/store';
+import { splitCalls, type SplitPushes, type SplitSnapshot } from '#shared/ipc/split';
+import { mapSplit } from '#shared/split';
+import { ChatMirrors } from '../chat-mirrors';
+import type { PageChannel } from '../page-channel';
+import { rememberSplit } from '../split-memory';
+import type { WatchedChats } from '../watched-chats';
+
+interface Parts {
+  page: PageChannel;
+  workspace: Workspace;
+  chats: WatchedChats;
+  store: Pick<Store, 'kept'>;
+}
+
+/** Which chats a window has in its panes or watches, and the page's copies of them. */
+export function serveSplit({ page, workspace, chats, store }: Parts): void {
+  const push = page.pusher<SplitPushes>();
+  const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
+  let lastStep = 0;
+
+  const snapshot = (entered: Chat[]): SplitSnapshot => {
+    rememberSplit(store, workspace, chats.split);
+    const split = mapSplit(chats.split, ({ id }) => id);
+    return { split, entered: entered.map((chat) => mirrors.start(chat)), step: lastStep };
+  };
+  chats.splitChanged.add((entered) => push('chat.shown', snapshot(entered)));
+  chats.left.add((chat) => mirrors.stop(chat));
+  chats.removed.add(({ id }) => push('chat.deleted', { chatId: id }));
+
+  /** A step that fails is answered too, so that the page goes back to the panes as they are. */
+  const takeStep = (step: number, change: () => void): void => {
+    lastStep = step;
+    try {
+      change();
+    } catch (error) {
+      push('chat.shown', snapshot([]));
+      throw error;
+    }
+  };
+
+  page.serve(splitCalls, {
+    'chat.current': () => {
+      lastStep = 0;
+      chats.resetForNewPage();
+      return snapshot(chats.split.panes.map(({ chat }) => chat));
+    },
+    'chat.create': ({ step, chatId, folder, beside }) =>
+      takeStep(step, () => chats.focus(workspace.create(chatId, folder), beside)),
+    'chat.show': ({ step, chatId, beside }) => takeStep(step, () => chats.focus(workspace.open(chatId), beside)),
+    'chat.closePane': ({ step, chatId }) => takeStep(step, () => chats.closePane(workspace.open(chatId))),
+    'chat.hidden': (chatIds) => chats.setHidden(chatIds),
+    'chat.watch': ({ watchId, chatId }) => {
+      const chat = workspace.open(chatId);
+      chats.watch(watchId, chat);
+      push('chat.watched', { ...mirrors.start(chat), watchId });
+    },
+    'chat.unwatch': ({ watchId }) => chats.unwatch(watchId),
+  });
+}
