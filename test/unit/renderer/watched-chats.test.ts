@@ -3,10 +3,11 @@ import { expect, vi } from 'vitest';
 import { serveChat } from '#main/desktop/features/chat';
 import { serveSplit } from '#main/desktop/features/split';
 import { PageChannel } from '#main/desktop/page-channel';
+import { restoredSplit } from '#main/desktop/split-memory';
 import { WatchedChats } from '#main/desktop/watched-chats';
 import { Kept } from '#main/store/kept';
 import type { ChatStore } from '#renderer/chat/chat-store';
-import { onePane } from '#shared/split';
+import { mapSplit, onePane, type Split } from '#shared/split';
 import { replyText } from '#shared/transcript/model';
 import { test as base } from '../../support/unit';
 
@@ -46,7 +47,7 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
   const [left, right] = [page.focusedChat(), page.useWatchedChats.getState().watches[watchId]!];
   await expect.poll(() => [replies(left), replies(right)]).toEqual([['Left'], ['Right']]);
   const watchedIds = () => workspace.chats.filter((chat) => workspace.isWatched(chat)).map(({ id }) => id);
-  return { page, chats, left, right, watchId, watchedIds, loadPage };
+  return { page, chats, store, left, right, watchId, watchedIds, loadPage };
 });
 
 const replies = (chat: ChatStore) => chat.getState().turns.map(replyText);
@@ -98,4 +99,77 @@ test('the page drops a watched chat that is deleted', async ({ workspace, window
   chats.remove(workspace.open('right'), () => workspace.create('unused', null));
   await expect.poll(() => page.isWatched(right)).toBe(false);
   expect(page.focusedChat()).toBe(left);
+});
+
+type Page = { useWatchedChats: { getState(): Split<ChatStore> } };
+
+/** The chats' ids from left to right, with a star on the focused one. */
+const drawn = ({ panes, focused }: Split<{ id: string }>) =>
+  panes.map(({ chat }) => chat.id + (chat.id === focused.id ? '*' : '')).join(' ');
+
+const onPage = (page: Page) => drawn(mapSplit(page.useWatchedChats.getState(), (chat) => chat.getState()));
+
+test('moving the focus between panes sends no chat again, and both stay up to date', async ({ window }) => {
+  const { page, chats, left, right, watchId } = window;
+  page.showChat('right', true);
+  page.unwatchChat(watchId);
+  await expect.poll(() => drawn(chats.split)).toBe('left right*');
+  await page.sendMessage('left', { text: 'Apples' });
+  await expect.poll(() => replies(left)).toEqual(['Left', 'You said: Apples']);
+  const { turns } = right.getState();
+
+  page.showChat('left');
+  page.showChat('right');
+  await page.callSplit('chat.hidden', ['left']);
+
+  expect(right.getState().turns).toBe(turns);
+  expect(chats.split.panes.map(({ chat }) => chats.isInView(chat))).toEqual([false, true]);
+});
+
+test('quick changes never flash an earlier one, and end the same on both sides', async ({ world, window }) => {
+  const { page, chats, left } = window;
+  world.seed('third', ['Hi', 'Third']);
+  page.showChat('third', true);
+  page.showChat('right');
+  page.closePane(left);
+  page.showChat('left', true);
+  page.showChat('third', true);
+  page.showChat('right');
+  const seen = new Set([onPage(page)]);
+  page.useWatchedChats.subscribe(() => seen.add(onPage(page)));
+
+  const shown = () => page.useWatchedChats.getState().panes.flatMap(({ chat }) => replies(chat));
+  await expect.poll(shown).toEqual(['Right', 'Left', 'Third']);
+  await expect.poll(() => drawn(chats.split)).toBe('right* left third');
+  expect([...seen]).toEqual(['right* left third']);
+});
+
+test('a chat that the main process shows while the page moves the focus keeps its pane', async ({
+  world,
+  workspace,
+  window,
+}) => {
+  const { page, chats } = window;
+  world.seed('third', ['Hi', 'Third']);
+  page.showChat('right', true);
+  await expect.poll(() => drawn(chats.split)).toBe('left right*');
+
+  page.showChat('left');
+  chats.focus(workspace.open('third'));
+
+  await expect.poll(() => onPage(page)).toBe('left* third');
+  await expect.poll(() => replies(page.useWatchedChats.getState().panes[1]!.chat)).toEqual(['Third']);
+});
+
+test('the panes come back, with a chat that the launch names in the focused one', async ({ workspace, window }) => {
+  const { page, chats, store } = window;
+  page.showChat('right', true);
+  const blankId = page.newChat(null, true);
+  page.showChat('right');
+  await expect.poll(() => drawn(chats.split)).toBe(`left right* ${blankId}`);
+  const restored = (first: string) => drawn(restoredSplit(store, workspace, workspace.create(first, null)));
+
+  expect(restored('right')).toMatch(/^left right\* [\w-]{36}$/);
+  expect(restored('left')).toMatch(/^left\* right [\w-]{36}$/);
+  expect(restored('fresh')).toMatch(/^left fresh\* [\w-]{36}$/);
 });
