@@ -148,8 +148,16 @@ export function defaultNamed(config: JsonObject): NamedEndpoint | undefined {
 export function namedEndpoints(config: JsonObject): NamedEndpoint[] {
   const older: unknown[] = Array.isArray(config.custom_providers) ? config.custom_providers : [];
   return [
-    ...Object.entries(asObject(config.providers) ?? {}).map(([name, entry]) => ({ name, entry, path: ['providers', name] })),
-    ...older.map((entry, index) => ({ name: asText(valueAt(entry, 'name')), entry, path: ['custom_providers', String(index)] })),
+    ...Object.entries(asObject(config.providers) ?? {}).map(([name, entry]) => ({
+      name,
+      entry,
+      path: ['providers', name],
+    })),
+    ...older.map((entry, index) => ({
+      name: asText(valueAt(entry, 'name')),
+      entry,
+      path: ['custom_providers', String(index)],
+    })),
   ].flatMap(({ name, entry, path }) => {
     const url = ['api', 'url', 'base_url'].map((key) => asText(valueAt(entry, key))).find(Boolean);
     if (!name || !url || valueAt(entry, 'enabled') === false) return [];

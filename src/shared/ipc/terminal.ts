@@ -11,7 +11,17 @@ const size = z.object({ columns: z.number().int().min(1).max(2000), rows: z.numb
 const inTerminal = z.object({ terminalId: id });
 
 export const terminalCalls = {
-  'terminal.open': call(inTerminal.extend({ launch, provider: z.string().regex(/^\w[\w.-]*$/).optional(), chatId: id, size })),
+  'terminal.open': call(
+    inTerminal.extend({
+      launch,
+      provider: z
+        .string()
+        .regex(/^\w[\w.-]*$/)
+        .optional(),
+      chatId: id,
+      size,
+    }),
+  ),
   'terminal.write': call(inTerminal.extend({ input: z.string() })),
   'terminal.resize': call(inTerminal.extend({ size })),
   /** The screen has caught up by this much. */

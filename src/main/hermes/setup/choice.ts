@@ -51,7 +51,11 @@ export async function testProvider(hermes: Hermes, choice: ProviderChoice, signa
 }
 
 /** Gives a warning if Hermes will not use all that was saved. */
-export async function saveProvider(hermes: Hermes, choice: ProviderChoice, signal: AbortSignal): Promise<Failure | null> {
+export async function saveProvider(
+  hermes: Hermes,
+  choice: ProviderChoice,
+  signal: AbortSignal,
+): Promise<Failure | null> {
   const prepared = await prepare(hermes, choice.key.trim() ? withAddress(choice) : choice, signal);
   if (prepared.request.key === '') return setInConfig(hermes, prepared.edits, signal).then(() => null);
   await call(hermes, prepared, ['save_key', 'save the key', z.null()], signal);

@@ -9,7 +9,11 @@ export function installLine({ platform }: Pick<HostFacts, 'platform'>): string {
 }
 
 /** Installs into the home that Petasos searches. Without `pipefail`, a download that failed would end as a success. */
-export function installerCommand(facts: Pick<HostFacts, 'platform' | 'home'>, { root }: Pick<Install, 'root'>): Command {
-  const shell = facts.platform === 'win32' ? ['powershell.exe', '-NoProfile', '-Command'] : ['bash', '-o', 'pipefail', '-c'];
+export function installerCommand(
+  facts: Pick<HostFacts, 'platform' | 'home'>,
+  { root }: Pick<Install, 'root'>,
+): Command {
+  const shell =
+    facts.platform === 'win32' ? ['powershell.exe', '-NoProfile', '-Command'] : ['bash', '-o', 'pipefail', '-c'];
   return { argv: [...shell, installLine(facts)], cwd: facts.home, env: { HERMES_HOME: root } };
 }

@@ -49,7 +49,10 @@ export function planSetup(config: JsonObject, { provider, address, key, model }:
 function leaveEndpoint(config: JsonObject): ConfigEdit[] {
   const main = (name: string): string => asText(valueAt(config, 'model', name));
   // Hermes also takes a `base_url` from the top of the file.
-  const removals = [...OF_THE_ENDPOINT.map((name) => ['model', name]), ['base_url']].map((keys): ConfigEdit => [keys, null]);
+  const removals = [...OF_THE_ENDPOINT.map((name) => ['model', name]), ['base_url']].map((keys): ConfigEdit => [
+    keys,
+    null,
+  ]);
   const url = main('base_url');
   if (!hasMain(config) || url === '' || namedAt(config, url).length > 0) return removals;
   const taken = [...Object.keys(asObject(config.providers) ?? {}), ...namedEndpoints(config).map(({ name }) => name)];

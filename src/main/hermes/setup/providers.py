@@ -133,7 +133,11 @@ def ask_model(request: Json) -> Json | None:
             reply = client.chat.completions.create(model=model, messages=question, timeout=ANSWER_WITHIN_S)
         except Exception as error:
             reason = reason_of(error).replace(str(runtime["api_key"]), "•••")[:MAX_REASON]
-            return failed | {"status": getattr(error, "status_code", None), "type": type(error).__name__, "reason": reason}
+            return failed | {
+                "status": getattr(error, "status_code", None),
+                "type": type(error).__name__,
+                "reason": reason,
+            }
         return None if getattr(reply, "choices", None) else failed | {"status": 200, "type": "", "reason": ""}
 
 

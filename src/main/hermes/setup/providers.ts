@@ -21,7 +21,13 @@ const listedSchema = z.object({
   models: z.array(z.string()),
 });
 
-const UNKNOWN = { description: '', method: 'optional-key', isConnected: false, keyPage: '', models: [] } satisfies Partial<Provider>;
+const UNKNOWN = {
+  description: '',
+  method: 'optional-key',
+  isConnected: false,
+  keyPage: '',
+  models: [],
+} satisfies Partial<Provider>;
 
 /** The custom endpoint, those that config.yaml names, and then Hermes's own list in its order. */
 export async function listProviders(hermes: Hermes, signal: AbortSignal): Promise<ProviderList> {

@@ -1,5 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isAlias, isCollection, isMap, isScalar, isSeq, type ParsedNode, visit, type YAMLMap } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { asObject } from '../json-text';
 import { readYaml } from './read';
 
@@ -55,8 +65,7 @@ class Editor {
     if (!entry) return [];
     if (inner.length > 0) return this.removal(inner, entry.value);
     const [start, end] = [entry.key.range[0], this.#endOfEntry(entry)];
-    if (!section.flow)
-      return [{ start: start - indentOf(section).length, end: this.#endOfLine(end), text: '' }];
+    if (!section.flow) return [{ start: start - indentOf(section).length, end: this.#endOfLine(end), text: '' }];
     const index = section.items.indexOf(entry);
     const [previous, next] = [section.items[index - 1], section.items[index + 1]];
     if (next) return [{ start, end: next.key.range[0], text: '' }];
