@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { useIsFocused } from '../chat/watched-chats';
 import { VisibleText } from '../output/VisibleText';
 
 interface Props extends ComponentProps<'div'> {
@@ -15,8 +16,9 @@ interface Props extends ComponentProps<'div'> {
 
 /** The box and the heading that a permission request and a question share. */
 export function SheetFrame({ asks, subagent, behind, holdsKeys, aside, children, ...rest }: Props): ReactNode {
+  const isFocused = useIsFocused();
   return (
-    <div role="alertdialog" data-holds-keys={holdsKeys} tabIndex={-1} {...rest}>
+    <div role="alertdialog" data-holds-keys={holdsKeys && isFocused} tabIndex={-1} {...rest}>
       <header>
         <p>
           <strong>{`${subagent === undefined ? 'Hermes' : 'A subagent'} ${asks}`}</strong>

@@ -3,6 +3,7 @@ import { useChatStore } from '../chat/chat-store';
 import { setExpanded } from './expanded';
 import { type Match, setFound, type Target, useFind } from './find-store';
 import { showWork } from './folds';
+import { markFound } from './marks';
 import { findablesIn, matchesIn, rangesIn } from './matches';
 import type { Row } from './rows';
 import { indexOfRow, type Rows } from './use-rows';
@@ -44,8 +45,7 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, scrol
     const item = findItem();
     const ranges = item ? rangesIn(item, words) : [];
     const current = ranges[nth] ?? ranges.at(-1);
-    CSS.highlights.set('found', new Highlight(...rangesIn(view.current, words)));
-    CSS.highlights.set('found-current', new Highlight(...(current ? [current] : [])));
+    markFound(chat, { all: rangesIn(view.current, words), current: current ? [current] : [] });
     return current;
   });
 
@@ -92,7 +92,7 @@ export function useTarget(view: RefObject<HTMLElement | null>, rows: Rows, scrol
     return () => {
       cancelAnimationFrame(request);
       changes.disconnect();
-      CSS.highlights.clear();
+      markFound(chat, null);
       setFound(chat, null);
     };
   }, [chat, view, target, turnId, itemKey, isWork, nth, words]);
