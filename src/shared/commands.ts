@@ -26,6 +26,7 @@ const TABLE = {
   'close-pane': { label: 'Close this pane', menu: 'View', keys: 'CmdOrCtrl+Shift+W' },
   archived: { label: 'Show archived chats', menu: 'View' },
   'focus-composer': { label: 'Go to composer', menu: 'View', keys: 'CmdOrCtrl+L' },
+  'focus-inspector': { label: 'Go to the inspector', menu: 'View', keys: 'CmdOrCtrl+Shift+K' },
   'toggle-sessions': { label: 'Show or hide sessions', menu: 'View', keys: 'CmdOrCtrl+B' },
   'toggle-inspector': { label: 'Show or hide inspector', menu: 'View', keys: 'CmdOrCtrl+I' },
   review: { label: 'Review changes', menu: 'View', keys: 'CmdOrCtrl+Shift+G' },

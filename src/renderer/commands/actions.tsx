@@ -17,7 +17,7 @@ import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat
 import { archiveChat, showArchived, togglePin } from '../sessions/filing';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
 import { askForProvider } from '../setup/ask-for-provider';
-import { changePanes, focusNeighbourPane } from '../shell/pane-focus';
+import { changePanes, focusNeighbourPane, moveKeysToInspector } from '../shell/pane-focus';
 import { showPane, togglePane, uncoverChat } from '../shell/pane-store';
 import { changeTerminals, launch, setMode, terminalsOf } from '../terminal/terminal-store';
 import { openFind } from '../transcript/find-store';
@@ -105,6 +105,7 @@ const ACTIONS: Record<CommandId, Action> = {
   'next-chat': () => openNeighbour(1),
   'previous-chat': () => openNeighbour(-1),
   'focus-composer': (_view, chat) => toComposer(chat),
+  'focus-inspector': moveKeysToInspector,
   'toggle-sessions': () => togglePane('sessions'),
   'toggle-inspector': () => togglePane('inspector'),
   review: (_view, chat) => resumeReview(chat),

@@ -13,9 +13,12 @@ export function openChat(chatId: string): ChatStore {
   return chat;
 }
 
+/** In the focused pane. A chat that another pane has is passed over. */
 export function openNeighbour(step: 1 | -1): void {
   const { id, sessionId } = focusedChat().getState();
-  const rows = listing(useSessions.getState());
+  const rows = listing(useSessions.getState()).filter(
+    ({ chatId }) => (chatInPane(chatId) ?? focusedChat()) === focusedChat(),
+  );
   const next = rows[rows.findIndex(({ chatId }) => chatId === id || chatId === sessionId) + step];
   if (next) openChat(next.chatId);
 }

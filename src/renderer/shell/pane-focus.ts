@@ -2,7 +2,7 @@ import { flushSync } from 'react-dom';
 import { focusedIndex } from '#shared/split';
 import { focusedChat, showChat, useWatchedChats } from '../chat/watched-chats';
 import { focusComposer } from '../composer/focus';
-import { uncoverChat } from './pane-store';
+import { showPane, uncoverChat } from './pane-store';
 
 /** Puts the caret in the focused pane: in its terminal, else in its composer, else on the pane itself. */
 export function moveKeysToPane(): void {
@@ -11,6 +11,12 @@ export function moveKeysToPane(): void {
   if (terminal) terminal.focus();
   else focusComposer(focusedChat());
   if (!pane?.contains(document.activeElement)) pane?.focus();
+}
+
+/** Tab would pass through the panes on the right, and the inspector would then be of another chat. */
+export function moveKeysToInspector(): void {
+  flushSync(() => showPane('inspector'));
+  document.querySelector<HTMLElement>('aside.side-pane [role=tab][aria-selected=true]')?.focus();
 }
 
 /** The change is drawn at once, so that the next key already goes to the pane that then has the focus. */
