@@ -1,3 +1,4 @@
+import './ServersDialog.css';
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { blankServer, type Server } from '#shared/ipc/servers';
@@ -14,9 +15,21 @@ import { ServerForm } from './ServerForm';
 
 export default function ServersDialog(): ReactNode {
   const [step, setStep] = useState<{ edit: Server } | { remove: Server } | null>(null);
-  const { value: servers } = useAnswer(String(step === null), () => callServers('servers.list', undefined));
+  const [lastEdited, setLastEdited] = useState<string | null>(null);
+  const {
+    value: servers,
+    failure,
+    retry,
+    isStale,
+  } = useAnswer(String(step === null), () => callServers('servers.list', undefined));
   const isRemote = useLink(({ status }) => status !== null);
   const back = (): void => setStep(null);
+  const edit = (server: Server): void => {
+    setLastEdited(server.id);
+    setStep({ edit: server });
+  };
+  // The list comes after the dialog has opened, so it takes the focus itself, for Enter to open a server.
+  const focused = isStale ? undefined : (servers?.find(({ id }) => id === lastEdited) ?? servers?.[0]);
   if (step && 'edit' in step) return <ServerForm saved={step.edit} onClose={back} />;
   if (step) {
     return (
@@ -35,43 +48,51 @@ export default function ServersDialog(): ReactNode {
   }
   return (
     <Dialog title="Servers">
+      {failure && (
+        <FailureCard heading="Couldn't load your servers" failure={failure}>
+          <button type="button" className="button" onClick={retry}>
+            Retry
+          </button>
+        </FailureCard>
+      )}
       {servers?.length === 0 && (
         <p className="quiet">Add any machine that you can ssh to and that has Hermes. Nothing is installed on it.</p>
       )}
       <ul className="plain-list">
         {servers?.map((server) => (
           <li key={server.id}>
-            <span className="clipped grow">
-              {server.name}{' '}
-              <span className="quiet">
-                {server.prefix || (server.destination !== server.name && server.destination)}
-              </span>
-            </span>
             <button
               type="button"
-              className="button"
+              className="server-open grow"
+              ref={server === focused ? takeFocus : undefined}
               aria-label={`Open ${server.name}`}
               onClick={() => attempt(callServers('servers.open', server.id).then(closeDialog))}
             >
-              Open
+              <span className="clipped grow">
+                {server.name}{' '}
+                <span className="quiet">
+                  {server.prefix || (server.destination !== server.name && server.destination)}
+                </span>
+              </span>
+              <span className="link-button">Open</span>
             </button>
-            <IconButton label={`Edit ${server.name}`} icon={Pencil} onClick={() => setStep({ edit: server })} />
+            <IconButton label={`Edit ${server.name}`} icon={Pencil} onClick={() => edit(server)} />
             <IconButton label={`Remove ${server.name}`} icon={Trash2} onClick={() => setStep({ remove: server })} />
           </li>
         ))}
       </ul>
       <div className="actions">
-        <button
-          type="button"
-          className="button primary"
-          onClick={() => setStep({ edit: blankServer(crypto.randomUUID(), '') })}
-        >
+        <button type="button" className="button primary" onClick={() => edit(blankServer(crypto.randomUUID(), ''))}>
           Add a server
         </button>
       </div>
       {isRemote && <RunningAgents />}
     </Dialog>
   );
+}
+
+function takeFocus(button: HTMLElement | null): void {
+  button?.focus();
 }
 
 function RunningAgents(): ReactNode {
