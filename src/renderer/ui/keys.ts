@@ -6,7 +6,7 @@ export function isComposing(event: KeyboardEvent): boolean {
 }
 
 /** Ctrl or Cmd. AltGr, which types characters on many layouts, reports as Ctrl with Alt. */
-export function hasCommandKey(event: KeyboardEvent): boolean {
+export function hasCommandKey(event: KeyboardEvent | MouseEvent): boolean {
   return (event.ctrlKey || event.metaKey) && !event.altKey;
 }
 
