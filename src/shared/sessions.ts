@@ -18,6 +18,11 @@ export interface StoredChat {
   canContinue: boolean;
   folder: string | null;
   activeAt: number;
+  /** Its newest reply, unless Hermes has noted that as read. */
+  repliedAt?: number;
+  /** As it is read from Hermes's database, whether Hermes has archived it. In the page, whether it is archived here. */
+  isArchived?: boolean;
+  isUnread?: boolean;
 }
 
 /** A figure that Hermes did not report is absent. */
@@ -43,6 +48,8 @@ export interface ChatListQuery {
   sessionIds?: string[];
   /** Whether runs that no person started, such as cron jobs, are listed too. */
   automated: boolean;
+  /** Without this, archived chats are left out. */
+  archived?: 'only' | 'too';
 }
 
 export interface ChatList {
@@ -57,6 +64,8 @@ export interface ChatList {
 /** A chat that a search found, with its newest match. */
 export interface SearchHit {
   chat: StoredChat;
+  /** When the message was written. Where the title matched, when the chat was last active. */
+  at: number;
   /** One line around the match. Empty where the title matched. */
   excerpt: string;
   /** The message's id in Hermes's database. Null where the title matched. */
@@ -71,6 +80,7 @@ export interface ChatMark {
   folder: string | null;
   activeAt: number;
   state: 'working' | 'needs-you' | 'failed' | 'unread' | 'background' | null;
+  isArchived: boolean;
 }
 
 /** A working folder, or a project of Scarf, another Hermes client. */

@@ -116,7 +116,7 @@ test('the Enter of an input method neither renames a chat nor opens a search res
   expect(world.received('start').filter(({ argv }) => argv.includes('rename'))).toHaveLength(1);
 
   await app.page.getByRole('searchbox').fill('日本語');
-  await expect(app.sessions.getByRole('listitem')).toHaveText(['東京日本語']);
+  await expect(app.sessions.getByRole('listitem')).toHaveText([/^東京.*日本語$/]);
   await enterOfInputMethod();
   await expect(app.main.getByRole('heading', { level: 1 }).first()).toHaveText('New chat');
   await app.page.keyboard.press('Enter');
@@ -211,7 +211,7 @@ test('a search lands on its message in a page that is not loaded', async ({ worl
   );
   const app = await launch();
   await app.page.getByRole('searchbox', { name: 'Search all chats' }).fill('"flux-capacitor" (v2');
-  await expect(app.sessions.getByRole('listitem')).toHaveText(['LongUse the "flux-capacitor" (v2).']);
+  await expect(app.sessions.getByRole('listitem')).toHaveText([/^Long.*Use the "flux-capacitor" \(v2\)\.$/]);
   await app.page.keyboard.press('Enter');
   await expect(app.transcript.getByText('flux-capacitor')).toBeInViewport();
 });

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
 import type { Activity, Draft } from '#shared/chat';
 import { leadingWords } from '#shared/comments';
 import { messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { ChatMark } from '#shared/sessions';
+import { Archive } from './archive';
 import type { Chat } from './chat';
+import { type Sight, Unread } from './unread';
 import type { Workspace } from './workspace';
 
 const STATES: Record<Activity, ChatMark['state']> = {
@@ -26,10 +26,11 @@ const STATES: Record<Activity, ChatMark['state']> = {
   failed: 'failed',
 };
 
-/** What the sidebar knows of chats from us and not from Hermes: which work, wait or are unread, and which it lacks. */
+/** What the sidebar knows of chats from us and not from Hermes: what they do, how they are filed, and which it lacks. */
 export class ChatMarks {
   readonly changed = new Listeners<ChatMark[]>();
-  readonly #unread: Kept<string[]>;
+  readonly archive: Archive;
+  readonly unread: Unread;
   #home: string | null = null;
   #told: ChatMark[] = [];
   /** The ids of chats whose session has been deleted in Hermes. */
@@ -39,12 +40,14 @@ export class ChatMarks {
     private readonly workspace: Workspace,
     store: Store,
     private readonly signal: AbortSignal,
+    sight: Sight = { isInView: (chat) => workspace.isWatched(chat), viewChanged: workspace.watchBegan },
   ) {
-    this.#unread = store.kept(`unread:${workspace.server.id}`, z.array(z.string()), []);
+    this.archive = new Archive(workspace, signal);
+    this.unread = new Unread(workspace, store, sight, signal);
     workspace.eachChat((chat) => this.#follow(chat));
     workspace.historyChanged.add(() => void this.#findDeleted().then(() => this.update()));
-    workspace.watchBegan.add((chat) => this.#markRead(chat));
-    for (const chat of workspace.chats) if (workspace.isWatched(chat)) this.#markRead(chat);
+    for (const change of [this.archive.changed, this.unread.flagsChanged, workspace.watchBegan])
+      change.add(() => this.update());
   }
 
   async all(): Promise<ChatMark[]> {
@@ -65,18 +68,14 @@ export class ChatMarks {
         entries.flatMap(({ sessionId }) => sessionId ?? []),
         this.signal,
       );
+      // A draft would otherwise keep a chat in the list that Hermes has archived.
+      for (const chat of found) this.archive.isArchived(chat);
       const gone = entries.filter(({ sessionId }) => !found.some((chat) => chat.sessionId === sessionId));
       const hasDatabase = gone.length > 0 && (await history.missingPath(this.signal)) === null;
       this.#deleted = new Set(hasDatabase ? gone.map(({ id }) => id) : []);
     } catch (error) {
       if (!this.signal.aborted) log('app', `Could not check for deleted chats: ${messageOf(error)}`);
     }
-  }
-
-  #markRead(chat: Chat): void {
-    const unread = this.#unread.get();
-    if (unread.includes(chat.id)) this.#unread.set(unread.filter((id) => id !== chat.id));
-    this.update();
   }
 
   update(): void {
@@ -93,15 +92,12 @@ export class ChatMarks {
       if (now !== last) this.update();
       last = now;
     });
-    chat.turnEnded.add(() => {
-      if (!this.workspace.isWatched(chat)) this.#unread.set([...new Set([...this.#unread.get(), chat.id])]);
-      this.update();
-    });
+    chat.turnEnded.add(() => this.update());
   }
 
   #gather(): ChatMark[] {
     const { index } = this.workspace.context;
-    const unread = this.#unread.get();
+    const unread = this.unread.flagged;
     const held = new Map(this.workspace.chats.map((chat) => [chat.id, chat]));
     const kept = [...index.withOwnWords(), ...[...unread, ...held.keys()].flatMap((id) => index.find(id) ?? [])];
     return [...new Map(kept.map((entry) => [entry.id, entry])).values()]
@@ -113,7 +109,8 @@ export class ChatMarks {
         const resting = chat?.view.work.isRunning ? 'background' : null;
         const state = (chat && STATES[chat.view.activity]) ?? (unread.includes(id) ? 'unread' : resting);
         const named = title ?? nameOf(this.workspace.draftOf(id));
-        return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state }];
+        const isArchived = this.archive.has(id);
+        return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state, isArchived }];
       });
   }
 }

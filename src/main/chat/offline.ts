@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ArchiveRule } from '#main/hermes/history/chat-list';
 import { OWN_SOURCE } from '#main/hermes/quirks';
 import type { Cache } from '#main/store/cache';
 import { turnSchema } from '#main/store/turn-schema';
@@ -26,6 +27,7 @@ const listSchema = z.array(
       canContinue: z.boolean().optional(),
       folder: z.string().nullable(),
       activeAt: z.number(),
+      isArchived: z.boolean().optional(),
     })
     .transform((chat) => ({ ...chat, canContinue: chat.canContinue ?? chat.source === OWN_SOURCE })),
 );
@@ -46,21 +48,24 @@ export async function listChats(
   { hermes, cache, index }: ChatContext,
   query: ChatListQuery,
   signal: AbortSignal,
+  archive?: ArchiveRule,
 ): Promise<ChatList> {
+  const isCached = query.cursor === undefined && query.archived === undefined;
   const name = `${LIST}${hermes.profile ?? ''}`;
   try {
-    const stored = await (await hermes.history()).list(query, signal);
+    const stored = await (await hermes.history()).list(query, signal, archive);
     const list = {
       ...stored,
       chats: await asListed(stored.chats, { hermes, index }, signal),
     };
-    if (query.cursor === undefined && query.folder === undefined) cache?.set(name, list.chats);
+    if (isCached && query.folder === undefined) cache?.set(name, list.chats);
     return list;
   } catch (error) {
-    const cached =
-      query.cursor === undefined && isOutOfReach(toFailure(error)) ? cache?.get(name, listSchema) : undefined;
+    const cached = isCached && isOutOfReach(toFailure(error)) ? cache?.get(name, listSchema) : undefined;
     if (!cached) throw error;
-    const chats = cached.value.filter(({ folder }) => folder === (query.folder ?? folder));
+    const chats = cached.value.filter(
+      (chat) => chat.folder === (query.folder ?? chat.folder) && !archive?.isArchived(chat),
+    );
     return { chats, cursor: null, cachedAt: cached.savedAt };
   }
 }

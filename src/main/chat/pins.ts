@@ -24,6 +24,13 @@ export class Pins {
     loses.set(others(loses));
   }
 
+  /** For a chat that has been deleted. */
+  forget(sessionId: string): void {
+    for (const ids of [this.#pinned, this.#unpinned]) {
+      if (ids.get().includes(sessionId)) ids.set(ids.get().filter((id) => id !== sessionId));
+    }
+  }
+
   /** For a chat that has moved to another session. */
   move(from: string, to: string): void {
     if (!this.#pinned.get().includes(from)) return;

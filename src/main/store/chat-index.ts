@@ -33,7 +33,7 @@ const SELECT = `SELECT id, home, session_id AS sessionId, folder, title, is_name
   model_id AS modelId, mode_id AS modeId, options, origin, active_at AS activeAt FROM chats WHERE server = ?`;
 
 /** The tables that have a `server` and a `chat_id`. A turn's events, and an image with its last use, go by themselves. */
-export const CHAT_TABLES = ['drafts', 'outbox', 'turns', 'image_uses', 'change_sets', 'undos'];
+export const CHAT_TABLES = ['drafts', 'outbox', 'turns', 'image_uses', 'change_sets', 'undos', 'filing'];
 
 /** The chats on one server that were typed in here. */
 export class ChatIndex {

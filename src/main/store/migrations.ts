@@ -176,4 +176,14 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX undos_by_chat ON undos (server, chat_id);
   CREATE INDEX unfinished_undos ON undos (server) WHERE NOT is_finished;
   `,
+  `
+  CREATE TABLE filing (
+    server TEXT NOT NULL,
+    chat_id TEXT NOT NULL,
+    shelf TEXT,
+    archived_up_to INTEGER,
+    read_up_to INTEGER,
+    PRIMARY KEY (server, chat_id)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

@@ -1,74 +1,80 @@
-import { Ellipsis } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactNode, useMemo } from 'react';
-import { folderName } from '#shared/folder-name';
+import { type KeyboardEvent, type ReactNode, useMemo } from 'react';
 import { useChat } from '../chat/chat-store';
 import { LastUpdated } from '../servers/LinkBanner';
 import { placeOf } from '../transcript/following';
-import { formatDay } from '../ui/clock';
 import { FailureCard } from '../ui/FailureCard';
-import { IconButton } from '../ui/IconButton';
-import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { isInPopup } from '../ui/keys';
 import { useAnswer } from '../ui/use-answer';
-import { askToDelete, askToRename, exportChat, forkChat, pinChat } from './chat-actions';
-import { byDate, type Listed, listing, sourceName } from './listing';
-import { openChat } from './navigation';
+import { ChatRow } from './ChatRow';
+import { byDate, listing } from './listing';
+import { selectOnly, useSelection } from './selection';
+import { SelectionBar } from './SelectionBar';
 import { callSessions, loadMoreSessions, reloadSessions, useSessions } from './session-store';
+import { useKeptFocus } from './use-kept-focus';
 
 const LOAD_WITHIN_PX = 300;
 
-const STATES = {
-  working: 'Working',
-  'needs-you': 'Needs you',
-  failed: 'Failed',
-  unread: 'Unread',
-  background: 'In the background',
-};
-
 export function ChatRows(): ReactNode {
   const sessions = useSessions();
-  const { failure, chats, cursor, project } = sessions;
-  const groups = useMemo(() => byDate(listing(sessions)), [sessions]);
+  const { failure, chats, cursor, archived } = sessions;
+  const rows = useMemo(() => listing(sessions), [sessions]);
+  const selectedIds = new Set(useSelection(({ chatIds }) => chatIds));
+  const selected = rows.filter(({ chatId }) => selectedIds.has(chatId));
+  const onFocus = useKeptFocus();
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || selected.length === 0 || isInPopup(document.activeElement)) return;
+    event.preventDefault();
+    selectOnly([]);
+  };
   return (
-    <div
-      className="session-list"
-      onScroll={({ currentTarget }) => {
-        if (cursor !== null && placeOf(currentTarget).below < LOAD_WITHIN_PX) loadMoreSessions();
-      }}
-    >
-      {failure && (
-        <FailureCard heading="Couldn't load your chats" failure={failure}>
-          <button type="button" className="button" onClick={reloadSessions}>
-            Retry
+    <div className="session-rows" onFocus={onFocus} onKeyDown={onKeyDown}>
+      <div
+        key={String(archived)}
+        className="session-list"
+        onScroll={({ currentTarget }) => {
+          if (cursor !== null && placeOf(currentTarget).below < LOAD_WITHIN_PX) loadMoreSessions();
+        }}
+      >
+        {failure && (
+          <FailureCard heading={`Couldn't load your ${archived ? 'archived chats' : 'chats'}`} failure={failure}>
+            <button type="button" className="button" onClick={reloadSessions}>
+              Retry
+            </button>
+          </FailureCard>
+        )}
+        {sessions.cachedAt !== null && (
+          <p className="session-note">
+            <LastUpdated at={sessions.cachedAt} />
+          </p>
+        )}
+        {!failure && rows.length === 0 && (
+          <p className={chats ? 'session-note' : 'session-note late'}>{chats ? <WhyEmpty /> : 'Loading chats…'}</p>
+        )}
+        {byDate(rows).map(([name, group]) => (
+          <div key={name}>
+            <h2 className="label">{name}</h2>
+            <ul>
+              {group.map((row) => (
+                <ChatRow key={row.chatId} {...row} isSelecting={selected.length > 0} />
+              ))}
+            </ul>
+          </div>
+        ))}
+        {cursor !== null && (
+          <button type="button" className="text-button" onClick={loadMoreSessions}>
+            Show more chats
           </button>
-        </FailureCard>
-      )}
-      {sessions.cachedAt !== null && (
-        <p className="session-note">
-          <LastUpdated at={sessions.cachedAt} />
-        </p>
-      )}
-      {!failure && groups.length === 0 && (
-        <p className={chats ? 'session-note' : 'session-note late'}>
-          {!chats ? 'Loading chats…' : project ? 'No chats in this project.' : <NoChats />}
-        </p>
-      )}
-      {groups.map(([name, rows]) => (
-        <div key={name}>
-          <h2 className="label">{name}</h2>
-          <ul>
-            {rows.map((row) => (
-              <ChatRow key={row.sessionId ?? row.chatId} {...row} />
-            ))}
-          </ul>
-        </div>
-      ))}
-      {cursor !== null && (
-        <button type="button" className="text-button" onClick={loadMoreSessions}>
-          Show more chats
-        </button>
-      )}
+        )}
+      </div>
+      {selected.length > 0 && <SelectionBar chats={selected} />}
     </div>
   );
+}
+
+function WhyEmpty(): ReactNode {
+  const { archived, project } = useSessions();
+  if (archived) return 'No archived chats. Archiving takes a chat out of the list, and deletes nothing.';
+  return project ? 'No chats in this project.' : <NoChats />;
 }
 
 /** A wrong Hermes home looks just like a new one, so this names the place. */
@@ -83,47 +89,3 @@ function NoChats(): ReactNode {
     </>
   );
 }
-
-const ChatRow = memo(function ChatRow({
-  chatId,
-  sessionId,
-  title,
-  folder,
-  otherSource,
-  activeAt,
-  state,
-  pinned,
-}: Listed): ReactNode {
-  const isCurrent = useChat((chat) => chat.id === chatId || chat.sessionId === chatId);
-  const place = otherSource === null ? folder && folderName(folder) : sourceName(otherSource);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'F2') askToRename(chatId, title);
-    if (event.key === 'Delete' || (event.key === 'Backspace' && event.metaKey)) askToDelete(chatId, title);
-  };
-  return (
-    <li className="session" aria-current={isCurrent}>
-      <button type="button" className="session-open" onClick={() => openChat(chatId)} onKeyDown={onKeyDown}>
-        <span className="session-title clipped" dir="auto">
-          {title}
-        </span>
-        {state && (
-          <span className="session-state" data-state={state}>
-            {STATES[state]}
-          </span>
-        )}
-        <small className="clipped">{[place, formatDay(activeAt)].filter(Boolean).join(' · ')}</small>
-      </button>
-      <Menu trigger={<IconButton label="More actions" icon={Ellipsis} />}>
-        {sessionId !== null && (
-          <MenuItem onChoose={() => pinChat(sessionId, !pinned)}>{pinned ? 'Unpin' : 'Pin'}</MenuItem>
-        )}
-        <MenuItem onChoose={() => askToRename(chatId, title)}>Rename</MenuItem>
-        {sessionId !== null && otherSource === null && <MenuItem onChoose={() => forkChat(chatId)}>Fork</MenuItem>}
-        <MenuItem onChoose={() => exportChat(chatId, 'md')}>Export as Markdown</MenuItem>
-        <MenuItem onChoose={() => exportChat(chatId, 'json')}>Export as JSON</MenuItem>
-        <MenuSeparator />
-        <MenuItem onChoose={() => askToDelete(chatId, title)}>Delete</MenuItem>
-      </Menu>
-    </li>
-  );
-});

@@ -47,6 +47,7 @@ function ProjectItems(): ReactNode {
       <MenuItem chosen={automated} onChoose={() => setFilter({ automated: !automated })}>
         Show automated runs
       </MenuItem>
+      <MenuItem onChoose={() => attempt(callSessions('sessions.markAllRead', undefined))}>Mark all as read</MenuItem>
     </>
   );
 }

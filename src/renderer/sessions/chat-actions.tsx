@@ -1,14 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import type { ForkPoint } from '#shared/chat';
-import { openDialog } from '../ui/dialog-store';
+import { closeDialog, openDialog } from '../ui/dialog-store';
 import { FormDialog } from '../ui/FormDialog';
 import { attempt, toast } from '../ui/toast-store';
 import { useAnswer } from '../ui/use-answer';
-import { callSessions } from './session-store';
-
-export function pinChat(sessionId: string, pinned: boolean): void {
-  attempt(callSessions('sessions.pin', { sessionId, pinned }));
-}
+import { describeFailures, forEachChat, type Named } from './batch';
+import { deselect } from './selection';
+import { callSessions, noteEdit } from './session-store';
 
 export function forkChat(chatId: string, point?: ForkPoint): void {
   toast('Forking the chat…');
@@ -27,7 +25,7 @@ export function askToRename(chatId: string, title: string): void {
 
 export function askToDelete(chatId: string, title: string): void {
   openDialog(
-    <FormDialog title="Delete this chat?" action="Delete" onSubmit={() => callSessions('sessions.delete', { chatId })}>
+    <FormDialog title="Delete this chat?" action="Delete" onSubmit={() => deleteChat(chatId)}>
       <p>
         <bdi>“{title}”</bdi> will be removed from Hermes for good. If it is working, it is stopped first.
       </p>
@@ -36,10 +34,64 @@ export function askToDelete(chatId: string, title: string): void {
   );
 }
 
+export function askToDeleteAll(chats: Named[]): void {
+  const [only] = chats;
+  if (chats.length > 1) openDialog(<DeleteSeveral chats={chats} />);
+  else if (only) askToDelete(only.chatId, only.title);
+}
+
+async function deleteChat(chatId: string): Promise<void> {
+  await callSessions('sessions.delete', { chatId });
+  deselect([chatId]);
+  noteEdit();
+}
+
+/** Closing it spares the chats whose turn has not come. Those that Hermes refuses stay selected. */
+function DeleteSeveral({ chats }: { chats: Named[] }): ReactNode {
+  const [closed] = useState(() => new AbortController());
+  const [current, setCurrent] = useState<Named | null>(null);
+  const close = (): void => {
+    if (!closed.signal.aborted) closeDialog();
+    closed.abort();
+  };
+  const deleteNext = (chat: Named): Promise<void> => {
+    setCurrent(chat);
+    return deleteChat(chat.chatId);
+  };
+  const deleteAll = async (): Promise<void> => {
+    const outcome = await forEachChat(chats, deleteNext, closed.signal);
+    const failures = describeFailures(['delete', 'deleted'], outcome);
+    if (failures) toast(failures.text, failures.remedy);
+    else toast(`Deleted ${outcome.done.length} of ${chats.length} chats`);
+  };
+  return (
+    <FormDialog title={`Delete ${chats.length} chats?`} action="Delete" onSubmit={deleteAll} onClose={close}>
+      <p>These will be removed from Hermes for good. Any that is working is stopped first.</p>
+      <ul className="chat-titles" tabIndex={0} aria-label="Chats to delete">
+        {chats.map(({ chatId, title }) => (
+          <li key={chatId} className="clipped" dir="auto">
+            {title}
+          </li>
+        ))}
+      </ul>
+      <GatewayWarning />
+      {current && (
+        <p className="quiet" role="status">
+          Deleting {chats.indexOf(current) + 1} of {chats.length}…
+        </p>
+      )}
+    </FormDialog>
+  );
+}
+
 function Rename({ chatId, old }: { chatId: string; old: string }): ReactNode {
   const [title, setTitle] = useState(old);
   return (
-    <FormDialog title="Rename chat" action="Rename" onSubmit={() => callSessions('sessions.rename', { chatId, title })}>
+    <FormDialog
+      title="Rename chat"
+      action="Rename"
+      onSubmit={() => callSessions('sessions.rename', { chatId, title }).then(noteEdit)}
+    >
       <input
         className="input"
         aria-label="Title"

@@ -1,4 +1,6 @@
+import { folderName } from '#shared/folder-name';
 import type { ChatMark, StoredChat } from '#shared/sessions';
+import { formatDay, formatTime } from '../ui/clock';
 import type { Sessions } from './session-store';
 
 export interface Listed extends ChatMark {
@@ -10,26 +12,55 @@ export interface Listed extends ChatMark {
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Hermes's chats and those that only we have, pinned ones first and then the most recently active. */
-export function listing({ chats, pinned, marks, project, cursor }: Sessions): Listed[] {
-  const bySession = new Map(marks.map((mark) => [mark.sessionId, mark]));
-  const pins = new Set(pinned.map(({ sessionId }) => sessionId));
+export function listing(sessions: Sessions): Listed[] {
+  const { chats, pinned, marks, cursor, archived } = sessions;
+  const project = archived ? null : sessions.project;
   const stored = new Map([...(project ? [] : pinned), ...(chats ?? [])].map((chat) => [chat.sessionId, chat]));
-  const fromHermes = [...stored.values()].map((chat: StoredChat): Listed => {
-    const mark = bySession.get(chat.sessionId);
-    return {
-      ...chat,
-      otherSource: chat.canContinue ? null : chat.source,
-      chatId: mark?.chatId ?? chat.chatId ?? chat.sessionId,
-      state: mark?.state ?? null,
-      pinned: pins.has(chat.sessionId),
-    };
-  });
   const oldestListed = cursor === null ? 0 : (chats?.at(-1)?.activeAt ?? 0);
-  const ours = marks
+  const ours = [...marks, ...terminalsOnly(sessions)]
     .filter(({ sessionId, folder }) => !stored.has(sessionId ?? '') && (!project || folder === project.path))
     .filter(({ state, activeAt }) => state !== null || activeAt >= oldestListed)
     .map((mark): Listed => ({ ...mark, otherSource: null, pinned: false }));
-  return [...fromHermes, ...ours].sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.activeAt - a.activeAt);
+  return [...asRows([...stored.values()], sessions), ...ours]
+    .filter(({ isArchived }) => isArchived === archived)
+    .sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.activeAt - a.activeAt);
+}
+
+/** The chats that have nothing but a terminal, not even a draft. */
+export function terminalsOnly({ terminals, marks }: Sessions): ChatMark[] {
+  return terminals.filter(({ chatId }) => !marks.some((mark) => mark.chatId === chatId));
+}
+
+/** Stored chats, with what we know of each. */
+export function asRows(chats: StoredChat[], { marks, pinned }: Pick<Sessions, 'marks' | 'pinned'>): Listed[] {
+  const bySession = new Map(marks.map((mark) => [mark.sessionId, mark]));
+  const pins = new Set(pinned.map(({ sessionId }) => sessionId));
+  return chats.map(
+    ({ sessionId, chatId, title, folder, activeAt, source, canContinue, isUnread, isArchived = false }) => {
+      const mark = bySession.get(sessionId);
+      return {
+        chatId: mark?.chatId ?? chatId ?? sessionId,
+        sessionId,
+        title,
+        folder,
+        activeAt,
+        otherSource: canContinue ? null : source,
+        state: mark?.state ?? (isUnread ? 'unread' : null),
+        isArchived,
+        pinned: pins.has(sessionId) && !isArchived,
+      };
+    },
+  );
+}
+
+/** Where it works, or where it began if that was not here. */
+export function placeOf({ otherSource, folder }: Listed): string | null {
+  return otherSource === null ? folder && folderName(folder) : sourceName(otherSource);
+}
+
+/** The time of day where the heading above names the day, else the date. */
+export function timeOf(row: Listed, now = Date.now()): string {
+  return /^(Today|Yesterday)$/.test(groupOf(row, now)) ? formatTime(row.activeAt) : formatDay(row.activeAt);
 }
 
 export function byDate(rows: Listed[], now = Date.now()): [name: string, rows: Listed[]][] {

@@ -1,9 +1,12 @@
 import { create } from 'zustand';
 import { type Failure, toFailure } from '#shared/failure';
 import type { sessionCalls, SessionPushes } from '#shared/ipc/sessions';
-import type { ChatMark, Project, StoredChat } from '#shared/sessions';
+import type { ChatListQuery, ChatMark, Project, StoredChat } from '#shared/sessions';
 import { caller, subscriber } from '../bridge';
+import { useTerminals } from '../terminal/terminal-store';
 import { attempt } from '../ui/toast-store';
+import { selectOnly } from './selection';
+import { terminalRows } from './terminal-rows';
 
 export const callSessions = caller<typeof sessionCalls>();
 
@@ -12,6 +15,8 @@ const PAGE = 50;
 export interface Filter {
   project: Project | null;
   automated: boolean;
+  /** Whether the archived chats are listed, in place of the others. */
+  archived: boolean;
 }
 
 export interface Sessions extends Filter {
@@ -21,19 +26,29 @@ export interface Sessions extends Filter {
   cachedAt: number | null;
   pinned: StoredChat[];
   marks: ChatMark[];
+  terminals: ChatMark[];
   failure: Failure | null;
 }
 
 export const useSessions = create<Sessions>(() => ({
   project: null,
   automated: false,
+  archived: false,
   chats: null,
   cursor: null,
   cachedAt: null,
   pinned: [],
   marks: [],
+  terminals: [],
   failure: null,
 }));
+
+/** `edits` counts the chats that were renamed, filed or deleted here, so that a search is run again after each. */
+export const useSearch = create(() => ({ query: '', edits: 0 }));
+
+export function noteEdit(): void {
+  useSearch.setState(({ edits }) => ({ edits: edits + 1 }));
+}
 
 /** Reads run one at a time, so that each builds on the last. */
 let reads = Promise.resolve();
@@ -41,14 +56,18 @@ let reads = Promise.resolve();
 function read(work: (state: Sessions) => Promise<Partial<Sessions>>): void {
   reads = reads.then(async () => {
     try {
-      useSessions.setState({ ...(await work(useSessions.getState())), failure: null });
+      const before = useSessions.getState();
+      const after = await work(before);
+      if (before.archived === useSessions.getState().archived) useSessions.setState({ ...after, failure: null });
     } catch (error) {
       useSessions.setState({ failure: toFailure(error) });
     }
   });
 }
 
-function queryOf({ project, automated }: Filter): { automated: boolean; folder?: string; sessionIds?: string[] } {
+function queryOf({ project, automated, archived }: Filter): Omit<ChatListQuery, 'limit'> {
+  // Whatever was archived can be found again, whichever filter it was listed under.
+  if (archived) return { automated: true, archived: 'only' };
   return { automated, ...(project && { folder: project.path, sessionIds: project.sessionIds }) };
 }
 
@@ -80,14 +99,22 @@ export function loadMoreSessions(): void {
 }
 
 export function setFilter(change: Partial<Filter>): void {
-  useSessions.setState(change);
+  const { archived } = useSessions.getState();
+  const isOtherList = archived !== (change.archived ?? archived);
+  useSessions.setState({ ...change, ...(isOtherList && { chats: null, cursor: null, cachedAt: null, failure: null }) });
+  selectOnly([]);
   reloadSessions();
+}
+
+function setMarks(marks: ChatMark[]): void {
+  useSessions.setState(({ terminals }) => ({ marks, terminals: terminalRows(terminals, marks) }));
 }
 
 export function mirrorSessions(): void {
   const on = subscriber<SessionPushes>();
   on('sessions.changed', reloadSessions);
-  on('sessions.marked', (marks) => useSessions.setState({ marks }));
-  attempt(callSessions('sessions.marks', undefined).then((marks) => useSessions.setState({ marks })));
+  on('sessions.marked', setMarks);
+  useTerminals.subscribe(() => setMarks(useSessions.getState().marks));
+  attempt(callSessions('sessions.marks', undefined).then(setMarks));
   reloadSessions();
 }

@@ -1,7 +1,8 @@
 import './Menu.css';
+import { ContextMenu } from '@base-ui/react/context-menu';
 import { Menu as Base } from '@base-ui/react/menu';
 import { Check } from 'lucide-react';
-import { type ReactElement, type ReactNode, useId } from 'react';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useId } from 'react';
 
 interface Props {
   /** The button that opens it. */
@@ -32,6 +33,31 @@ export function Menu({ trigger, side = 'bottom', onOpen, note, children }: Props
       </Base.Portal>
     </Base.Root>
   );
+}
+
+/** A menu that opens on a right click of its trigger, and on the Menu key or Shift+F10. */
+export function RightClickMenu({ trigger, children }: Pick<Props, 'trigger' | 'children'>): ReactNode {
+  return (
+    <ContextMenu.Root>
+      <ContextMenu.Trigger render={trigger} onKeyDown={openByKey} />
+      <ContextMenu.Portal>
+        <ContextMenu.Positioner className="menu-place">
+          <ContextMenu.Popup className="menu" onContextMenu={(event) => event.preventDefault()}>
+            {children}
+          </ContextMenu.Popup>
+        </ContextMenu.Positioner>
+      </ContextMenu.Portal>
+    </ContextMenu.Root>
+  );
+}
+
+/** macOS makes no `contextmenu` event of these keys. */
+function openByKey(event: KeyboardEvent): void {
+  if (event.key !== 'ContextMenu' && !(event.key === 'F10' && event.shiftKey)) return;
+  event.preventDefault();
+  const { left, width, bottom } = event.currentTarget.getBoundingClientRect();
+  const place = { clientX: left + width / 2, clientY: bottom };
+  event.currentTarget.dispatchEvent(new MouseEvent('contextmenu', { ...place, bubbles: true, cancelable: true }));
 }
 
 interface ItemProps {

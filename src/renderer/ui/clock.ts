@@ -40,6 +40,10 @@ export function formatMoment(at: number): string {
   return momentParts(at).join(', ');
 }
 
+export function formatTime(at: number): string {
+  return momentParts(at).at(-1) ?? '';
+}
+
 /** The time of day if it is today, else the date. */
 export function formatDay(at: number): string {
   return momentParts(at)[0] ?? '';

@@ -13,6 +13,7 @@ export const sessionCalls = {
       folder: z.string().optional(),
       sessionIds: z.array(id).optional(),
       automated: z.boolean(),
+      archived: z.enum(['only', 'too']).optional(),
     }),
   ).returns<ChatList>(),
   /** Where Hermes's database was looked for, if there is none. */
@@ -20,9 +21,14 @@ export const sessionCalls = {
   'sessions.marks': call(z.void()).returns<ChatMark[]>(),
   'sessions.pinned': call(z.void()).returns<StoredChat[]>(),
   'sessions.pin': call(z.object({ sessionId: id, pinned: z.boolean() })),
+  'sessions.archive': call(inChat.extend({ archived: z.boolean() })),
+  'sessions.markUnread': call(z.object({ chatIds: z.array(id), unread: z.boolean() })),
+  'sessions.markAllRead': call(z.void()),
   'sessions.projects': call(z.void()).returns<{ projects: Project[]; problems: string[] }>(),
   /** Each search ends the one before. */
   'sessions.search': call(words).returns<SearchHit[]>(),
+  /** The chats, however old, whose title has every one of the words. */
+  'sessions.titled': call(words).returns<StoredChat[]>(),
   /** Loads the chat back to that row, and gives the turn that shows it. */
   'sessions.reach': call(inChat.extend({ row: z.number().int() })).returns<string | null>(),
   /** Loads every message and result of the chat in which the text stands. */
@@ -41,7 +47,7 @@ export const sessionCalls = {
 };
 
 export interface SessionPushes {
-  /** Hermes's database has changed. */
+  /** Hermes's database has changed, or the way that its chats are filed. */
   'sessions.changed': null;
   'sessions.marked': ChatMark[];
 }

@@ -15,6 +15,7 @@ import { readScarfProjects } from '#main/hermes/scarf';
 import type { Store } from '#main/store/store';
 import { folderName } from '#shared/folder-name';
 import { sessionCalls, type SessionPushes } from '#shared/ipc/sessions';
+import type { StoredChat } from '#shared/sessions';
 import { toMarkdown } from '#shared/transcript/to-markdown';
 import type { PageChannel } from '../page-channel';
 import type { WatchedChats } from '../watched-chats';
@@ -23,7 +24,7 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   workspace: Workspace;
-  chats: Pick<WatchedChats, 'focus' | 'focused' | 'remove'>;
+  chats: Pick<WatchedChats, 'focus' | 'focused' | 'remove' | 'isInView' | 'viewChanged'>;
   store: Store;
   switchProfile: (profile: string) => Promise<void>;
   signal: AbortSignal;
@@ -33,14 +34,20 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
   const { hermes, index } = workspace.context;
   const push = page.pusher<SessionPushes>();
   const pins = new Pins(store, workspace.server.id);
-  const marks = new ChatMarks(workspace, store, signal);
+  const marks = new ChatMarks(workspace, store, signal, chats);
+  const { archive, unread } = marks;
   marks.changed.add((all) => push('sessions.marked', all));
   const changed = (): void => {
     marks.update();
     push('sessions.changed', null);
   };
 
-  workspace.historyChanged.add(changed);
+  const asFiled = async (stored: StoredChat[]): Promise<StoredChat[]> => {
+    const unreadOnes = await unread.among(stored);
+    return stored.map((chat) => ({ ...chat, isArchived: archive.isArchived(chat), isUnread: unreadOnes.has(chat) }));
+  };
+
+  for (const change of [workspace.historyChanged, archive.changed, unread.caughtUp]) change.add(changed);
   workspace.eachChat(({ details }) =>
     details.moved.add((from) => {
       pins.move(from, details.entry.sessionId ?? from);
@@ -62,17 +69,27 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
   };
 
   page.serve(sessionCalls, {
-    'sessions.list': (query) => listChats(workspace.context, query, signal),
+    'sessions.list': async (query) => {
+      const list = await listChats(workspace.context, query, signal, archive);
+      return list.cachedAt === undefined ? { ...list, chats: await asFiled(list.chats) } : list;
+    },
     'sessions.missingDatabase': async () => (await hermes.history()).missingPath(signal),
     'sessions.marks': () => marks.all(),
     'sessions.pinned': async () => {
       const pinned = await pins.chats(await hermes.history(), signal);
-      return asListed(pinned, workspace.context, signal);
+      return asFiled(await asListed(pinned, workspace.context, signal));
     },
     'sessions.pin': ({ sessionId, pinned }) => {
       pins.set(sessionId, pinned);
       changed();
     },
+    'sessions.archive': ({ chatId, archived }) => (archived ? archive.add(chatId) : archive.restore(chatId)),
+    'sessions.markUnread': async (asked) => {
+      if (asked.unread) unread.flag(asked.chatIds);
+      else await unread.markRead(asked.chatIds);
+      changed();
+    },
+    'sessions.markAllRead': () => unread.markAllRead(),
     'sessions.projects': async () => {
       const [install, history] = [await hermes.install(), await hermes.history()];
       const [{ projects, problems }, folders] = await Promise.all([
@@ -89,9 +106,18 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
       const hits = await (await hermes.history()).search(query, latestOnly());
       const found = new Set<string | null | undefined>(hits.map(({ chat }) => chat.sessionId));
       // An original shows only with a match that its copy lacks.
-      return hits
-        .filter(({ chat }) => !found.has(index.lastCopyOf(chat.sessionId)?.sessionId))
-        .flatMap((hit) => withOwnTitles([hit.chat], index).map((chat) => ({ ...hit, chat })));
+      const shown = hits.filter(({ chat }) => !found.has(index.lastCopyOf(chat.sessionId)?.sessionId));
+      const filed = await asFiled(
+        withOwnTitles(
+          shown.map(({ chat }) => chat),
+          index,
+        ),
+      );
+      return shown.map((hit, place) => ({ ...hit, chat: filed[place] ?? hit.chat }));
+    },
+    'sessions.titled': async (query) => {
+      const titled = await (await hermes.history()).titled(query, signal);
+      return asFiled(await asListed(titled, workspace.context, signal));
     },
     'sessions.reach': ({ chatId, row }) => loadBackTo(chatId, row),
     'sessions.loadMatches': async ({ chatId, text }) => {
@@ -109,6 +135,8 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     'sessions.delete': async ({ chatId }) => {
       const chat = workspace.open(chatId);
       const failure = await deleteChat(workspace, chat, signal);
+      pins.forget(chat.view.sessionId ?? chat.id);
+      unread.unflag([chat.id]);
       chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
       if (failure) chats.focused.notify({ type: 'trouble', failure });
       changed();

@@ -5,7 +5,7 @@ import { parseJson } from '../json-text';
 import { folderOf, readChains, type Chain } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
 import { AUTOMATED, sourceOf } from './sources';
-import { anyOf, sql, type Sql } from './sql';
+import { anyOf, optional, sql, type Sql } from './sql';
 
 /**
  * No index orders sessions by their newest message, and asking each takes time that grows with their number. So the
@@ -20,12 +20,29 @@ const rankedSession = z.object({ id: z.string(), at: z.number() });
 
 type Ranked = z.infer<typeof rankedSession>;
 
-export async function listChats(database: StateDatabase, query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
+/** Which chats count as archived. */
+export interface ArchiveRule {
+  isArchived(chat: StoredChat): boolean;
+  /** The chats that may be archived without Hermes's own flag. */
+  sessionIds(): string[];
+}
+
+const HERMES_FLAG: ArchiveRule = { isArchived: (chat) => chat.isArchived === true, sessionIds: () => [] };
+
+type Query = ChatListQuery & { archive: ArchiveRule };
+
+export async function listChats(
+  database: StateDatabase,
+  asked: ChatListQuery,
+  signal: AbortSignal,
+  archive = HERMES_FLAG,
+): Promise<ChatList> {
+  const query = { ...asked, archive };
   const after = query.cursor === undefined ? undefined : parseCursor(query.cursor);
   // Some sessions are hidden or continue another, so more are ranked than are wanted.
   const count = query.limit + Math.ceil(query.limit / 2) + 1;
 
-  for (const rows of after || isFiltered(query) ? [] : RECENT_ROWS) {
+  for (const rows of after || isFiltered(query) || query.archived === 'only' ? [] : RECENT_ROWS) {
     const [ranks, below] = await database.read(
       (schema) => [ranking(schema, query, recentSessions(rows, count), count), newestBelow(rows)],
       signal,
@@ -73,11 +90,11 @@ export async function listPinned(database: StateDatabase, signal: AbortSignal): 
   );
   const ids = parseRows(z.object({ id: z.string() }), rows).map(({ id }) => id);
   const chains = new Set((await readChains(database, ids, signal)).values());
-  return [...chains].filter(isListed).map(({ chat }) => chat);
+  return [...chains].filter(({ isHidden, chat }) => !isHidden && !chat.isArchived).map(({ chat }) => chat);
 }
 
-function isListed({ isHidden, isArchived }: Chain): boolean {
-  return !isHidden && !isArchived;
+function isListed({ isHidden, chat }: Chain, { archived, archive }: Query): boolean {
+  return !isHidden && (archived === 'too' || archive.isArchived(chat) === (archived === 'only'));
 }
 
 function parseCursor(cursor: string): Ranked {
@@ -90,13 +107,16 @@ function isFiltered({ folder, sessionIds }: ChatListQuery): boolean {
   return folder !== undefined || sessionIds !== undefined;
 }
 
-function ranking(schema: Schema, query: ChatListQuery, condition: Sql, count: number): Sql {
+function ranking(schema: Schema, query: Query, condition: Sql, count: number): Sql {
   // A continuation may lack its chain's folder, so children are judged later, with their chain.
   const inProject = sql`(${folderOf(schema)} = ${query.folder ?? null} OR s.id IN ${anyOf(query.sessionIds ?? [])}
     OR s.parent_session_id IS NOT NULL)`;
+  const mayBeArchived = (): Sql => sql`(${optional(schema.sessions, 's.archived')} IS 1
+    OR s.id IN ${anyOf(query.archive.sessionIds())} OR s.parent_session_id IS NOT NULL)`;
   return sql`SELECT s.id, (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS at FROM sessions s
     WHERE ${condition} AND ${query.automated ? sql`1` : sql`${sourceOf(schema)} NOT IN ${anyOf(AUTOMATED)}`}
-      AND ${isFiltered(query) ? inProject : sql`1`} AND at IS NOT NULL
+      AND ${isFiltered(query) ? inProject : sql`1`}
+      AND ${query.archived === 'only' ? mayBeArchived() : sql`1`} AND at IS NOT NULL
     ORDER BY at DESC, s.id DESC LIMIT ${count}`;
 }
 
@@ -124,7 +144,7 @@ interface Found {
 async function chatsAmong(
   database: StateDatabase,
   ranked: Ranked[],
-  query: ChatListQuery,
+  query: Query,
   signal: AbortSignal,
 ): Promise<Found[]> {
   const ids = ranked.map(({ id }) => id);
@@ -133,7 +153,9 @@ async function chatsAmong(
     !isFiltered(query) || chat.folder === query.folder || sessionIds.some((id) => query.sessionIds?.includes(id));
   return ranked.flatMap((rank) => {
     const chain = chains.get(rank.id);
-    return chain?.activeId === rank.id && isListed(chain) && inProject(chain) ? [{ chat: chain.chat, rank }] : [];
+    return chain?.activeId === rank.id && isListed(chain, query) && inProject(chain)
+      ? [{ chat: chain.chat, rank }]
+      : [];
   });
 }
 

@@ -28,8 +28,6 @@ export interface Chain {
   gatewayId: string | null;
   /** A subagent's run, or a chat that was hidden in Hermes. It is neither listed nor searched. */
   isHidden: boolean;
-  /** It is searched, and not listed. */
-  isArchived: boolean;
 }
 
 const TITLE_LENGTH = 100;
@@ -47,6 +45,8 @@ const sessionRow = z.object({
   folder: z.string().nullable().catch(null),
   startedAt: z.number(),
   activeAt: z.number().nullable(),
+  repliedAt: figure,
+  readAt: figure,
   isSubagent: z.number(),
   isArchived: z.number(),
   isHidden: z.number(),
@@ -111,6 +111,8 @@ function sessionsOf(schema: Schema, sessionIds: Sql): Sql {
     SELECT s.id, chain.root, ${sourceOf(schema)} AS source, ${Number(hasLedger(schema))} AS hasLedger,
       s.title, ${folderOf(schema)} AS folder, s.started_at AS startedAt,
       (SELECT max(timestamp) FROM messages WHERE session_id = s.id) AS activeAt,
+      (SELECT timestamp FROM messages WHERE session_id = s.id AND role = 'assistant' AND tool_calls IS NULL
+        ORDER BY timestamp DESC LIMIT 1) AS repliedAt, ${column('s.last_read_at')} AS readAt,
       CASE WHEN s.title IS NULL THEN (
         SELECT CASE WHEN ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT}
           ELSE substr(ltrim(${TEXT}, char(32, 9, 10, 13)), 1, ${TITLE_LENGTH * 2}) END
@@ -138,6 +140,7 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
     .sort((a, b) => Number(b.activeAt) - Number(a.activeAt) || (a.id < b.id ? 1 : -1));
   const opening = sessions.map((session) => readStoredPrompt(session.opening ?? '')?.text).find(Boolean) ?? '';
   const { provider, url, model } = active ?? tip;
+  const repliedAt = Math.max(...sessions.map((session) => session.repliedAt ?? 0));
   return {
     chat: {
       sessionId: root.id,
@@ -154,6 +157,8 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
       canContinue: canContinue(root.source, root.hasLedger === 1),
       folder: sessions.find(({ folder }) => folder)?.folder ?? null,
       activeAt: Math.round((active?.activeAt ?? root.startedAt) * 1000),
+      ...(repliedAt > (tip.readAt ?? 0) && { repliedAt: Math.round(repliedAt * 1000) }),
+      isArchived: tip.isArchived === 1,
     },
     figures: figuresOf(sessions, active ?? tip),
     route: { provider, url, model },
@@ -161,7 +166,6 @@ function toChain(root: SessionRow, children: SessionRow[]): Chain {
     activeId: active?.id ?? null,
     gatewayId: sessions.find(({ id }) => id === tip.chatId)?.id ?? null,
     isHidden: root.isSubagent === 1 || tip.isHidden === 1,
-    isArchived: tip.isArchived === 1,
   };
 }
 

@@ -6,7 +6,7 @@ import type { Host } from '../../host/host';
 import type { StoredResult } from '../tool-result';
 import { type Admission, hasLedger, readAdmissions } from './admissions';
 import { readChatCost } from './chat-cost';
-import { listChats, listFolders, listPinned } from './chat-list';
+import { type ArchiveRule, listChats, listFolders, listPinned } from './chat-list';
 import { readChains, type StoredRoute } from './chats';
 import { StateDatabase } from './database';
 import { findRows } from './find';
@@ -14,7 +14,7 @@ import { ChatReader } from './layout';
 import type { ChatPages } from './pages';
 import { readLastReset } from './resets';
 import { readRewound } from './rewound';
-import { searchChats } from './search';
+import { searchChats, searchTitles } from './search';
 import { StoredPages } from './stored-pages';
 import { readSubagents } from './subagents';
 import { readStoredResult } from './tool-details';
@@ -107,8 +107,8 @@ export class History {
     return (await this.database.isMissing(signal)) ? this.database.path : null;
   }
 
-  list(query: ChatListQuery, signal: AbortSignal): Promise<ChatList> {
-    return listChats(this.database, query, signal);
+  list(query: ChatListQuery, signal: AbortSignal, archive?: ArchiveRule): Promise<ChatList> {
+    return listChats(this.database, query, signal, archive);
   }
 
   pinned(signal: AbortSignal): Promise<StoredChat[]> {
@@ -117,6 +117,10 @@ export class History {
 
   search(query: string, signal: AbortSignal): Promise<SearchHit[]> {
     return searchChats(this.database, query, signal);
+  }
+
+  titled(query: string, signal: AbortSignal): Promise<StoredChat[]> {
+    return searchTitles(this.database, query, signal);
   }
 
   find(sessionId: string, text: string, signal: AbortSignal): Promise<number[]> {

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { isFailure } from '#shared/failure';
-import type { SearchHit } from '#shared/sessions';
+import { searchTerms } from '#shared/search-terms';
+import type { SearchHit, StoredChat } from '#shared/sessions';
 import { readStoredPrompt } from '../stored-prompt';
 import { readChains } from './chats';
 import { parseRows, type Schema, type StateDatabase } from './database';
+import { excerptOf, hasTerm, type Passage, passagesColumn, passagesIn, passagesOf } from './excerpt';
 import { ABRIDGED_TEXT, HAS_ADDED_TEXT, isShown, kindOf, TEXT } from './message-sql';
 import { joined, Sql, sql } from './sql';
 import { contains } from './text-pattern';
@@ -22,14 +24,11 @@ const STEPS_BESIDE_WORD_INDEX = 5;
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
-/** How many characters an excerpt has, and how many of them come before the first word of the query. */
-const EXCERPT_LENGTH = 160;
-const EXCERPT_LEAD = 30;
-
 const matchRow = z.object({
   row: z.number().nullable(),
   sessionId: z.string(),
-  excerpt: z.string(),
+  at: z.number().nullish(),
+  passages: passagesColumn,
   /** Set where Hermes may have added text to a prompt, which the excerpt is then to leave out. */
   storedPrompt: z.string().nullish(),
   kind: z.string().nullish(),
@@ -43,10 +42,7 @@ type Source = { table: Sql; match: string } | { steps: number };
  * word begins so, then those that have it inside a longer run, as `redis` is in `請檢查redis連線`.
  */
 export async function searchChats(database: StateDatabase, query: string, signal: AbortSignal): Promise<SearchHit[]> {
-  const terms = query
-    .replaceAll('\0', ' ')
-    .split(/\s+/)
-    .filter((term) => term !== '');
+  const terms = searchTerms(query);
   const schema = terms.length > 0 && (await database.schema(signal));
   if (!schema) return [];
   const hits = new Map<string, SearchHit>();
@@ -62,6 +58,17 @@ export async function searchChats(database: StateDatabase, query: string, signal
     trigrams && isFailure(error, 'database') ? search(rows, !words) : Promise.reject(error),
   );
   return [...hits.values()].slice(0, MAX_HITS);
+}
+
+export async function searchTitles(database: StateDatabase, query: string, signal: AbortSignal): Promise<StoredChat[]> {
+  const terms = searchTerms(query);
+  if (terms.length === 0) return [];
+  const [rows] = await database.read(() => [inTitles(terms)], signal, 'scan');
+  const ids = parseRows(matchRow, rows).map(({ sessionId }) => sessionId);
+  const chains = await readChains(database, ids, signal, 'scan');
+  return [...new Set(ids.flatMap((id) => chains.get(id) ?? []))]
+    .filter(({ activeId, isHidden }) => activeId !== null && !isHidden)
+    .map(({ chat }) => chat);
 }
 
 /** Adds to `hits` until there are enough. */
@@ -87,13 +94,18 @@ async function collect(
       'scan',
     );
     for (const match of matches) {
-      const { sessionId, row, storedPrompt, kind } = match;
+      const { sessionId, row, at, storedPrompt, kind } = match;
       const said = storedPrompt && kind === STEER ? steerWords(storedPrompt) : storedPrompt;
-      const excerpt = typeof said === 'string' ? promptExcerpt(said, terms, match.excerpt) : match.excerpt;
-      if (excerpt === null) continue;
+      const passages = typeof said === 'string' ? promptPassages(said, terms, match.passages) : match.passages;
+      if (passages === null) continue;
       const chain = chains.get(sessionId);
       if (!chain?.activeId || chain.isHidden || hits.get(chain.chat.sessionId)?.row) continue;
-      hits.set(chain.chat.sessionId, { chat: chain.chat, row, excerpt: excerpt.replace(/\s+/g, ' ').trim() });
+      hits.set(chain.chat.sessionId, {
+        chat: chain.chat,
+        row,
+        at: at ? Math.round(at * 1000) : chain.chat.activeAt,
+        excerpt: excerptOf(passages, terms),
+      });
     }
     const next = floor?.[0]?.below;
     if (typeof next !== 'number') break;
@@ -102,14 +114,11 @@ async function collect(
 }
 
 /** Null where the match lies in text that no transcript shows. `whole` serves for a prompt that has no words. */
-function promptExcerpt(stored: string, terms: string[], whole: string): string | null {
+function promptPassages(stored: string, terms: string[], whole: Passage[]): Passage[] | null {
   const prompt = readStoredPrompt(stored);
   if (!prompt) return null;
-  const places = terms.map((term) => prompt.text.toLowerCase().indexOf(term.toLowerCase()));
-  if (prompt.sentAs === undefined && places.includes(-1)) return null;
-  const from = Math.max(0, (places[0] ?? 0) - EXCERPT_LEAD);
-  // The cut may fall inside a character.
-  return prompt.text.slice(from, from + EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '') || whole;
+  if (prompt.sentAs === undefined && !terms.every((term) => hasTerm(prompt.text, term))) return null;
+  return prompt.text === '' ? whole : passagesOf(prompt.text, terms);
 }
 
 function containsAll(text: Sql, terms: string[]): Sql {
@@ -117,7 +126,7 @@ function containsAll(text: Sql, terms: string[]): Sql {
 }
 
 function inTitles(terms: string[]): Sql {
-  return sql`SELECT NULL AS row, id AS sessionId, '' AS excerpt FROM sessions
+  return sql`SELECT NULL AS row, id AS sessionId, '[]' AS passages FROM sessions
     WHERE rowid IN (SELECT rowid FROM sessions WHERE title IS NOT NULL AND ${containsAll(sql`title`, terms)})
     ORDER BY started_at DESC LIMIT ${MAX_HITS}`;
 }
@@ -141,9 +150,9 @@ function step(schema: Schema, terms: string[], source: Source, below: number): S
   // Planner hint: `CROSS JOIN` reads only the candidates' rows.
   return [
     sql`SELECT (${floor}) AS below`,
-    sql`SELECT row, sessionId, storedPrompt, kind,
-        substr(words, max(1, instr(lower(words), lower(${terms[0] ?? ''})) - ${EXCERPT_LEAD}), ${EXCERPT_LENGTH}) AS excerpt
-      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, ${TEXT} AS words, ${kind} AS kind,
+    sql`SELECT row, sessionId, at, storedPrompt, kind,
+        ${passagesIn(sql`words`, terms)} AS passages
+      FROM (SELECT max(m.id) AS row, m.session_id AS sessionId, m.timestamp AS at, ${TEXT} AS words, ${kind} AS kind,
           CASE WHEN ${kind} = ${STEER} OR ${HAS_ADDED_TEXT} THEN ${ABRIDGED_TEXT} END AS storedPrompt
         FROM (${candidates}) AS found CROSS JOIN messages m ON m.id = found.id
         WHERE m.role != 'tool' AND ${containsAll(TEXT, terms)} AND ${isShown(schema)}

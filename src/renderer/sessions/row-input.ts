@@ -1,0 +1,58 @@
+// What clicks and keys do on a row of the list.
+
+import type { KeyboardEvent, MouseEvent } from 'react';
+import { focusedChat } from '../chat/watched-chats';
+import { commandFor, keyName } from '../commands/keyboard';
+import { hasCommandKey } from '../ui/keys';
+import { attempt } from '../ui/toast-store';
+import { askToDeleteAll, askToRename } from './chat-actions';
+import { archiveChats, unarchiveChats } from './filing';
+import { type Listed, listing } from './listing';
+import { openBeside, openChat } from './navigation';
+import { extended, selectOnly, toggleSelected, useSelection } from './selection';
+import { useSessions } from './session-store';
+
+/** What an action on this row is for: the whole selection if the row is part of it, else the row alone. */
+export function targetsOf(row: Listed): Listed[] {
+  const { chatIds } = useSelection.getState();
+  if (!chatIds.includes(row.chatId)) return [row];
+  return listing(useSessions.getState()).filter(({ chatId }) => chatIds.includes(chatId));
+}
+
+export function onRowClick(event: MouseEvent, { chatId }: Listed): void {
+  if (event.shiftKey) return extendTo(chatId, focusedChat().getState().id);
+  if (hasCommandKey(event.nativeEvent)) return toggleSelected(chatId);
+  selectOnly([]);
+  openChat(chatId);
+}
+
+export function onRowKey(event: KeyboardEvent, row: Listed): void {
+  const act = actionOf(event.nativeEvent, row);
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+function actionOf(event: globalThis.KeyboardEvent, row: Listed): (() => unknown) | null {
+  const { key, shiftKey } = event;
+  const { chatId } = row;
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const withCommand = hasCommandKey(event);
+  if (step && shiftKey) return () => extendTo(listedIds()[listedIds().indexOf(chatId) + step] ?? chatId, chatId);
+  if (key === ' ' && (withCommand || shiftKey)) return () => toggleSelected(chatId);
+  if (withCommand && !shiftKey && keyName(event) === 'A') return () => selectOnly(listedIds());
+  if (key === 'Enter' && withCommand) return () => openBeside(chatId);
+  if (key === 'F2') return () => askToRename(chatId, row.title);
+  if (key === 'Delete' || (key === 'Backspace' && event.metaKey)) return () => askToDeleteAll(targetsOf(row));
+  if (commandFor(event) === 'archive')
+    return () => event.repeat || attempt((row.isArchived ? unarchiveChats : archiveChats)(targetsOf(row)));
+  return null;
+}
+
+function listedIds(): string[] {
+  return listing(useSessions.getState()).map(({ chatId }) => chatId);
+}
+
+function extendTo(chatId: string, start: string): void {
+  useSelection.setState((selection) => extended(selection, listedIds(), start, chatId));
+}
