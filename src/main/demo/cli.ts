@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
+import { Cron } from './cron.ts';
 import { extend } from './extension/index.ts';
 import { habitsOf } from './habits.ts';
 import { Peer } from './peer.ts';
@@ -8,7 +9,8 @@ import { StateDb } from './state-db.ts';
 
 /** The few commands of `hermes` that Petasos runs. Like the real one, it exits 0 when they fail. */
 export async function runCli(argv: string[], home: string, release?: string, isExtended = false): Promise<void> {
-  const [command, action, id = '', ...rest] = argv[0] === '-p' ? argv.slice(2) : argv;
+  const [command, ...args] = argv[0] === '-p' ? argv.slice(2) : argv;
+  const [action, id = '', ...rest] = args;
   const db = new StateDb(home, habitsOf(release));
   if (command === 'acp') {
     const peer = new Peer();
@@ -17,6 +19,8 @@ export async function runCli(argv: string[], home: string, release?: string, isE
     peer.serve((method, params) => agent.handle(method, params));
   } else if (command === 'chat') {
     await chat(db, action === '--resume' ? id : null);
+  } else if (command === 'cron') {
+    console.log(await new Cron(home, db).command(args));
   } else if (command === 'sessions' && action === 'rename') {
     console.log(rename(db, id, rest.at(-1) ?? ''));
   } else if (command === 'sessions' && action === 'delete') {
