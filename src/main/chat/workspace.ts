@@ -1,5 +1,6 @@
 import { SnapshotStore } from '#main/changes/snapshot-store';
 import { configStamp } from '#main/hermes/config';
+import { ScheduledJobs } from '#main/hermes/cron/scheduled-jobs';
 import type { Hermes } from '#main/hermes/hermes';
 import type { RemoteHost } from '#main/host/remote/remote-host';
 import { Cache } from '#main/store/cache';
@@ -40,6 +41,7 @@ export interface WorkspaceOptions {
 export class Workspace {
   readonly server: ServerLabel;
   readonly context: ChatContext;
+  readonly jobs: ScheduledJobs;
   /** Hermes's database has changed, by our agents or from outside. */
   readonly historyChanged = new Listeners();
   /** Hermes's config.yaml or .env has changed. */
@@ -59,6 +61,7 @@ export class Workspace {
 
   constructor({ server, remote, slots = new TurnSlots(), folders = new BusyFolders(), ...shared }: WorkspaceOptions) {
     this.server = server;
+    this.jobs = new ScheduledJobs(shared.hermes, this.#life.signal);
     const index = new ChatIndex(shared.database, server.id);
     const cache = remote && new Cache(shared.database, server.id);
     const relayed = remote && new RelayedTurns(this, shared.hermes, remote, this.#life.signal);

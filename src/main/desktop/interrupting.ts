@@ -11,7 +11,8 @@ function losesWork({ view: { work, session } }: Chat): boolean {
 
 /**
  * The chats whose turn or background work would be cut off if these windows closed. A turn under a server's relay
- * or in a gateway goes on by itself, but while the link is down its prompt may not have got there.
+ * or in a gateway goes on by itself, but while the link is down its prompt may not have got there. Then come the scheduled
+ * jobs that the user had run.
  */
 export function turnsAtStake(scopes: Scope[]): string[] {
   const chats = scopes.flatMap(({ workspace, backend: { remote } }) =>
@@ -23,7 +24,8 @@ export function turnsAtStake(scopes: Scope[]): string[] {
       return activity !== 'following' && !(isLinked && (chat.runsUnderRelay || session.isViewer));
     }),
   );
-  return chats.map(({ view }) => view.title ?? 'New chat');
+  const jobs = scopes.flatMap(({ workspace }) => workspace.jobs.runningNames);
+  return [...chats.map(({ view }) => view.title ?? 'New chat'), ...jobs.map((name) => `Scheduled job: ${name}`)];
 }
 
 /** Asks first if a turn is at stake. `action` is the word on the button. */

@@ -1,32 +1,38 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Command } from '#main/host/host';
 import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import type { Hermes } from './hermes';
 import { hermesCommand } from './install';
 import { minorOf } from './quirks';
 
-/** Hermes's CLI exits 0 when it fails, so only its words tell. */
+/** Hermes's CLI exits 0 when it fails, so only its words tell. It gives those words. */
 export async function runCli(
   hermes: Hermes,
   args: string[],
   success: RegExp,
   what: string,
   signal: AbortSignal,
-): Promise<void> {
-  const { stdout, stderr } = await run(hermes.host, hermesCommand(await hermes.install(), args), signal);
+  { timeoutMs, ...options }: Pick<Command, 'cwd' | 'lasting'> & { timeoutMs?: number } = {},
+): Promise<string> {
+  const command = { ...hermesCommand(await hermes.install(), args), ...options };
+  const { code, stdout, stderr } = await run(hermes.host, command, signal, { timeoutMs });
   const said = stripVTControlCharacters(stdout);
-  if (success.test(said)) return;
+  if (success.test(said)) return said;
   const details = `${said}${stderr}`.trim();
+  // Unless it crashed, its reason is on standard output, and standard error has only warnings.
+  const lastLine = ((code === 0 && said.trim()) || details).split('\n').at(-1)?.trim();
+  const reason = /^Failed to \w+ job: (.*?)(?: Use:)?$/m.exec(said)?.[1] ?? lastLine;
   throw new FailureError({
     kind: 'refused',
-    cause: `Hermes did not ${what}: ${details.split('\n').at(-1) || 'it gave no reason'}`,
+    cause: `Hermes did not ${what}: ${reason || 'it gave no reason'}`,
     remedy: 'Nothing else was changed.',
-    details,
+    details: details.includes('\n') ? details : undefined,
   });
 }
 
-export function renameSession(hermes: Hermes, id: string, title: string, signal: AbortSignal): Promise<void> {
-  return runCli(
+export async function renameSession(hermes: Hermes, id: string, title: string, signal: AbortSignal): Promise<void> {
+  await runCli(
     hermes,
     ['sessions', 'rename', id, '--', title],
     /^Session '.*' renamed to:/m,
@@ -35,8 +41,8 @@ export function renameSession(hermes: Hermes, id: string, title: string, signal:
   );
 }
 
-export function deleteSession(hermes: Hermes, id: string, signal: AbortSignal): Promise<void> {
-  return runCli(hermes, ['sessions', 'delete', id, '--yes'], /^Deleted session/m, 'delete the chat', signal);
+export async function deleteSession(hermes: Hermes, id: string, signal: AbortSignal): Promise<void> {
+  await runCli(hermes, ['sessions', 'delete', id, '--yes'], /^Deleted session/m, 'delete the chat', signal);
 }
 
 /** Users of 0.21 on Linux report that one CLI call removed the database's log files from under a running gateway. */
