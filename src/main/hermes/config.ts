@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { FailureError, isFailure, messageOf } from '#shared/failure';
+import { FailureError, messageOf } from '#shared/failure';
 import type { Hermes } from './hermes';
 import { asObject, type JsonObject } from './json-text';
-
-const MAX_BYTES = 4 * 1024 * 1024;
+import { readUserFile, unreadable } from './user-file';
+import type { YamlValue } from './yaml/edit';
 
 export interface Config {
   path: string;
@@ -14,7 +13,7 @@ export interface Config {
 }
 
 /** Null removes the entry. */
-export type ConfigEdit = [keys: string[], value: string | boolean | null];
+export type ConfigEdit = [keys: string[], value: YamlValue | null];
 
 /** Two saves at once would each start from the old text, and the second would undo the first. */
 const saveQueues = new WeakMap<Hermes, LimitFunction>();
@@ -35,27 +34,27 @@ export async function parseYaml(text: string, path: string): Promise<{ values: J
 
 export async function readConfig(hermes: Hermes, signal: AbortSignal): Promise<Config> {
   const path = await hermes.pathInHome('config.yaml', signal);
-  const bytes = await hermes.host.readFile(path, MAX_BYTES + 1, signal).catch((error: unknown) => {
-    if (isFailure(error, 'not-found')) return new Uint8Array();
-    throw error;
-  });
-  if (bytes.length > MAX_BYTES) throw unreadable(path, 'it is larger than 4 MB');
-  if (!isUtf8(bytes) || bytes.includes(0)) throw unreadable(path, 'it is not UTF-8 text');
-  const text = Buffer.from(bytes).toString();
+  const text = await readUserFile(hermes.host, path, signal);
   return { path, text, values: (await parseYaml(text, path)).values };
 }
 
 /**
  * Sets all of these values or none, in place, and keeps the old file as a backup. `hermes config set` is not used,
- * because it prints the whole file again without its comments.
+ * because it prints the whole file again without its comments. Values that depend on the old ones are given by a
+ * function, which sees the file as earlier saves have left it.
  */
-export function setInConfig(hermes: Hermes, entries: ConfigEdit[], signal: AbortSignal): Promise<void> {
+export function setInConfig(
+  hermes: Hermes,
+  entries: ConfigEdit[] | ((current: Config) => ConfigEdit[]),
+  signal: AbortSignal,
+): Promise<void> {
   const queue = saveQueues.get(hermes) ?? pLimit(1);
   saveQueues.set(hermes, queue);
   return queue(async () => {
-    const { path, text } = await readConfig(hermes, signal);
+    const config = await readConfig(hermes, signal);
+    const { path, text } = config;
     await checkNotManaged(hermes, path, signal);
-    const edited = await editedConfig({ path, text }, entries);
+    const edited = await editedConfig(config, Array.isArray(entries) ? entries : entries(config));
     if (edited === text) return;
     await hermes.host.writeFile(`${path}.petasos-backup`, Buffer.from(text), signal);
     await hermes.host.writeFile(path, Buffer.from(edited), signal);
@@ -93,13 +92,5 @@ async function checkNotManaged(hermes: Hermes, path: string, signal: AbortSignal
     kind: 'refused',
     cause: `${path} is written by the package manager that installed Hermes.`,
     remedy: "Change the setting in that manager's configuration.",
-  });
-}
-
-function unreadable(path: string, reason: string): FailureError {
-  return new FailureError({
-    kind: 'invalid',
-    cause: `${path} could not be read: ${reason}.`,
-    remedy: 'Mend the file by hand. Petasos has not changed it.',
   });
 }

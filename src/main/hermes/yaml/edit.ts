@@ -9,9 +9,12 @@ import {
   type ParsedNode,
   visit,
   type YAMLMap,
+  type YAMLSeq,
 } from 'yaml';
 import { asObject } from '../json-text';
 import { readYaml } from './read';
+
+export type YamlValue = string | boolean | string[];
 
 type Section = YAMLMap.Parsed;
 type Entry = Section['items'][number];
@@ -29,13 +32,14 @@ const BOM = '\ufeff';
 /**
  * Sets one value by changing its own characters, or by adding lines, and leaves the rest of the text as it is.
  * Null removes the entry. A key may be the number of an item in a list.
+ * A list keeps the items that stay, and gets the new ones at its end.
  * Throws with the reason if the result would not read as the old settings with just that one change.
  */
-export function setInYaml(text: string, keys: string[], value: string | boolean | null): string {
+export function setInYaml(text: string, keys: string[], value: YamlValue | null): string {
   if (text.startsWith(BOM)) return BOM + setInYaml(text.slice(1), keys, value);
   const { document, values } = readYaml(text);
   const editor = new Editor(text, document);
-  const edited = (value === null ? editor.removal(keys) : editor.splices(keys, scalar(value)))
+  const edited = (value === null ? editor.removal(keys) : editor.splices(keys, value))
     .sort((a, b) => b.start - a.start)
     .reduce((whole, splice) => whole.slice(0, splice.start) + splice.text + whole.slice(splice.end), text);
   const [changed] = differences(withValue(values, keys, value), readYaml(edited).values);
@@ -53,10 +57,10 @@ class Editor {
     this.#lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
   }
 
-  splices(keys: string[], value: string): Splice[] {
+  splices(keys: string[], value: YamlValue): Splice[] {
     const root = this.document.contents;
     if (isMap(root)) return this.#set(root, keys, value);
-    return [this.#linesAfter(this.text.length, blockLines(keys, value, ''))];
+    return [this.#linesAfter(this.text.length, blockLines(keys, inline(value), ''))];
   }
 
   removal([name, ...inner]: string[], section: ParsedNode | null = this.document.contents): Splice[] {
@@ -72,15 +76,17 @@ class Editor {
     return [{ start: previous ? this.#endOfEntry(previous) : start, end, text: '' }];
   }
 
-  #set(section: Section, keys: string[], value: string): Splice[] {
+  #set(section: Section, keys: string[], value: YamlValue): Splice[] {
     const [name, ...inner] = keys;
     const entry = entryOf(section, name);
-    if (!entry) return [this.#add(section, keys, value)];
+    if (!entry) return [this.#add(section, keys, inline(value))];
     if (isMap(entry.value) && inner.length > 0) return this.#set(entry.value, inner, value);
     const item = isSeq(entry.value) && entry.value.items[Number(inner[0])];
     if (isMap(item) && inner.length > 1) return this.#set(item, inner.slice(1), value);
+    if (isSeq(entry.value) && inner.length === 0 && Array.isArray(value))
+      return this.#setList(entry, entry.value, value);
     if (isCollection(entry.value)) throw new Error(`${name} holds a list or a section, which would be lost`);
-    return [...this.#replace(section, entry, inner, value), ...this.#keepForAliases(section, entry)];
+    return [...this.#replace(section, entry, inner, inline(value)), ...this.#keepForAliases(section, entry)];
   }
 
   #add(section: Section, keys: string[], value: string): Splice {
@@ -90,6 +96,46 @@ class Editor {
       start: afterBrace,
       end: afterBrace,
       text: flowEntry(keys, value) + (section.items.length > 0 ? ', ' : ''),
+    };
+  }
+
+  #setList(entry: Entry, list: YAMLSeq.Parsed, wanted: string[]): Splice[] {
+    const old = list.items.map((item) => String(item.toJS(this.document)));
+    const stays = old.map((name) => wanted.includes(name));
+    const added = wanted.filter((name) => !old.includes(name)).map(scalar);
+    const removals = list.items.flatMap((item, index) => {
+      if (stays[index]) return [];
+      return list.flow ? this.#removeFromFlow(item, stays[index - 1] === true) : this.#removeLine(item);
+    });
+    if (list.flow) {
+      const lastKept = list.items[stays.lastIndexOf(true)];
+      const end = lastKept?.range[1] ?? list.range[0] + 1;
+      return [...removals, { start: end, end, text: (lastKept ? ['', ...added] : added).join(', ') }];
+    }
+    const lines = added.map((item) => `${indentOf(list)}- ${item}`);
+    if (lines.length > 0) return [...removals, this.#linesAfter(this.#endOf(list), lines)];
+    // With no item left, the key would read as null.
+    const end = endOfMarks(entry);
+    return wanted.length > 0 ? removals : [...removals, { start: end, end, text: ' []' }];
+  }
+
+  /** Takes out the item with the comma after it, or else with the one before it. */
+  #removeFromFlow({ range: [start, end] }: ParsedNode, followsKept: boolean): Splice {
+    const after = /^\s*,[ \t]*/.exec(this.text.slice(end))?.[0] ?? '';
+    const before = after === '' && followsKept ? (/,[ \t]*$/.exec(this.text.slice(0, start))?.[0] ?? '') : '';
+    return { start: start - before.length, end: end + after.length, text: '' };
+  }
+
+  /** Takes out an item of a block list. A comment on its line stays. */
+  #removeLine(item: ParsedNode): Splice {
+    const head = this.text.slice(0, item.range[0]);
+    const [lead = '', indent = ''] = /( *)-\s+$/.exec(head) ?? [];
+    const end = this.#endOf(item);
+    const [rest = '', lineEnd] = /^[ \t]*(\r\n?|\n)?/.exec(this.text.slice(end)) ?? [];
+    return {
+      start: head.length - lead.length,
+      end: end + rest.length,
+      text: this.text[end + rest.length] === '#' && !lineEnd ? indent : '',
     };
   }
 
@@ -159,10 +205,9 @@ class Editor {
     return start + this.text.slice(start, end).replace(/(?:\r\n?|\n)$/, '').length;
   }
 
-  #endOfEntry({ key, value, srcToken }: Entry): number {
-    if (value && value.range[1] > value.range[0]) return this.#endOf(value);
-    const lastMark = srcToken?.sep?.findLast(({ type }) => ['map-value-ind', 'anchor', 'tag'].includes(type));
-    return lastMark ? lastMark.offset + lastMark.source.length : key.range[1];
+  #endOfEntry(entry: Entry): number {
+    const { value } = entry;
+    return value && value.range[1] > value.range[0] ? this.#endOf(value) : endOfMarks(entry);
   }
 
   /** Where the line that `position` is on ends, after its line end. */
@@ -185,7 +230,13 @@ function entryOf(section: Section, name: string | undefined): Entry | undefined 
   return section.items.findLast(({ key }) => isScalar(key) && String(key.value) === name);
 }
 
-function indentOf({ srcToken }: Section): string {
+/** Where the colon ends, or the anchor or tag that follows it. */
+function endOfMarks({ key, srcToken }: Entry): number {
+  const lastMark = srcToken?.sep?.findLast(({ type }) => ['map-value-ind', 'anchor', 'tag'].includes(type));
+  return lastMark ? lastMark.offset + lastMark.source.length : key.range[1];
+}
+
+function indentOf({ srcToken }: Section | YAMLSeq.Parsed): string {
   return ' '.repeat(srcToken?.indent ?? 0);
 }
 
@@ -197,6 +248,10 @@ function blockLines(keys: string[], value: string, indent: string): string[] {
 
 function flowEntry([key = '', ...inner]: string[], value: string): string {
   return `${scalar(key)}: ${inner.length > 0 ? `{${flowEntry(inner, value)}}` : value}`;
+}
+
+function inline(value: YamlValue): string {
+  return Array.isArray(value) ? `[${value.map(scalar).join(', ')}]` : scalar(value);
 }
 
 /** Only a word that no YAML reader takes for anything but text goes without quotes. */
