@@ -1,4 +1,10 @@
+import pLimit from 'p-limit';
 import type { Workspace } from '#main/chat/workspace';
+import { SampleMemory } from '#main/demo/sample-memory';
+import { changeEntry, readMemory } from '#main/hermes/memory/entries';
+import { readSoul, saveSoul } from '#main/hermes/memory/soul';
+import { type Failure, toFailure } from '#shared/failure';
+import { memoryCalls } from '#shared/ipc/memory';
 import type { PageChannel } from '../page-channel';
 
 interface Parts {
@@ -7,4 +13,27 @@ interface Parts {
   signal: AbortSignal;
 }
 
-export function serveMemory(_parts: Parts): void {}
+export function serveMemory({ page, workspace, signal }: Parts): void {
+  const { hermes } = workspace.context;
+  const sample = workspace.server.kind === 'demo' ? new SampleMemory() : null;
+  // The page shows the last answer that it gets, which must then be the newest.
+  const inTurn = pLimit(1);
+  page.serve(memoryCalls, {
+    'memory.read': () =>
+      inTurn(async () => ({
+        // This comes first, since Hermes writes its default SOUL.md when it loads its settings.
+        memory: await outcomeOf(async () => sample?.read() ?? readMemory(hermes, signal)),
+        soul: await outcomeOf(() => readSoul(hermes, signal)),
+      })),
+    'memory.changeEntry': (change) =>
+      inTurn(() => (sample ? sample.change(change) : changeEntry(hermes, change, signal))),
+    'memory.saveSoul': ({ old, text }) => inTurn(() => saveSoul(hermes, old, text, signal)),
+  });
+}
+
+function outcomeOf<Value>(read: () => Promise<Value>): Promise<{ value: Value } | { failure: Failure }> {
+  return read().then(
+    (value) => ({ value }),
+    (error: unknown) => ({ failure: toFailure(error) }),
+  );
+}
