@@ -1,23 +1,7 @@
-import { globSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { disabledIn, installed, type Skill } from '../installed-skills.ts';
 import type { Act } from './stage.ts';
-
-interface Skill {
-  name: string;
-  description: string;
-  text: string;
-}
-
-const BUNDLED: Skill[] = [
-  { name: 'plan', description: 'Write a plan, and change nothing yet', text: 'List the steps first.' },
-  {
-    name: 'systematic-debugging',
-    description: 'Find the cause of a bug before fixing it',
-    text: 'Reproduce it first.',
-  },
-  { name: 'humanizer', description: 'Make a text sound like a person wrote it', text: 'Use plain words.' },
-];
 
 const commandsUpdate = z.looseObject({ availableCommands: z.array(z.unknown()) });
 
@@ -30,14 +14,15 @@ export const skills: Act = {
     const home = dirname(stage.db.sqlite.name);
     let relist = (): void => undefined;
     let expansion: string | null = null;
+    let disabled: string[] = [];
+    const offered = (): Skill[] => installed(home).filter(({ name }) => !disabled.includes(name));
 
     stage.eachSession((session) => {
       const [update, runTurn] = [session.update.bind(session), session.runTurn.bind(session)];
       session.update = (news) => {
         const listed = commandsUpdate.safeParse(news).data;
         if (!listed) return update(news);
-        relist = () =>
-          update({ ...listed, availableCommands: [...listed.availableCommands, ...installed(home).map(asAcp)] });
+        relist = () => update({ ...listed, availableCommands: [...listed.availableCommands, ...offered().map(asAcp)] });
         return relist();
       };
       session.runTurn = (typed, ...rest) => {
@@ -50,6 +35,7 @@ export const skills: Act = {
       };
     });
     stage.intercept('_petasos/list_commands', async () => {
+      disabled = await disabledIn(home);
       relist();
       return {};
     });
@@ -61,14 +47,6 @@ export const skills: Act = {
     });
   },
 };
-
-function installed(home: string): Skill[] {
-  const own = globSync('skills/**/SKILL.md', { cwd: home }).map((path): Skill => {
-    const text = readFileSync(join(home, path), 'utf8');
-    return { name: basename(dirname(path)), description: /^description: (.*)/m.exec(text)?.[1] ?? '', text };
-  });
-  return [...BUNDLED, ...own].sort((a, b) => a.name.localeCompare(b.name));
-}
 
 function asAcp({ name, description }: Skill): object {
   return { name, description, _meta: { petasos: { kind: 'skill' } } };
