@@ -99,6 +99,15 @@ for (const [what, read] of Object.entries(READERS)) {
   });
 }
 
+test('the keyboard reaches a failed step from the line of its turn', async ({ app }) => {
+  await app.ask('Check #tools', 'three lines');
+  await expect(app.fold).toHaveAttribute('aria-expanded', 'false');
+  await app.fold.press('Tab');
+  await expect(app.button('Show 1 failed')).toBeFocused();
+  await app.page.keyboard.press('Enter');
+  await expect(app.card('EXECUTE ls').getByText('No such file or directory').first()).toBeInViewport();
+});
+
 test('Find and the search of all chats open the fold and the step that they land in', async ({ launch }) => {
   const first = await launch();
   await first.ask('Check #tools', 'three lines');

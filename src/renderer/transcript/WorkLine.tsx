@@ -1,7 +1,8 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, CornerRightDown } from 'lucide-react';
 import { Fragment, type MouseEvent, type ReactNode, useRef } from 'react';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { formatElapsed, useNow } from '../ui/clock';
+import { IconButton } from '../ui/IconButton';
 import { setExpanded } from './expanded';
 import { setTarget } from './find-store';
 import { showWork } from './folds';
@@ -14,6 +15,8 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
   const chatId = useChat(({ id }) => id);
   const { since, durationMs, isOpen, earlier } = summary;
   const line = useRef<HTMLButtonElement>(null);
+  // A click takes the buttons beside and below the line away, and the focus would go with them.
+  const keepFocus = (): void => line.current?.focus({ preventScroll: true });
   const showSteps = (callIds: string[]): void => {
     const keys = callIds.map((id) => callKey(turnId, id));
     for (const key of keys) setExpanded(chatId, key, true);
@@ -21,23 +24,25 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
   };
   return (
     <>
-      <button
-        ref={line}
-        type="button"
-        className="work-line"
-        aria-expanded={isOpen}
-        onClick={() => showWork(chat, turnId, isOpen ? FOLDED : 0)}
-      >
-        <ChevronRight className="chevron" />
-        <span className="figure">
-          {since === null ? workedFor(durationMs) : <WorkingFor since={since} />}
-          {summary.steps} steps
-          <Troubles tally={summary} onPick={showSteps} />
-        </span>
-      </button>
+      <div className="work-head" onClickCapture={keepFocus}>
+        <button
+          ref={line}
+          type="button"
+          className="work-line"
+          aria-expanded={isOpen}
+          onClick={() => showWork(chat, turnId, isOpen ? FOLDED : 0)}
+        >
+          <ChevronRight className="chevron" />
+          <span className="figure">
+            {since === null ? workedFor(durationMs) : <WorkingFor since={since} />}
+            {summary.steps} steps
+            <Troubles tally={summary} onPick={showSteps} />
+          </span>
+        </button>
+        {!isOpen && <TroubleButtons tally={summary} onPick={showSteps} />}
+      </div>
       {earlier.steps > 0 && (
-        // A click takes this button away, and the focus would go with it.
-        <div data-work onClickCapture={() => line.current?.focus({ preventScroll: true })}>
+        <div data-work onClickCapture={keepFocus}>
           <button type="button" className="earlier-steps" onClick={() => showWork(chat, turnId, 0)}>
             {earlier.steps} earlier {earlier.steps === 1 ? 'step' : 'steps'}
             <Troubles tally={earlier} onPick={showSteps} />
@@ -72,4 +77,18 @@ function Troubles({ tally, onPick }: { tally: Tally; onPick: (callIds: string[])
       </Fragment>
     );
   });
+}
+
+/** The counts lie inside a button, where the keyboard cannot reach them. These do the same for a folded turn. */
+function TroubleButtons({ tally, onPick }: { tally: Tally; onPick: (callIds: string[]) => void }): ReactNode {
+  return tally.troubles.map(({ label, status, callIds }) => (
+    <IconButton
+      key={label}
+      className="trouble"
+      data-status={status}
+      label={`Show ${label}`}
+      icon={CornerRightDown}
+      onClick={() => onPick(callIds)}
+    />
+  ));
 }
