@@ -11,3 +11,6 @@ export const MAX_UPLOAD_BYTES = 50 * MEGABYTE;
 
 /** A longer paste becomes an attached file. */
 export const MAX_PASTE_CHARS = 20_000;
+
+/** The most files and folders that `@` searches in one working folder. */
+export const MAX_INDEXED_PATHS = 200_000;

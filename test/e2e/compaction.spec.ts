@@ -35,7 +35,9 @@ test('the context meter follows a compress', async ({ world, app }) => {
   await app.ask('Hello', 'Over');
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '90');
   await expect(ringOf(app)).toHaveAccessibleName('Context: 90% used');
-  await chooseInRing(app, 'Compress');
+  await ringOf(app).press('Enter');
+  await expect(app.page.getByRole('menuitem', { name: 'Compress', exact: true })).toBeFocused();
+  await app.page.keyboard.press('Enter');
   await app.dialog.getByRole('button', { name: 'Compress' }).click();
   await expect(app.inspector.getByRole('meter')).toHaveAttribute('aria-valuenow', '20');
   await expect(ringOf(app)).toHaveAccessibleName('Context: 20% used');

@@ -33,6 +33,11 @@ test('the slash menu lists every source, filters, and completes by keyboard', as
   await app.finished('Review a.ts');
   await expect(app.bubbles).toHaveText(['/review a.ts']);
 
+  await app.composer.fill('/vrsn');
+  await expect(menu.getByRole('option', { selected: true }).locator('mark')).toHaveText(['v', 'rs', 'n']);
+  await app.composer.press('Enter');
+  await expect(app.composer).toHaveValue('/version');
+
   await app.ask('/v ', 'scripted stand-in');
   await app.send('/where');
   await expect(app.page.getByRole('region', { name: 'Output of /where' })).toContainText(world.project);

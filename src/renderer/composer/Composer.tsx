@@ -92,8 +92,10 @@ export function Composer(): ReactNode {
         ref={field}
         id={ids.field}
         aria-label="Message"
-        aria-controls={suggestions ? ids.suggestions : undefined}
-        aria-activedescendant={suggestions ? `${ids.suggestions}-${suggestions.active}` : undefined}
+        aria-controls={suggestions?.options.length ? ids.suggestions : undefined}
+        aria-activedescendant={
+          suggestions && suggestions.active >= 0 ? `${ids.suggestions}-${suggestions.active}` : undefined
+        }
         dir="auto"
         placeholder={`${can.stop ? 'Queue a message' : 'Message Hermes'}, or / for commands and skills`}
         value={draft.text}
@@ -118,13 +120,21 @@ export function Composer(): ReactNode {
           icon={Paperclip}
           onClick={() => runCommand('attach', chat)}
         />
-        <ChoiceMenus />
+        <div className="composer-choices">
+          <ChoiceMenus />
+        </div>
         <div className="composer-ending">
           <ContextRing />
           <DictateButton />
           {can.stop && (
-            <button type="button" className="button" title="Stop (Esc)" onClick={() => runCommand('stop', chat)}>
-              <Square size={11} fill="currentColor" /> Stop
+            <button
+              type="button"
+              className="button stop"
+              aria-label="Stop"
+              title="Stop (Esc)"
+              onClick={() => runCommand('stop', chat)}
+            >
+              <Square size={11} fill="currentColor" /> <span>Stop</span>
             </button>
           )}
           <button

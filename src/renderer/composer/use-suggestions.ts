@@ -1,15 +1,19 @@
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useEffect, useEffectEvent, useState } from 'react';
 import type { Notice } from '#shared/chat';
-import { commandBeingTyped, isTypedInFull, suggestCommands } from '#shared/command-menu';
+import { commandBeingTyped, isTypedInFull, mayReplace, suggestCommands } from '#shared/command-menu';
+import { matchOf } from '#shared/fuzzy';
 import { listCommands, runsTurn } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
 import { useAnswer } from '../ui/use-answer';
 import { callComposer } from './attaching';
+import { usePaths } from './use-paths';
 
 export interface Suggestion {
   /** Replaces the word being typed. */
   text: string;
   label: string;
+  /** The letters of the label that were typed. */
+  marks?: readonly number[];
   hint?: string | null;
   description?: string;
   source?: string;
@@ -19,6 +23,8 @@ export interface Suggestions {
   name: 'Commands' | 'Files';
   options: Suggestion[];
   problems: string[];
+  note: string | null;
+  /** The option that Enter takes. -1 where Enter sends what was typed. */
   active: number;
   choose: (option: Suggestion) => void;
   /** Gives whether the key was the menu's. */
@@ -29,7 +35,10 @@ export interface Suggestions {
 interface Moved {
   word: string;
   refusal: Notice | null;
-  active: number;
+  /** The label that the arrow keys led to, which holds while answers change the list. */
+  picked?: string;
+  /** Set where the best path was asked for while the list still answered an earlier word. */
+  wantsBest?: boolean;
   dismissed: boolean;
 }
 
@@ -44,51 +53,65 @@ export function useSuggestions(
   const refusal = useChat(({ notice }) =>
     notice?.type === 'terminal-only' || notice?.type === 'trouble' ? notice : null,
   );
-  const [moved, setMoved] = useState<Moved>({ word: '', refusal: null, active: 0, dismissed: false });
+  const [moved, setMoved] = useState<Moved>({ word: '', refusal: null, dismissed: false });
   const before = text.slice(0, caret);
   const word = commandBeingTyped(text, caret) ?? /(?<=^|\s)@\S*$/.exec(before.slice(-500))?.[0] ?? '';
   const isSlash = word.startsWith('/');
-  const isPath = word.startsWith('@');
   const { value: user, isStale } = useAnswer(`${chatId} ${isSlash}`, async () =>
     isSlash ? callComposer('composer.commands', { chatId }) : null,
   );
-  const paths = useAnswer(`${chatId} ${isPath && word}`, async () =>
-    isPath ? callComposer('composer.paths', { chatId, start: word.slice(1) }) : null,
-  );
+  const paths = usePaths(chatId, word.startsWith('@') ? word.slice(1) : null);
 
-  const typed = word.slice(1).toLowerCase();
   const isPartial = isStale || session.commands.length === 0;
   const options: Suggestion[] = isSlash
     ? suggestCommands(listCommands(session.commands, user?.commands ?? []), text, isPartial).map((command) => ({
         ...command,
         label: `/${command.name}`,
+        marks: matchOf(word.slice(1), `/${command.name}`)?.marks,
         text: `/${command.name}${command.hint || runsTurn(command) ? ' ' : ''}`,
       }))
-    : (paths.value ?? [])
-        .filter((path) => path.toLowerCase().startsWith(typed))
-        .map((path) => ({ label: path, text: `@${path}${path.endsWith('/') ? '' : ' '}` }));
+    : paths.options.map(({ path, marks }) => ({
+        label: path,
+        marks,
+        text: `@${path}${path.endsWith('/') ? '' : ' '}`,
+      }));
+  const [best] = options;
+  const choose = (option: Suggestion): void => replace(word === text ? 0 : caret - word.length, option.text);
+
+  const isBestDue = moved.word === word && moved.wantsBest && !paths.isPending;
+  const takeBest = useEffectEvent(() => {
+    setMoved({ ...moved, wantsBest: false });
+    if (best) choose(best);
+  });
+  useEffect(() => {
+    if (isBestDue) takeBest();
+  }, [isBestDue]);
+
   // The menu would cover the notice that says why the command in the composer was not sent.
   if (moved.word !== word || moved.refusal !== refusal)
-    setMoved({ word, refusal, active: 0, dismissed: refusal !== null && refusal !== moved.refusal });
-  if (word === '' || moved.dismissed || options.length === 0) return null;
+    setMoved({ word, refusal, dismissed: refusal !== null && refusal !== moved.refusal });
+  if (word === '' || moved.dismissed || (!best && paths.note === null)) return null;
 
-  const active = Math.min(moved.active, options.length - 1);
-  const choose = (option: Suggestion): void => replace(word === text ? 0 : caret - word.length, option.text);
+  const picked = options.findIndex(({ label }) => label === moved.picked);
+  const active = picked < 0 && best && (!isSlash || mayReplace(word, best.label, isPartial)) ? 0 : picked;
   const isComplete = (option: Suggestion): boolean => (isSlash ? isTypedInFull(word, option) : option.text === word);
   const onKey = ({ key, shiftKey }: KeyboardEvent): boolean => {
-    const option = options[active];
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (step) setMoved({ ...moved, active: (active + step + options.length) % options.length });
-    else if (key === 'Escape') setMoved({ ...moved, dismissed: true });
+    const option = options[active];
     // Enter on a command that is already complete sends it.
-    else if (option && !shiftKey && (key === 'Tab' || (key === 'Enter' && !isComplete(option)))) choose(option);
-    else return false;
+    const takes = !shiftKey && (key === 'Tab' || (key === 'Enter' && option !== undefined && !isComplete(option)));
+    if (key === 'Escape') setMoved({ ...moved, dismissed: true });
+    else if (!best || !(step || takes)) return false;
+    else if (step) setMoved({ ...moved, picked: options.at(Math.max(-1, active + step) % options.length)?.label });
+    else if (paths.isPending && picked < 0 && !best.text.startsWith(word)) setMoved({ ...moved, wantsBest: true });
+    else choose(option ?? best);
     return true;
   };
   return {
     name: isSlash ? 'Commands' : 'Files',
     options,
     problems: isSlash ? (user?.problems ?? []) : [],
+    note: paths.note,
     active,
     choose,
     onKey,

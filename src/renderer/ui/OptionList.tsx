@@ -1,5 +1,5 @@
 import './Menu.css';
-import { type ReactNode, useEffect } from 'react';
+import { type HTMLAttributes, type ReactNode, useEffect } from 'react';
 
 interface Props<Option> {
   /** An option's id is this, a hyphen and its index. */
@@ -8,11 +8,20 @@ interface Props<Option> {
   options: Option[];
   active: number;
   onChoose: (option: Option) => void;
+  attributesOf?: (option: Option) => HTMLAttributes<HTMLElement>;
   children: (option: Option) => ReactNode;
 }
 
 /** A list that a text field drives, and from which it keeps the focus. */
-export function OptionList<Option>({ id, name, options, active, onChoose, children }: Props<Option>): ReactNode {
+export function OptionList<Option>({
+  id,
+  name,
+  options,
+  active,
+  onChoose,
+  attributesOf,
+  children,
+}: Props<Option>): ReactNode {
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' });
   }, [id, active]);
@@ -33,6 +42,7 @@ export function OptionList<Option>({ id, name, options, active, onChoose, childr
           role="option"
           aria-selected={index === active}
           onClick={() => onChoose(option)}
+          {...attributesOf?.(option)}
         >
           {children(option)}
         </div>

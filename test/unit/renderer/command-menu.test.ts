@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { AgentCommand } from '#shared/chat';
-import { commandBeingTyped, isTypedInFull, suggestCommands } from '#shared/command-menu';
+import { commandBeingTyped, isTypedInFull, mayReplace, suggestCommands } from '#shared/command-menu';
 import { listCommands, type UserCommand } from '#shared/slash';
 
 const command = (name: string, kind?: AgentCommand['kind'], description = '') => ({
@@ -64,4 +64,27 @@ test("the user's command wins over a skill and the CLI's, and the agent's own ov
     'Terminal',
     'Hermes',
   ]);
+});
+
+test('a few letters find a command, behind those that have them in a row', () => {
+  expect(names('/gcr')).toEqual(['github-code-review']);
+  expect(names('/rvwr')).toEqual(['reviewer']);
+  expect(names('/rvw').slice(0, 2).sort()).toEqual(['preview', 'reviewer']);
+  expect(names('/rest')).toEqual(['restart', 'reset']);
+});
+
+test('a description is found without its accents, and inside a run of CJK', () => {
+  const commands = listCommands(
+    [command('cv', 'skill', 'Écrit un résumé'), command('tr', 'skill', '文章を翻訳する')],
+    [],
+  );
+  const found = (text: string) =>
+    suggestCommands(commands, commandBeingTyped(text, text.length)!).map(({ name }) => name);
+  expect([found('/ecrit'), found('/翻訳')]).toEqual([['cv'], ['tr']]);
+});
+
+test('Enter takes no guess in place of a word that is, or may yet be, a command', () => {
+  expect(mayReplace('/compact', '/compact-notes', false)).toBe(false);
+  expect([mayReplace('/frk', '/fork', true), mayReplace('/frk', '/fork', false)]).toEqual([false, true]);
+  expect([mayReplace('/for', '/fork', true), mayReplace('/v', '/version', true)]).toEqual([true, true]);
 });

@@ -1,8 +1,10 @@
 import { continueAfresh } from '#main/chat/carry-over';
+import { FileIndexes } from '#main/chat/file-index/file-indexes';
 import type { Workspace } from '#main/chat/workspace';
 import { upload } from '#main/hermes/uploads';
 import { readUserCommands } from '#main/hermes/user-commands';
 import { pathsOf } from '#main/host/paths';
+import { composed } from '#shared/fuzzy';
 import { composerCalls } from '#shared/ipc/composer';
 import { prepareImage } from '../images';
 import type { PageChannel } from '../page-channel';
@@ -21,6 +23,7 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const { hermes } = workspace.context;
   const { host } = hermes;
   const compacting = new Set<string>();
+  const indexes = new FileIndexes(host, signal);
   const folderOf = (chatId: string): Promise<string> => workspace.open(chatId).details.fullFolder(signal);
 
   page.serve(composerCalls, {
@@ -30,14 +33,16 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
     },
     'composer.paths': async ({ chatId, start }) => {
       const within = start.slice(0, start.lastIndexOf('/') + 1);
-      const typed = start.slice(within.length).toLowerCase();
+      const typed = composed(start.slice(within.length)).toLowerCase();
       const folder = pathsOf(await host.facts(signal)).resolve(await folderOf(chatId), within);
       return (await host.list(folder, signal).catch(() => []))
-        .filter(({ name }) => name.toLowerCase().startsWith(typed) && (typed !== '' || !name.startsWith('.')))
+        .filter(({ name }) => composed(name).toLowerCase().startsWith(typed) && (typed !== '' || !name.startsWith('.')))
         .map(({ name, type }) => within + name + (type === 'folder' ? '/' : ''))
         .sort()
         .slice(0, MAX_COMPLETIONS);
     },
+    'composer.indexFiles': async ({ chatId }) => indexes.of(await folderOf(chatId)).refresh(),
+    'composer.findFiles': async ({ chatId, query }) => indexes.of(await folderOf(chatId)).find(query, MAX_COMPLETIONS),
     'composer.prepareImage': ({ name, bytes, maxChars }) => prepareImage(name, bytes, maxChars),
     'composer.upload': ({ name, bytes }) => upload(hermes, name, bytes, signal),
     'composer.compact': async ({ chatId, focus }) => {
