@@ -110,11 +110,16 @@ function triggerFor(
   { disabled, label, description }: { disabled?: boolean; label?: ReactNode; description?: string } = {},
 ): ReactElement {
   return (
-    <button className="text-button" aria-label={`${what}: ${value}`} title={description ?? what} disabled={disabled}>
+    <button
+      className="text-button"
+      aria-label={`${what}: ${value}`}
+      title={[`${what}: ${value}`, description].filter(Boolean).join('\n')}
+      disabled={disabled}
+    >
       {label}
       <span className="clipped">{value}</span>
-      {description && <Info size={12} />}
-      <ChevronDown size={12} />
+      {description && <Info className="choice-sign" size={12} />}
+      <ChevronDown className="choice-sign" size={12} />
     </button>
   );
 }
