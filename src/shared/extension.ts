@@ -18,6 +18,7 @@ export const FEATURES = {
   live_output: "A command's live output",
   cost: 'Cost of each turn',
   own_keys: 'Each endpoint its own key',
+  hidden_keys: "No key in a provider's error",
 } as const;
 
 export type Feature = keyof typeof FEATURES;

@@ -8,6 +8,7 @@ import { GATEWAY_DAEMON } from './gateway-daemon';
 import { History } from './history/history';
 import { hermesCommand, type Install } from './install';
 import { type Layout, readLayout } from './layout';
+import { readKeyHider } from './setup/hidden-keys';
 
 export interface HermesOptions {
   host: Host;
@@ -92,7 +93,10 @@ export class Hermes {
   async startAgent(folder: string, signal: AbortSignal, only?: Feature): Promise<StartingAgent> {
     const { appVersion, log } = this.options;
     const install = await this.install();
-    const layout = await readLayout(this.host, install, signal);
+    const [layout, hideKeys] = await Promise.all([
+      readLayout(this.host, install, signal),
+      readKeyHider(this.host, install, signal),
+    ]);
     const spawn = async (launch?: Launch): Promise<HostProcess> => {
       const { env, ...acp } = hermesCommand({ ...install, ...launch }, ['acp'], folder);
       const command = { ...acp, env: layout.hasGateway ? env : { ...env, ...AGENT_ENV }, lasting: true };
@@ -104,7 +108,7 @@ export class Hermes {
     const isPlain = 'whyNot' in launch;
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([spawn(isPlain ? undefined : launch), import('./acp/agent')]);
-    const agent = new Agent(process, log);
+    const agent = new Agent(process, log, hideKeys);
     if (signal.aborted) void agent.end();
     else signal.addEventListener('abort', () => void agent.end());
     const start = isPlain ? launch : { startPlain: spawn, whyNot: only ? SWITCHED_OFF : null };

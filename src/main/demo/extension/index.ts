@@ -19,7 +19,9 @@ export const EXTENSION_SCRIPTS: Scripts = Object.fromEntries(
 /** Makes the stand-in answer as Hermes does with the extension inside. It has no keys that could go astray. */
 export function extend(standIn: StandIn, peer: Peer, db: StateDb): Stage {
   const stage = new Stage(standIn, peer, db);
-  const features = Object.fromEntries(['own_keys', ...ACTS.flatMap(({ names }) => names)].map((name) => [name, null]));
+  const features = Object.fromEntries(
+    ['own_keys', 'hidden_keys', ...ACTS.flatMap(({ names }) => names)].map((name) => [name, null]),
+  );
   stage.intercept('initialize', async (params, proceed) => ({
     ...(await proceed(params)),
     _meta: { petasos: { features } },

@@ -14,6 +14,7 @@ import { type Failure, FailureError, messageOf } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import { explainExit } from '../failures';
+import type { HideKeys } from '../setup/hidden-keys';
 import { EXTENSION_EVENT, type ExtensionEvent, extensionEventSchema } from './extension-link';
 import { lines } from './lines';
 import { MASKED_PROMPT, type MaskedPrompt, maskedPromptSchema, type Reply } from './questions';
@@ -55,6 +56,7 @@ export class AgentProcess {
     onUpdate: (notification: SessionNotification) => void,
     incoming: Incoming,
     private readonly log: Log,
+    private readonly hideKeys: HideKeys,
   ) {
     this.#connection = client({ name: 'petasos' })
       .onNotification('session/update', ({ params }) => onUpdate(params))
@@ -65,7 +67,7 @@ export class AgentProcess {
       .onNotification(`${MASKED_PROMPT}_cancel`, maskedPromptSchema.pick({ promptId: true }), ({ params }) =>
         incoming.onMaskedPromptCancelled(params.promptId),
       )
-      .connect(wire(process, log, (line) => this.#keep(line)));
+      .connect(wire(process, log, (line) => this.#keep(line), hideKeys));
     this.gone = this.#watch(this.#readStderr());
   }
 
@@ -87,7 +89,7 @@ export class AgentProcess {
 
   async #readStderr(): Promise<void> {
     try {
-      for await (const line of lines(this.process.stderr)) this.#keep(line);
+      for await (const line of lines(this.process.stderr)) this.#keep(this.hideKeys(line));
     } catch (error) {
       this.log('app', `Stopped reading Hermes's stderr: ${messageOf(error)}`);
     }

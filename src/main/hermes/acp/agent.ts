@@ -11,6 +11,7 @@ import { explainError, notRestored } from '../failures';
 import { couldBeViewer, isGatewaySession } from '../gateway';
 import { readMcpLine } from '../mcp-log';
 import { isAtMost, quirksOf } from '../quirks';
+import type { HideKeys } from '../setup/hidden-keys';
 import type { AgentEvent } from './agent-event';
 import { AgentProcess, Refusal } from './agent-process';
 import { CostReader } from './cost-reader';
@@ -68,6 +69,7 @@ export class Agent {
   constructor(
     process: HostProcess,
     private readonly log: Log,
+    private readonly hideKeys: HideKeys = (line) => line,
   ) {
     this.turns = new Prompter(this, new TurnReader(quirksOf(null), log), (facts) => this.#learn(facts));
     this.peer = this.#connect(process);
@@ -243,7 +245,13 @@ export class Agent {
   }
 
   #connect(process: HostProcess): AgentProcess {
-    const peer = new AgentProcess(process, (notification) => this.#onUpdate(notification), this.#intake, this.log);
+    const peer = new AgentProcess(
+      process,
+      (notification) => this.#onUpdate(notification),
+      this.#intake,
+      this.log,
+      this.hideKeys,
+    );
     peer.onExtensionEvent.add((event) => this.extension.hear(event));
     peer.onOutput.add((line) => {
       const known = this.facts.mcp ?? [];

@@ -1,6 +1,7 @@
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk/unstable';
 import type { HostProcess } from '#main/host/host';
 import type { Log } from '#shared/log';
+import type { HideKeys } from '../setup/hidden-keys';
 import { lines } from './lines';
 import { MASKED_PROMPT } from './questions';
 
@@ -8,14 +9,14 @@ import { MASKED_PROMPT } from './questions';
  * The JSON-RPC messages on a process's pipes. Hermes's stdout is unguarded, so whatever else lands there is handed to
  * `onNoise`; the SDK's own reader would answer each such line with a parse error and tell nobody.
  */
-export function wire(process: HostProcess, log: Log, onNoise: (line: string) => void): Stream {
+export function wire(process: HostProcess, log: Log, onNoise: (line: string) => void, hideKeys: HideKeys): Stream {
   /** The id of the prompt that awaits its answer, by which a relay sees the turn end. */
   let turn: string | number | null = null;
   /** The ids of requests whose response holds a secret. */
   const masked = new Set<unknown>();
   async function* incoming(): AsyncGenerator<AnyMessage> {
     for await (const line of lines(process.stdout)) {
-      const { noise, frame, message } = splitFrame(line);
+      const { noise, frame, message } = splitFrame(hideKeys(line));
       if (noise.trim() !== '') onNoise(noise);
       if (!message) continue;
       log('received', frame);
