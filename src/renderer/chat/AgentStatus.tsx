@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
 import { type Activity, RECONNECT_DELAYS_MS, type StartPhase } from '#shared/chat';
+import { needsProvider } from '#shared/setup';
 import { runCommand } from '../commands/actions';
-import { ModelPicker } from '../diagnosis/ModelPicker';
 import { useLink } from '../servers/link-store';
 import { FolderMenu } from '../servers/FolderMenu';
+import { askForProvider, ProviderSetup } from '../setup/ask-for-provider';
 import { useNow } from '../ui/clock';
 import { Elapsed } from '../ui/Elapsed';
 import { FailureCard } from '../ui/FailureCard';
+import { late } from '../ui/late';
 import { attempt } from '../ui/toast-store';
 import { callChat } from './calls';
-import { useChat } from './chat-store';
-import { HermesMissing } from './HermesMissing';
+import { useChat, useChatStore } from './chat-store';
+
+const HermesMissing = late(() => import('./HermesMissing'));
 
 const PHASES: Record<StartPhase, string> = {
   spawning: 'Starting Hermes',
@@ -88,25 +91,34 @@ function RestartOffer({ since }: { since: number }): ReactNode {
   );
 }
 
+/** What keeps Hermes from running, with the means to mend it. */
 export function AgentFailure(): ReactNode {
-  const chatId = useChat((chat) => chat.id);
-  const agent = useChat((chat) => chat.agent);
-  const isRemote = useLink(({ status }) => status !== null);
+  return (
+    <>
+      <StartFailure />
+      <ProviderSetup />
+    </>
+  );
+}
+
+function StartFailure(): ReactNode {
+  const chat = useChatStore();
+  const chatId = useChat((view) => view.id);
+  const agent = useChat((view) => view.agent);
   // The link's own banner then says the same, and has the same button.
   const linkIsDown = useLink(({ status }) => status !== null && status.type !== 'connected');
   if ((agent.type !== 'failed' && agent.type !== 'lost') || linkIsDown) return null;
   const { failure } = agent;
-  if (failure.kind === 'no-provider') return <ModelPicker failure={failure} />;
-  if (failure.kind === 'hermes-not-found' && !isRemote)
-    return <HermesMissing failure={failure} onRetry={() => tell(chatId, 'chat.restart')} />;
+  if (agent.type === 'failed' && needsProvider(failure)) return null;
+  if (failure.kind === 'hermes-not-found') return <HermesMissing failure={failure} />;
   return (
     <FailureCard failure={failure} heading={agent.type === 'lost' ? 'Connection lost' : undefined}>
       <button type="button" className="button" onClick={() => tell(chatId, 'chat.restart')}>
         {agent.type === 'lost' ? 'Reconnect' : 'Retry'}
       </button>
-      {failure.kind === 'hermes-not-found' && (
-        <button type="button" className="button" onClick={() => runCommand('servers')}>
-          Set the server's Hermes command
+      {(needsProvider(failure) || failure.kind === 'provider' || failure.kind === 'not-restored') && (
+        <button type="button" className="button" onClick={() => askForProvider(chat)}>
+          Set up a provider
         </button>
       )}
       {(failure.kind === 'not-found' || failure.kind === 'no-access') && (

@@ -1,6 +1,7 @@
 import { ChevronDown, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FolderMenu } from '../servers/FolderMenu';
+import { useShowsProviderForm } from '../setup/ask-for-provider';
 import { useWindow } from '../shell/window-store';
 import { isBlank, useChat } from './chat-store';
 
@@ -10,8 +11,9 @@ export function EmptyChat(): ReactNode {
   const loading = useChat(({ history, turns }) => history.loading === 'latest' && turns.length === 0);
   const folder = useChat((chat) => chat.folder);
   const isDemo = useWindow(({ server }) => server.kind === 'demo');
+  const showsForm = useShowsProviderForm();
   if (loading) return <p className="empty-chat quiet late">Loading this chat…</p>;
-  if (!blank) return null;
+  if (!blank || showsForm) return null;
   return (
     <div className="empty-chat">
       <h2>What shall we work on?</h2>

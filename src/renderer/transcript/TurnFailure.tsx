@@ -6,7 +6,7 @@ import { useChat, useChatStore } from '../chat/chat-store';
 import { editDraft } from '../chat/drafts';
 import { newChat } from '../chat/watched-chats';
 import { ModelMenu } from '../composer/ChoiceMenus';
-import { ModelPicker } from '../diagnosis/ModelPicker';
+import { askForProvider } from '../setup/ask-for-provider';
 import { FailureCard } from '../ui/FailureCard';
 import { askAgain } from '../undo/ask-again';
 
@@ -15,18 +15,11 @@ export function TurnFailure({ turn, failure }: { turn: Turn; failure: Failure })
   const chat = useChatStore();
   const folder = useChat((view) => view.folder);
   const canRetry = useChat(({ turns, can }) => can.askAgain && turns.at(-1)?.id === id);
-  if (!canRetry || !prompt) {
+  // For want of a provider, the form is open by itself, and has a Retry of its own.
+  if (!canRetry || !prompt || failure.kind === 'no-provider') {
     return (
       <div className="reply-inset">
         <FailureCard failure={failure} />
-      </div>
-    );
-  }
-
-  if (failure.kind === 'no-provider') {
-    return (
-      <div className="reply-inset">
-        <ModelPicker failure={failure} turnId={id} />
       </div>
     );
   }
@@ -38,6 +31,11 @@ export function TurnFailure({ turn, failure }: { turn: Turn; failure: Failure })
   return (
     <div className="reply-inset">
       <FailureCard failure={failure}>
+        {failure.kind === 'bad-key' && (
+          <button type="button" className="button" onClick={() => askForProvider(chat)}>
+            Change the key
+          </button>
+        )}
         <button type="button" className="button" onClick={() => askAgain(chat, turn)}>
           Retry
         </button>

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ConfigFacts, McpDiagnosis, ModelChoice } from '../diagnosis';
+import type { ConfigFacts, McpDiagnosis } from '../diagnosis';
 import type { LogLine } from '../log';
 import type { ChatFigures } from '../sessions';
 import { call } from './call';
@@ -12,7 +12,6 @@ export const diagnosisCalls = {
   'diagnosis.config': call(z.void()).returns<ConfigFacts>(),
   'diagnosis.mcp': call(name).returns<McpDiagnosis>(),
   'diagnosis.enableMcp': call(z.object({ name, enabled: z.boolean() })),
-  'diagnosis.models': call(z.void()).returns<{ current: ModelChoice; byProvider: Record<string, string[]> }>(),
   'diagnosis.saveModel': call(z.object({ provider: name, model: name })),
   'diagnosis.log': call(z.void()).returns<LogLine[]>(),
   'diagnosis.report': call(z.void()).returns<string>(),

@@ -4,7 +4,7 @@ import type { Workspace } from '#main/chat/workspace';
 import { readConfig, setInConfig, valueAt } from '#main/hermes/config';
 import { asObject, asText } from '#main/hermes/json-text';
 import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
-import { cachedModels, configuredModel, findMismatch, saveModel } from '#main/hermes/model-config';
+import { findMismatch, saveModel } from '#main/hermes/model-config';
 import { diagnosisCalls, type DiagnosisPushes } from '#shared/ipc/diagnosis';
 import type { PageChannel } from '../page-channel';
 import { type RecentLog, shareable } from '../recent-log';
@@ -45,10 +45,6 @@ export function serveDiagnosis({ page, workspace, recent, signal }: Parts): void
     'diagnosis.mcp': (name) => diagnoseMcp(hermes, name, signal),
     'diagnosis.enableMcp': ({ name, enabled }) =>
       setInConfig(hermes, [[['mcp_servers', name, 'enabled'], enabled]], signal).then(changed),
-    'diagnosis.models': async () => ({
-      current: configuredModel((await readConfig(hermes, signal)).values),
-      byProvider: await cachedModels(hermes, signal),
-    }),
     'diagnosis.saveModel': (choice) => saveModel(hermes, choice, signal).then(changed),
     'diagnosis.log': () => recent.lines(),
     'diagnosis.report': async () => {

@@ -25,7 +25,11 @@ export function serveSetup({ page, workspace, signal }: Parts): void {
       return { address: await testProvider(hermes, choice, AbortSignal.any([signal, test.signal])) };
     },
     'setup.cancelTest': () => test.abort(),
-    'setup.save': (choice) => saveProvider(hermes, choice, signal).finally(() => workspace.configChanged.emit()),
+    'setup.save': async (choice) => {
+      const warning = await saveProvider(hermes, choice, signal);
+      workspace.configChanged.emit();
+      return warning;
+    },
     'setup.useInChat': async ({ chatId }) => {
       const { provider, model } = currentChoice((await readConfig(hermes, signal)).values);
       const chat = workspace.open(chatId);
