@@ -33,6 +33,13 @@ for (const isRemote of [false, true]) {
     await app.composer.press('b');
     await expect(files(app)).toHaveText(['a/b/notebook.py']);
 
+    // Tab comes before the answer to the last letters.
+    await app.composer.fill('@n');
+    await expect(files(app).filter({ hasText: 'notebook' })).toBeVisible();
+    await app.page.keyboard.type('bpy');
+    await app.page.keyboard.press('Tab');
+    await expect(app.composer).toHaveValue('@a/b/notebook.py ');
+
     await app.composer.fill('@node_modules/x/');
     await expect(files(app)).toHaveText(['node_modules/x/InvoiceReconciler.ts']);
   });

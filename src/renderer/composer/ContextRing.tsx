@@ -18,7 +18,7 @@ export function ContextRing(): ReactNode {
   const percent = context && Math.min(100, Math.round((context.used / context.size) * 100));
   const label = percent === null ? 'Context' : `Context: ${percent}% used`;
   const note = context
-    ? `${count(context.used)} of ${count(context.size)} tokens of context are used (${percent}%).`
+    ? `${count(context.used)} of ${count(context.size)} tokens used (${percent}%)`
     : 'Hermes has not said yet how much of the context is used.';
   const ring = (
     <button type="button" className="icon-button context-ring" aria-label={label} title={label}>
@@ -29,7 +29,7 @@ export function ContextRing(): ReactNode {
     </button>
   );
   return (
-    <Menu trigger={ring} side="top" note={note}>
+    <Menu trigger={ring} side="top" align="end" note={note}>
       <Item command="compress" name="Compress" does="Replaces older messages with a summary. The chat goes on here." />
       <Item command="compact" name="Compact" does="Starts a fresh chat from a summary. This one stays as it is." />
     </Menu>
@@ -45,13 +45,13 @@ function Item({ command, name, does }: { command: 'compress' | 'compact'; name: 
   return (
     <Base.Item
       className="menu-item context-item"
-      aria-label={name}
       aria-describedby={linesId}
       disabled={why !== null}
       onClick={() => runCommand(command, chat)}
     >
       <span>{name}</span>
-      <span id={linesId}>
+      {/* Read as the description, and not as part of the name. */}
+      <span id={linesId} aria-hidden>
         <small>{does}</small>
         {why !== null && <small className="why-not">{why}</small>}
       </span>

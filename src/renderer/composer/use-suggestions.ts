@@ -79,10 +79,8 @@ export function useSuggestions(
   const choose = (option: Suggestion): void => replace(word === text ? 0 : caret - word.length, option.text);
 
   const isBestDue = moved.word === word && moved.wantsBest && !paths.isPending;
-  const takeBest = useEffectEvent(() => {
-    setMoved({ ...moved, wantsBest: false });
-    if (best) choose(best);
-  });
+  // The choice changes the word, and that clears the wish.
+  const takeBest = useEffectEvent(() => best && choose(best));
   useEffect(() => {
     if (isBestDue) takeBest();
   }, [isBestDue]);
@@ -90,6 +88,7 @@ export function useSuggestions(
   // The menu would cover the notice that says why the command in the composer was not sent.
   if (moved.word !== word || moved.refusal !== refusal)
     setMoved({ word, refusal, dismissed: refusal !== null && refusal !== moved.refusal });
+  else if (isBestDue && !best) setMoved({ ...moved, wantsBest: false });
   if (word === '' || moved.dismissed || (!best && paths.note === null)) return null;
 
   const picked = options.findIndex(({ label }) => label === moved.picked);

@@ -8,19 +8,20 @@ interface Props {
   /** The button that opens it. */
   trigger: ReactElement;
   side?: 'top' | 'bottom';
+  align?: 'start' | 'end';
   onOpen?: () => void;
   /** A remark above the items. */
   note?: string;
   children?: ReactNode;
 }
 
-export function Menu({ trigger, side = 'bottom', onOpen, note, children }: Props): ReactNode {
+export function Menu({ trigger, side = 'bottom', align = 'start', onOpen, note, children }: Props): ReactNode {
   const noteId = useId();
   return (
     <Base.Root onOpenChange={(open) => open && onOpen?.()}>
       <Base.Trigger render={trigger} />
       <Base.Portal>
-        <Base.Positioner className="menu-place" side={side} align="start" sideOffset={4}>
+        <Base.Positioner className="menu-place" side={side} align={align} sideOffset={4}>
           <Base.Popup className="menu" aria-describedby={note && noteId}>
             {note && (
               <p id={noteId} className="menu-note">
