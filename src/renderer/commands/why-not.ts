@@ -1,9 +1,10 @@
 // Words for what `can` refuses. Whether a thing can be done is the projection's to say, and only the reason is ours.
 import type { Activity, ChatView } from '#shared/chat';
-import type { CommandId } from '#shared/commands';
 import { effortIn } from '#shared/choices';
+import type { CommandId } from '#shared/commands';
 import { whyMissing } from '#shared/extension';
 import { replyText } from '#shared/transcript/model';
+import { useWatchedChats } from '../chat/watched-chats';
 import { whyNoRedo, whyNoUndo } from '../undo/last-turn';
 
 const WAIT = 'Wait for the reply, or stop it.';
@@ -56,11 +57,17 @@ function whyNoEffort(view: ChatView): string | null {
 
 const BACKGROUND = 'Wait for the work in the background, or end it.';
 
+const whyNotSplit = (): string | null =>
+  useWatchedChats.getState().panes.length > 1 ? null : 'Only one chat is open.';
+
 const REASONS: Partial<Record<CommandId, (view: ChatView) => string | null>> = {
   stop: ({ can }) => (can.stop ? null : 'Hermes is not working in this chat.'),
   'copy-reply': ({ turns, open }) =>
     [...turns, open].some((turn) => turn && replyText(turn)) ? null : 'This chat has no reply yet.',
   export: whyEmpty,
+  'next-pane': whyNotSplit,
+  'previous-pane': whyNotSplit,
+  'close-pane': whyNotSplit,
   'edit-last': (view) => (view.can.edit ? null : whyNoTurn(view)),
   'ask-again': (view) => (view.can.askAgain ? null : (whyNoTurn(view) ?? 'The last turn cannot be asked again.')),
   'undo-last': whyNoUndo,
