@@ -1,36 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import { readConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
-import { asText, parseJson } from './json-text';
-import { scriptCommand } from './python';
+import { asText } from './json-text';
+import { runSideScript } from './side-script';
+import source from './voice.py?raw';
 
 /** The first use may download a speech model. */
 const LIMIT_MS = 5 * 60_000;
-
-/** Audio comes and goes as base64, and lies on the host only while Hermes's function runs. */
-const SCRIPT = `
-import base64, json, os, sys, tempfile
-task = json.load(sys.stdin)
-from hermes_cli.env_loader import load_hermes_dotenv
-load_hermes_dotenv()
-with tempfile.TemporaryDirectory() as folder:
-    if 'audio' in task:
-        from tools.transcription_tools import transcribe_audio
-        path = os.path.join(folder, 'speech.webm')
-        with open(path, 'wb') as file:
-            file.write(base64.b64decode(task['audio']))
-        result = transcribe_audio(path)
-    else:
-        from tools.tts_tool import text_to_speech_tool
-        result = json.loads(text_to_speech_tool(task['text'], os.path.join(folder, 'speech.mp3')))
-        if result.get('success'):
-            with open(result['file_path'], 'rb') as file:
-                result['audio'] = base64.b64encode(file.read()).decode()
-print(task['mark'] + json.dumps(result))
-`;
 
 const resultSchema = z.object({
   success: z.boolean(),
@@ -66,31 +43,16 @@ export async function readVoicePreferences(hermes: Hermes, signal: AbortSignal):
 
 async function callPython(
   hermes: Hermes,
-  task: object,
+  request: object,
   what: string,
   signal: AbortSignal,
 ): Promise<z.infer<typeof resultSchema>> {
-  const mark = randomUUID();
-  const { home } = await hermes.install();
-  // Speech takes its keys from `.env`, and needs none of a wrapper's.
-  const argv = await scriptCommand(hermes, SCRIPT, signal, { pastWrapper: true });
-  if (!argv) {
-    throw new FailureError({
-      kind: 'not-found',
-      cause: "Hermes's Python, which does its speech, was not found.",
-      remedy: "Set the Hermes command to the `hermes` that Hermes's installer made.",
-    });
-  }
-  const command = { argv, cwd: home, env: { HERMES_HOME: home } };
-  const { stdout, stderr } = await run(hermes.host, command, signal, {
-    input: JSON.stringify({ ...task, mark }),
-    timeoutMs: LIMIT_MS,
-  });
-  const { data } = resultSchema.safeParse(parseJson(stdout.split(mark)[1]?.split('\n', 1).join('') ?? ''));
-  if (data?.success) return data;
+  const script = { source, request, answer: resultSchema, what: `run its ${what}`, timeoutMs: LIMIT_MS };
+  const result = await runSideScript(hermes, script, signal);
+  if (result.success) return result;
   throw new FailureError({
     kind: 'provider',
-    cause: `Hermes's ${what} failed: ${data?.error ?? stderr.trim().split('\n').at(-1)}`,
+    cause: `Hermes's ${what} failed: ${result.error ?? 'it gave no reason'}`,
     remedy: `Choose a ${what} provider under Voice in Settings.`,
   });
 }
