@@ -18,6 +18,10 @@ export function serveMemory({ page, workspace, signal }: Parts): void {
   const sample = workspace.server.kind === 'demo' ? new SampleMemory() : null;
   // The page shows the last answer that it gets, which must then be the newest.
   const inTurn = pLimit(1);
+  const write = async (change: () => Promise<void> | void): Promise<void> => {
+    await inTurn(change);
+    restartBlankChats(workspace);
+  };
   page.serve(memoryCalls, {
     'memory.read': () =>
       inTurn(async () => ({
@@ -26,9 +30,18 @@ export function serveMemory({ page, workspace, signal }: Parts): void {
         soul: await outcomeOf(() => readSoul(hermes, signal)),
       })),
     'memory.changeEntry': (change) =>
-      inTurn(() => (sample ? sample.change(change) : changeEntry(hermes, change, signal))),
-    'memory.saveSoul': ({ old, text }) => inTurn(() => saveSoul(hermes, old, text, signal)),
+      write(() => (sample ? sample.change(change) : changeEntry(hermes, change, signal))),
+    'memory.saveSoul': ({ old, text }) => write(() => saveSoul(hermes, old, text, signal)),
   });
+}
+
+/** A chat's agent starts, and reads the memory, before the first message. To the user, such a chat is still new. */
+function restartBlankChats(workspace: Workspace): void {
+  for (const chat of workspace.chats) {
+    if (chat.view.sessionId !== null || chat.view.activity !== 'idle') continue;
+    chat.command({ type: 'retire' });
+    if (workspace.isWatched(chat)) chat.command({ type: 'wanted' });
+  }
 }
 
 function outcomeOf<Value>(read: () => Promise<Value>): Promise<{ value: Value } | { failure: Failure }> {
