@@ -11,8 +11,8 @@ export interface Reading<Value> {
 }
 
 /**
- * Reads when mounted, and again when the window gets the focus, since Hermes or an editor may have written. Both
- * functions must stay the same from one drawing to the next.
+ * Reads when mounted, and again when the window gets the focus, since Hermes or an editor may have written. It
+ * keeps to the functions that it was first given.
  */
 export function useReading<Value>(
   read: () => Promise<Value>,

@@ -1,5 +1,6 @@
 """Reads and changes Hermes's two stores of memory, through the class that its own memory tool uses."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -51,7 +52,9 @@ def change(target: str, old: str | None, text: str | None) -> None:
         return
     if old is not None and old not in entries_for(store, target):
         raise Refusal("it has been changed or removed since it was shown.")
-    raise Refusal(result.get("error") or "it gave no reason.")
+    # A sentence that refers to `current_entries` tells the model which call to make next.
+    sentences = re.split(r"(?<=\.) ", result.get("error") or "it gave no reason.")
+    raise Refusal(" ".join([sentence for sentence in sentences if "current_entries" not in sentence] or sentences))
 
 
 def read() -> dict[str, Any]:

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef } from 'react';
 import { FailureCard } from '../../ui/FailureCard';
 import { hasCommandKey, isComposing } from '../../ui/keys';
 import type { Change } from './use-change';
@@ -23,6 +23,11 @@ interface Props {
 
 export function EditForm(props: Props): ReactNode {
   const { label, text, fieldRef, action, change, savesOnKey = true, onType, onSave, onDiscard, note, children } = props;
+  const buttons = useRef<HTMLDivElement>(null);
+  // A refusal appears above the buttons, and could lie below the edge of the page.
+  useEffect(() => {
+    if (change.failure) buttons.current?.scrollIntoView({ block: 'nearest' });
+  }, [change.failure]);
   const saveOnKey = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (event.key !== 'Enter' || !hasCommandKey(event.nativeEvent) || isComposing(event.nativeEvent)) return;
     event.preventDefault();
@@ -49,7 +54,7 @@ export function EditForm(props: Props): ReactNode {
       {change.failure && <FailureCard failure={change.failure} />}
       {children}
       {action && (
-        <div className="actions">
+        <div ref={buttons} className="actions">
           {/* A new button, so that a click or an Enter meant for Save cannot land on what replaces it. */}
           <button key={String(savesOnKey)} className="button primary" aria-busy={change.isBusy}>
             {action}

@@ -25,8 +25,8 @@ export default function MemoryPage(): ReactNode {
     <div className="page">
       <div className="page-bar">
         <p className="quiet">
-          {isDemo && 'These are samples, which the demo’s scripted model does not read. With a real Hermes: '}
           Changes reach new chats only. A chat that has begun keeps what it started with.
+          {isDemo && ' These are samples, which the demo’s scripted model does not read.'}
         </p>
         <IconButton label="Refresh" icon={RefreshCw} onClick={() => void refresh()} />
       </div>

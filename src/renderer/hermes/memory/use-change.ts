@@ -1,5 +1,6 @@
 import { useState } from 'react';
-import { type Failure, toFailure } from '#shared/failure';
+import type { Failure } from '#shared/failure';
+import { reportRefusal } from '../refusal';
 
 export interface Change {
   isBusy: boolean;
@@ -16,7 +17,7 @@ export function useChange(refresh: () => Promise<void>): Change {
   const run = async (change: () => Promise<void>, onDone: () => void): Promise<void> => {
     setIsBusy(true);
     setFailure(null);
-    const refusal = await change().then(() => null, toFailure);
+    const refusal = await change().then(() => null, reportRefusal);
     await refresh();
     setIsBusy(false);
     setFailure(refusal);

@@ -7,8 +7,8 @@ import { runCommand } from '../../commands/actions';
 import { FolderContext } from '../../files/open-file';
 import { Markdown } from '../../markdown/Markdown';
 import { closeDialog } from '../../ui/dialog-store';
-import { useAnswer } from '../../ui/use-answer';
 import { ReadFailure } from '../ReadFailure';
+import { useReading } from '../use-reading';
 import { callSkills } from './calls';
 
 interface Props {
@@ -17,10 +17,11 @@ interface Props {
   onBack: () => void;
 }
 
+/** Shows one skill for as long as it is mounted. */
 export function SkillReader({ skill, ref, onBack }: Props): ReactNode {
   const { name, description, isOn, command, folder } = skill;
   const titleId = useId();
-  const { value: text, failure, retry } = useAnswer(name, () => callSkills('skills.read', name));
+  const { value: text, failure, refresh } = useReading(() => callSkills('skills.read', name));
   return (
     <section ref={ref} className="skill-reader page-section" aria-labelledby={titleId} tabIndex={0}>
       <button type="button" className="text-button skill-back" onClick={onBack}>
@@ -46,7 +47,7 @@ export function SkillReader({ skill, ref, onBack }: Props): ReactNode {
         </p>
       )}
       {folder && <p className="quiet skill-folder">{folder}</p>}
-      {failure && <ReadFailure failure={failure} onRetry={retry} />}
+      {failure && <ReadFailure failure={failure} onRetry={refresh} />}
       {!failure && text === undefined && <p className="quiet">Reading the skill…</p>}
       {text !== undefined && (
         <div

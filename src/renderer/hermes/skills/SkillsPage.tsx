@@ -3,7 +3,7 @@ import { Switch } from '@base-ui/react/switch';
 import { RefreshCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { type Failure, toFailure } from '#shared/failure';
+import type { Failure } from '#shared/failure';
 import { matchOf } from '#shared/fuzzy';
 import type { Skill } from '#shared/ipc/skills';
 import { FailureCard } from '../../ui/FailureCard';
@@ -11,6 +11,7 @@ import { IconButton } from '../../ui/IconButton';
 import { isComposing } from '../../ui/keys';
 import { Marked } from '../../ui/Marked';
 import { ReadFailure } from '../ReadFailure';
+import { reportRefusal } from '../refusal';
 import { useReading } from '../use-reading';
 import { callSkills } from './calls';
 import { searchSkills } from './search';
@@ -34,8 +35,9 @@ export default function SkillsPage(): ReactNode {
 
   const flip = async (wanted: Pick<Skill, 'name' | 'isOn'>): Promise<void> => {
     setRefusal(null);
+    setChosenName(wanted.name);
     setPending((others) => [...others, wanted]);
-    await callSkills('skills.switch', wanted).then(show, (error: unknown) => setRefusal(toFailure(error)));
+    await callSkills('skills.switch', wanted).then(show, (error: unknown) => setRefusal(reportRefusal(error)));
     setPending((others) => others.filter((other) => other !== wanted));
   };
   const open = (name: string): void => {
