@@ -1,6 +1,6 @@
 import type { ChatStore } from '../chat/chat-store';
 import { closePane, focusedChat, newChat, showChat, useWatchedChats } from '../chat/watched-chats';
-import { changePanes } from '../shell/pane-focus';
+import { changePanes, moveKeysToPane } from '../shell/pane-focus';
 import { uncoverChat } from '../shell/pane-store';
 import { listing } from './listing';
 import { useSessions } from './session-store';
@@ -27,6 +27,8 @@ export function openNeighbour(step: 1 | -1): void {
 export function openBeside(chatId: string): ChatStore {
   const alone = useWatchedChats.getState().panes.length === 1 ? chatInPane(chatId) : undefined;
   changePanes(() => (alone ? newChat(alone.getState().folder, true) : showChat(chatId, true)));
+  // A menu takes the focus again as its click ends.
+  setTimeout(moveKeysToPane);
   return alone ?? focusedChat();
 }
 

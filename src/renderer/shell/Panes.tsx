@@ -34,11 +34,11 @@ export function Panes({ sessions, inspector, children }: Props): ReactNode {
     <>
       <Group className="panes" groupRef={group} inert={covering !== null} onLayoutChanged={onLayoutChanged}>
         {showSessions && <Side pane="sessions">{sessions}</Side>}
-        {showSessions && <Separator className="pane-edge" aria-label="Resize sessions" />}
+        {showSessions && <Separator className="pane-edge" title="Resize sessions" />}
         <Panel id="chat" minSize={showSessions || showInspector ? widthOfChats(chats) : undefined}>
           {children}
         </Panel>
-        {showInspector && <Separator className="pane-edge" aria-label="Resize inspector" />}
+        {showInspector && <Separator className="pane-edge" title="Resize inspector" />}
         {showInspector && <Side pane="inspector">{inspector}</Side>}
       </Group>
       {covering && <CoveringPane pane={covering}>{covering === 'sessions' ? sessions : inspector}</CoveringPane>}

@@ -31,7 +31,7 @@ export function SplitView(): ReactNode {
       <Group className="split" defaultLayout={widths.defaultLayout} onLayoutChanged={widths.onLayoutChanged}>
         {shown.map(({ id, chat }, index) => (
           <Fragment key={id}>
-            {index > 0 && <Separator className="pane-edge" aria-label="Resize chats" />}
+            {index > 0 && <Separator className="pane-edge" title="Resize chats" />}
             <Panel id={panelId(id)} minSize={shown.length > 1 ? CHAT_MIN_WIDTH : undefined}>
               <ChatContext value={chat}>
                 <ChatColumn isFirst={index === 0} isLast={index === shown.length - 1}>
