@@ -1,14 +1,18 @@
-import axe from 'axe-core';
 import { expect, test } from '../support/app.ts';
+import { checkControls } from '../support/controls.ts';
 import { noisePng } from '../support/images.ts';
+import { checkScreen } from '../support/screens.ts';
 
-for (const [theme, width] of [
-  ['light', 1400],
-  ['dark', 1400],
-  ['light', 600],
-  ['dark', 600],
+for (const [theme, width, zoom] of [
+  ['light', 1400, 100],
+  ['dark', 1400, 100],
+  ['light', 480, 100],
+  ['dark', 960, 200],
 ] as const) {
-  test(`axe finds nothing serious on any screen, ${theme} at ${width} px`, async ({ world, launch }, testInfo) => {
+  test(`every screen passes axe and has its controls in reach, ${theme} at ${width} px and ${zoom}%`, async ({
+    world,
+    launch,
+  }) => {
     world.seed('t', ['From my phone', 'Noted'], { title: 'Trip plan', source: 'telegram' });
     world.write('.hermes/config.yaml', 'mcp_servers:\n  fetch: {command: no-such-program}\n');
     world.faults({ stderr: "[WARNING] tools.mcp_tool: Failed to connect to MCP server 'fetch': gone\n" });
@@ -18,18 +22,10 @@ for (const [theme, width] of [
     await app.dialog.getByLabel('Theme').selectOption(theme);
     await app.button('Close').click();
     await app.resize(width, 860);
-    await page.evaluate(axe.source);
+    await app.zoom(zoom);
     const check = async (screen: string) => {
-      await page.screenshot({ path: testInfo.outputPath(`${screen}.png`) });
-      const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect
-        .soft(
-          serious.flatMap(({ id, nodes }) =>
-            nodes.map(({ html, any }) => `${screen}: ${id}: ${html.slice(0, 150)} ${any[0]?.message}`),
-          ),
-        )
-        .toEqual([]);
+      await checkScreen(app, screen);
+      await checkControls(app, screen);
     };
     const checkDialog = async (command: string, then?: () => Promise<void>) => {
       await app.palette(command);
@@ -84,7 +80,7 @@ for (const [theme, width] of [
       });
       await check(tools!);
     }
-    if (width < 900) {
+    if (width < 1400) {
       for (const pane of ['Sessions', 'Inspector']) {
         await app.button(`${pane} pane`).click();
         await check(pane);

@@ -154,6 +154,14 @@ export class Window {
     await expect.poll(() => this.page.evaluate(() => innerWidth)).toBe(width);
   }
 
+  async zoom(percent: number) {
+    await this.electron.evaluate(
+      ({ BrowserWindow }, factor) => BrowserWindow.getAllWindows()[0]!.webContents.setZoomFactor(factor),
+      percent / 100,
+    );
+    await expect.poll(() => this.page.evaluate(() => devicePixelRatio)).toBe(percent / 100);
+  }
+
   /** The system's save dialog is the one part that a test cannot drive. */
   async saveTo(filePath: string) {
     await this.electron.evaluate(({ dialog }, path) => {

@@ -1,10 +1,14 @@
-import { expect, test } from '@playwright/test';
+import { writeFileSync } from 'node:fs';
+import { type ElectronApplication, expect, test } from '@playwright/test';
 import axe from 'axe-core';
 import type { Window } from './app.ts';
 
 /** Leaves a screenshot among the test's results, and expects axe to find nothing on the page, or in one part of it. */
-export async function checkScreen({ page }: Window, name: string, within = 'html') {
-  await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
+export async function checkScreen({ electron, page }: Window, name: string, within = 'html') {
+  const path = test.info().outputPath(`${name}.png`);
+  // Playwright would crop a page that is zoomed.
+  if ((await page.evaluate(() => devicePixelRatio)) === 1) await page.screenshot({ path });
+  else writeFileSync(path, await capture(electron), 'base64');
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(
     (selector) => (window as unknown as { axe: typeof axe }).axe.run(selector),
@@ -14,6 +18,12 @@ export async function checkScreen({ page }: Window, name: string, within = 'html
     nodes.map(({ html, failureSummary }) => `${name}: ${id}: ${html.slice(0, 150)} ${failureSummary}`),
   );
   expect.soft(found).toEqual([]);
+}
+
+function capture(electron: ElectronApplication) {
+  return electron.evaluate(async ({ BrowserWindow }) =>
+    (await BrowserWindow.getAllWindows()[0]!.capturePage()).toPNG().toString('base64'),
+  );
 }
 
 /** As the Theme setting does, with no dialog. */
