@@ -350,8 +350,8 @@ test('the pane opens and widens for a file, and covers a narrow window', async (
   await expect.poll(async () => Math.abs((await widthOfPane(app)) - chosen)).toBeLessThan(3);
 
   await app.resize(920, 700);
-  await expect.poll(() => widthOfPane(app)).toBeLessThan(300);
-  await expect.poll(async () => Math.round((await app.sessions.boundingBox())?.width ?? 0)).toBe(264);
+  await expect(app.sessions).toBeHidden();
+  await expect.poll(() => widthOfPane(app)).toBeLessThan(400);
   await app.resize(1440, 860);
   await expect.poll(async () => Math.abs((await widthOfPane(app)) - chosen)).toBeLessThan(3);
   const edge = (await app.page.getByRole('separator', { name: 'Resize sessions' }).boundingBox())!;

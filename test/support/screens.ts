@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { type ElectronApplication, expect, test } from '@playwright/test';
+import { type ElectronApplication, expect, type Page, test } from '@playwright/test';
 import axe from 'axe-core';
 import type { Window } from './app.ts';
 
@@ -8,7 +8,7 @@ export async function checkScreen({ electron, page }: Window, name: string, with
   const path = test.info().outputPath(`${name}.png`);
   // Playwright would crop a page that is zoomed.
   if ((await page.evaluate(() => devicePixelRatio)) === 1) await page.screenshot({ path });
-  else writeFileSync(path, await capture(electron), 'base64');
+  else writeFileSync(path, await capture(electron, page), 'base64');
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(
     (selector) => (window as unknown as { axe: typeof axe }).axe.run(selector),
@@ -20,7 +20,8 @@ export async function checkScreen({ electron, page }: Window, name: string, with
   expect.soft(found).toEqual([]);
 }
 
-function capture(electron: ElectronApplication) {
+async function capture(electron: ElectronApplication, page: Page) {
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
   return electron.evaluate(async ({ BrowserWindow }) =>
     (await BrowserWindow.getAllWindows()[0]!.capturePage()).toPNG().toString('base64'),
   );
