@@ -126,6 +126,12 @@ test("the last run has its own chat and answer, never another run's", async ({ w
   expect(await workspace.jobs.list()).toMatchObject([{ openRun: { sessionId: 'cron_a1_20260610_3' } }]);
 });
 
+test('jobs are listed though state.db is damaged', async ({ world, workspace }) => {
+  store(world, STORED);
+  world.write('.hermes/state.db', 'Not a database. '.repeat(100));
+  expect(await workspace.jobs.list()).toMatchObject([{ name: 'Café' }]);
+});
+
 test('a run that Hermes skips says why', async ({ world, workspace: { jobs } }) => {
   store(world, STORED, { ...STORED, id: 'b2', enabled: false });
   world.program('bin/hermes', `printf 'Triggered job: Café (a1)\\n  Job is being fired already.\\n'`);

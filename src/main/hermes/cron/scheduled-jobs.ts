@@ -1,4 +1,4 @@
-import { type Failure, FailureError, toFailure } from '#shared/failure';
+import { type Failure, FailureError, isFailure, toFailure } from '#shared/failure';
 import type { Job, ListedJob } from '#shared/jobs';
 import { Listeners } from '#shared/listeners';
 import type { Hermes } from '../hermes';
@@ -32,7 +32,11 @@ export class ScheduledJobs {
     const dropped = [...running, ...this.#gone.values()].filter(({ id }) => !stored.some((job) => job.id === id));
     const jobs = [...stored, ...dropped];
     const ids = jobs.map(({ id }) => id);
-    const sessions = await readJobSessions(await openState(this.hermes), ids, this.signal);
+    // Jobs can be managed without state.db. What is wrong with it shows where a last run's chat would.
+    const sessions = await readJobSessions(await openState(this.hermes), ids, this.signal).catch((error: unknown) => {
+      if (isFailure(error, 'database')) return [];
+      throw error;
+    });
     return jobs.map((job) => {
       const newest = sessions.find(({ jobId }) => jobId === job.id);
       const isOpen = newest?.isOpen && newest.startedAt > (job.lastRun?.at ?? 0);

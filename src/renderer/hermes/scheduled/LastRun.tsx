@@ -31,7 +31,7 @@ export function LastRun({ id, run }: { id: string; run: NonNullable<Job['lastRun
       {run.deliveryError && <p className="job-error">Its answer was not delivered: {run.deliveryError}</p>}
       {answer.failure && <FailureCard heading="Could not read that run" failure={answer.failure} />}
       {showsOutput && output && (
-        <pre className="well job-output" tabIndex={0}>
+        <pre className="well job-report" tabIndex={0}>
           {output}
         </pre>
       )}

@@ -1,7 +1,6 @@
 import './ScheduledPage.css';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { flushSync } from 'react-dom';
 import type { ListedJob, Scheduler } from '#shared/jobs';
 import { FailureCard } from '../../ui/FailureCard';
 import { useAnswer } from '../../ui/use-answer';
@@ -9,6 +8,7 @@ import { callScheduled, NEW_JOB, openForm, refreshJobs, useJobs } from './job-st
 import { JobCard } from './JobCard';
 import { JobForm } from './JobForm';
 import { schedulerLine, SchedulerNotice } from './SchedulerNotice';
+import { takeLostFocus } from './take-lost-focus';
 import { useRepeat } from './use-repeat';
 
 /** The gateway, the CLI and chats all change jobs. Reading them is one small file and one query. */
@@ -27,7 +27,7 @@ export default function ScheduledPage(): ReactNode {
   useRepeat(newButton, JOBS_EVERY_MS, () => void refreshJobs());
   useRepeat(newButton, SCHEDULER_EVERY_MS, () => scheduler.isStale || scheduler.retry());
 
-  const focusNew = (): void => newButton.current?.focus();
+  const focusNew = (): void => takeLostFocus(newButton);
   // The form of a job that was removed meanwhile stays too, with what was typed.
   const looseDrafts = Object.entries(drafts).flatMap(([id, draft]) =>
     draft && !jobs?.some((job) => job.id === id) ? { id, draft } : [],
@@ -89,10 +89,7 @@ function JobRow({ job, zone, onRemoved }: RowProps): ReactNode {
     setIsFormFresh(true);
     openForm(job);
   };
-  const focusEdit = (): void => {
-    flushSync(() => setIsFormFresh(false));
-    editButton.current?.focus();
-  };
+  const focusEdit = (): void => takeLostFocus(editButton);
   return (
     <li>
       {draft ? (

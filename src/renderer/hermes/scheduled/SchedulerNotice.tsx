@@ -44,14 +44,9 @@ export function SchedulerNotice({ answer }: { answer: Answer<Scheduler> }): Reac
       ) : (
         <>
           <p>
-            {isStopped ? (
-              <>
-                Run now still works. To keep a gateway running as a service, run this {where}.{' '}
-                <code>{gateway} run</code> starts one for as long as that terminal is open.
-              </>
-            ) : (
-              `To restart it, run this ${where}.`
-            )}
+            {isStopped
+              ? `Run now still works. To install the gateway as a service, run this ${where}:`
+              : `To restart it, run this ${where}:`}
           </p>
           <div className="actions">
             <code>{command}</code>

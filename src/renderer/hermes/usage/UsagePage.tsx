@@ -46,14 +46,12 @@ async function readReport(dayCount: number): Promise<Report> {
 
 export default function UsagePage(): ReactNode {
   const [period, setPeriod] = useState(30);
-  const [measure, setMeasure] = useState<Measure>('tokens');
   const { value: report, failure, isStale, retry } = useAnswer(String(period), () => readReport(period));
   return (
     <div className="page usage">
       <div className="actions">
         <Choice label="Period" options={PERIODS} value={period} onChange={setPeriod} />
         <span className="grow" />
-        <Choice label="Bars show" options={MEASURES} value={measure} onChange={setMeasure} />
         <IconButton label="Refresh" icon={RefreshCw} onClick={retry} />
       </div>
       {failure && (
@@ -70,14 +68,15 @@ export default function UsagePage(): ReactNode {
       )}
       {report && report.chatCount > 0 && (
         <div className="page" aria-busy={isStale}>
-          <Figures report={report} measure={measure} />
+          <Figures report={report} />
         </div>
       )}
     </div>
   );
 }
 
-function Figures({ report, measure }: { report: Report; measure: Measure }): ReactNode {
+function Figures({ report }: { report: Report }): ReactNode {
+  const [measure, setMeasure] = useState<Measure>('tokens');
   const { total, chatCount, days, models, sources, costliest } = report;
   const cost = describeCost(total.cost);
   const ranked = (rows: NamedSpending[], labelOf: (name: string) => string) =>
@@ -98,7 +97,10 @@ function Figures({ report, measure }: { report: Report; measure: Measure }): Rea
         </Total>
       </dl>
       <section className="page-section">
-        <h3>By day</h3>
+        <div className="page-bar">
+          <h3>By day</h3>
+          <Choice label="Bars show" options={MEASURES} value={measure} onChange={setMeasure} />
+        </div>
         <DayChart days={days} measure={measure} />
       </section>
       <Breakdown title="By model" measure={measure} rows={ranked(models, (name) => name || 'Not recorded')} />
@@ -116,7 +118,7 @@ function Figures({ report, measure }: { report: Report; measure: Measure }): Rea
           spending,
         }))}
       />
-      <p className="quiet usage-note">
+      <p className="quiet usage-aside">
         Days are this computer's. Hermes keeps only totals, so a chat that spans days is shared out among them by its
         number of replies on each. A deleted chat no longer counts.
       </p>
@@ -129,7 +131,7 @@ function Total({ name, value, children }: { name: string; value: ReactNode; chil
     <div>
       <dt className="label">{name}</dt>
       <dd className="usage-total figure">{value}</dd>
-      <dd className="quiet usage-note">{children}</dd>
+      <dd className="quiet usage-aside">{children}</dd>
     </div>
   );
 }
