@@ -81,6 +81,8 @@ export interface ChatMark {
   activeAt: number;
   state: 'working' | 'needs-you' | 'failed' | 'unread' | 'background' | null;
   isArchived: boolean;
+  /** Then its title is up to date, and can be newer than the last list from Hermes's database. */
+  isWatched?: boolean;
 }
 
 /** A working folder, or a project of Scarf, another Hermes client. */

@@ -47,10 +47,12 @@ export class Archive implements ArchiveRule {
     void this.#noteNewestMessages();
   }
 
+  /** It is noted for any chat, since Hermes may have archived one that has not been listed yet. */
   restore(chatId: string): void {
-    if (!this.has(chatId)) return;
+    if (this.#filings.get(chatId).shelf === 'restored') return;
+    const wasArchived = this.has(chatId);
     this.#filings.change(chatId, { shelf: 'restored', archivedUpTo: null });
-    this.changed.emit();
+    if (wasArchived) this.changed.emit();
   }
 
   sessionIds(): string[] {
@@ -79,10 +81,18 @@ export class Archive implements ArchiveRule {
 
   #follow(chat: Chat): void {
     let sentAt = chat.details.entry.activeAt;
-    chat.turnEnded.add(() => this.restore(chat.id));
+    // These listeners run inside a turn, which a store that cannot be written must not end.
+    const bringBack = (): void => {
+      try {
+        this.restore(chat.id);
+      } catch (error) {
+        this.workspace.context.log('app', `Could not unarchive chat ${chat.id}: ${messageOf(error)}`);
+      }
+    };
+    chat.turnEnded.add(bringBack);
     chat.changed.add(({ activity }) => {
       const { activeAt } = chat.details.entry;
-      if (activeAt !== sentAt || activity === 'needs-you') this.restore(chat.id);
+      if (activeAt !== sentAt || activity === 'needs-you') bringBack();
       sentAt = activeAt;
     });
   }

@@ -110,7 +110,10 @@ export class ChatMarks {
         const state = (chat && STATES[chat.view.activity]) ?? (unread.includes(id) ? 'unread' : resting);
         const named = title ?? nameOf(this.workspace.draftOf(id));
         const isArchived = this.archive.has(id);
-        return named === '' ? [] : [{ chatId: id, sessionId, title: named, folder, activeAt, state, isArchived }];
+        const isWatched = chat !== undefined && this.workspace.isWatched(chat);
+        return named === ''
+          ? []
+          : [{ chatId: id, sessionId, title: named, folder, activeAt, state, isArchived, isWatched }];
       });
   }
 }

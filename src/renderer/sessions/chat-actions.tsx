@@ -66,7 +66,7 @@ function DeleteSeveral({ chats }: { chats: Named[] }): ReactNode {
   };
   return (
     <FormDialog title={`Delete ${chats.length} chats?`} action="Delete" onSubmit={deleteAll} onClose={close}>
-      <p>These will be removed from Hermes for good. Any that is working is stopped first.</p>
+      <p>These will be removed from Hermes for good. A chat that is working is stopped first.</p>
       <ul className="chat-titles" tabIndex={0} aria-label="Chats to delete">
         {chats.map(({ chatId, title }) => (
           <li key={chatId} className="clipped" dir="auto">

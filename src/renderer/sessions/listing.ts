@@ -41,7 +41,7 @@ export function asRows(chats: StoredChat[], { marks, pinned }: Pick<Sessions, 'm
       return {
         chatId: mark?.chatId ?? chatId ?? sessionId,
         sessionId,
-        title,
+        title: mark?.isWatched ? mark.title : title,
         folder,
         activeAt,
         otherSource: canContinue ? null : source,
