@@ -175,6 +175,41 @@ test('a reply that nobody saw is marked, also across a restart, and a chat in an
   await again.button('Filter: All projects').click();
   await again.choose('Mark all as read');
   await expect(unreadOf(again)).toHaveCount(0);
+
+  await again.menu('new-chat');
+  await again.menu('toggle-mode');
+  await expect(again.row('Terminal').getByRole('img', { name: 'Has a terminal' })).toBeVisible();
+  await opener(again, 'Away').click();
+  await expect(again.terminal).toBeHidden();
+  await opener(again, 'Terminal').click();
+  await expect(again.terminal).toContainText('stand-in');
+  await again.resize(480, 600);
+  await again.menu('toggle-sessions');
+  await opener(again, 'Away').press('Shift+ArrowDown');
+  await again.page.keyboard.press('Shift+F10');
+  await expect(again.page.getByRole('menu')).toContainText('2 chats');
+  await checkBothThemes(again, 'drawer', '[role=menu]');
+  await again.page.keyboard.press('Escape');
+  await expect(again.page.getByRole('menu')).toBeHidden();
+  await expect(again.sessions).toContainText('2 selected');
+});
+
+test('a saved server opens with Enter', async ({ serve, launch }) => {
+  const { sshConfig } = await serve();
+  const app = await launch({ args: ['--ssh-config', sshConfig] });
+  await app.ready();
+  await app.menu('servers');
+  await app.button('Add a server').click();
+  await app.page.getByLabel('SSH destination').fill('testbox');
+  await app.page.keyboard.press('Enter');
+  await expect(app.button('Open testbox')).toBeFocused();
+  await app.button('Close').click();
+  await app.menu('servers');
+  await expect(app.button('Open testbox')).toBeFocused();
+  await checkBothThemes(app, 'servers', '[role=dialog]');
+  const opened = app.electron.waitForEvent('window');
+  await app.page.keyboard.press('Enter');
+  await expect((await opened).getByRole('button', { name: 'Server: testbox, connected' })).toBeVisible();
 });
 
 test("a search hit has its message's date, and each matched word is marked and in sight", async ({ world, launch }) => {
@@ -201,5 +236,6 @@ test("a search hit has its message's date, and each matched word is marked and i
   await expect(marks.last()).toBeInViewport();
   await app.resize(480, 600);
   await app.menu('search');
+  await expect(marks).toHaveCount(3);
   await checkBothThemes(app, 'search-narrow');
 });

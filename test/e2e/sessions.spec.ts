@@ -95,6 +95,20 @@ test('rename and delete go through Hermes, by keyboard, and say when it refuses'
   expect(world.db.sqlite.prepare('SELECT count(*) FROM messages').pluck().get()).toBe(2);
 });
 
+test("a row gets Hermes's title with the header, and does not wait for the next look at the database", async ({
+  world,
+  launch,
+}) => {
+  world.use('0.20.0');
+  world.seed('a', ['Hi', 'Ho']);
+  const app = await launch();
+  await app.open('Hi');
+  // A hidden window does not look at the database.
+  await app.hide();
+  await app.send('Again');
+  await expect(app.sessions.locator('.session-title')).toHaveText('A side answer');
+});
+
 test('the Enter of an input method neither renames a chat nor opens a search result', async ({ world, launch }) => {
   world.seed('a', ['日本語', 'Ho'], { title: 'Old' });
   const app = await launch();

@@ -48,6 +48,21 @@ async function expectAllFound(history: History) {
   }
 }
 
+test("a hit has its message's time, and the words around each term, in any letter case", async ({ world, hermes }) => {
+  const filler = 'слово '.repeat(60);
+  world.seed('a', [`${filler}Привет ${filler}redis`, 'Ho'], { at: 1.7e9, title: 'Greeting' });
+  world.db.append('a', { role: 'user', content: 'Later', timestamp: 1.8e9 });
+  const history = await hermes.history();
+  expect(await history.search('привет REDIS', signal)).toMatchObject([
+    { at: 1.7e12, excerpt: expect.stringMatching(/^….* Привет .*….* redis$/) },
+  ]);
+  expect(await history.search('greeting', signal)).toMatchObject([{ at: 1.8e12, excerpt: '' }]);
+  expect([await history.titled('reet', signal), await history.titled('redis', signal)]).toMatchObject([
+    [{ sessionId: 'a' }],
+    [],
+  ]);
+});
+
 describe.for(['here', 'on a server'])('a word is found inside a longer run, %s', (place) => {
   const hostOf = async (world: World) =>
     new Headless(world, place === 'here' ? {} : { route: (await serveWorld(world)).route }).workspace.context.hermes
