@@ -46,10 +46,7 @@ export default function HermesMissing({ failure }: { failure: Failure }): ReactN
   return (
     <section className="missing setup" aria-label="Hermes not found">
       <h2>{failure.cause}</h2>
-      <p>
-        <Sentence text={failure.remedy} /> This command downloads its installer and runs it
-        {isRemote && ` on ${server.name}`}:
-      </p>
+      <p>This command downloads Hermes's installer and runs it{isRemote && ` on ${server.name}`}:</p>
       <div className="well install-line">
         <code>{line}</code>
         <CopyButton label="Copy the install command" text={() => line ?? ''} />
@@ -62,8 +59,16 @@ export default function HermesMissing({ failure }: { failure: Failure }): ReactN
           How to install Hermes
         </a>
       </div>
+      <p className="install-elsewhere quiet">
+        <Sentence text={failure.remedy} />
+      </p>
       {isRemote ? <ElsewhereOnServer /> : <ElsewhereHere />}
-      {failure.details && <pre tabIndex={0}>{failure.details}</pre>}
+      {failure.details && (
+        <details>
+          <summary className="quiet">Where Petasos looked</summary>
+          <pre tabIndex={0}>{failure.details}</pre>
+        </details>
+      )}
     </section>
   );
 }

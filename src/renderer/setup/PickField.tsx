@@ -28,6 +28,7 @@ export function PickField({ label, placeholder, value, options, readOnly, picksF
   const [isWanted, setWanted] = useState(false);
   const isWhole = (text: string): boolean => options.some(({ name }) => name.toLowerCase() === text.toLowerCase());
   const shown = value === '' || isWhole(value) ? options : matching(options, value);
+  const isOpen = isWanted && !readOnly && shown.length > 0;
   return (
     <Autocomplete.Root<Option>
       items={shown}
@@ -37,8 +38,8 @@ export function PickField({ label, placeholder, value, options, readOnly, picksF
       readOnly={readOnly}
       autoHighlight={picksFirst}
       openOnInputClick
-      open={isWanted && shown.length > 0}
-      onOpenChange={(isOpen, { reason }) => reason !== 'input-change' && setWanted(isOpen)}
+      open={isOpen}
+      onOpenChange={(opens, { reason }) => reason !== 'input-change' && setWanted(opens)}
       onValueChange={(text, { reason }) => {
         // Escape would otherwise empty the field.
         if (reason === 'escape-key') return;
@@ -64,31 +65,37 @@ export function PickField({ label, placeholder, value, options, readOnly, picksF
           {hint}
         </small>
       </div>
-      <Autocomplete.Portal>
-        {/* `Autocomplete.Popup` would hide the rest of the form from screen readers while the list is open. */}
-        <Autocomplete.Positioner className="menu-place" sideOffset={4} collisionPadding={8}>
-          <Autocomplete.List
-            className="menu pick-list"
-            aria-label="Suggestions"
-            onMouseDown={(event) => event.preventDefault()}
-          >
-            {(option: Option) => (
-              <Autocomplete.Item
-                key={option.name}
-                className="menu-item"
-                value={option}
-                onClick={() => on.onChange(option.name)}
-              >
-                <span>
-                  {option.name}
-                  {option.description && <small>{option.description}</small>}
-                </span>
-              </Autocomplete.Item>
-            )}
-          </Autocomplete.List>
-        </Autocomplete.Positioner>
-      </Autocomplete.Portal>
+      {isOpen && <Suggestions onPick={on.onChange} />}
     </Autocomplete.Root>
+  );
+}
+
+/** It has no `Autocomplete.Popup`, which would hide the rest of the form from screen readers while the list is open. */
+function Suggestions({ onPick }: { onPick: (name: string) => void }): ReactNode {
+  return (
+    <Autocomplete.Portal>
+      <Autocomplete.Positioner className="menu-place" sideOffset={4} collisionPadding={8}>
+        <Autocomplete.List
+          className="menu pick-list"
+          aria-label="Suggestions"
+          onMouseDown={(event) => event.preventDefault()}
+        >
+          {(option: Option) => (
+            <Autocomplete.Item
+              key={option.name}
+              className="menu-item"
+              value={option}
+              onClick={() => onPick(option.name)}
+            >
+              <span>
+                {option.name}
+                {option.description && <small>{option.description}</small>}
+              </span>
+            </Autocomplete.Item>
+          )}
+        </Autocomplete.List>
+      </Autocomplete.Positioner>
+    </Autocomplete.Portal>
   );
 }
 

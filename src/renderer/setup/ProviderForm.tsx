@@ -12,7 +12,7 @@ import { Sentence } from '../ui/Sentence';
 import { attempt } from '../ui/toast-store';
 import { lackOfProvider, stopAsking, useAsked } from './ask-for-provider';
 import { cancelTest, goOn, runWizard, signIn, submit } from './form-actions';
-import { filledIn, loadProviders, typeProvider, useForm } from './form-state';
+import { filledIn, loadProviders, startFromModel, typeProvider, useForm } from './form-state';
 import { PickField } from './PickField';
 import { ProviderFields } from './ProviderFields';
 
@@ -22,10 +22,10 @@ export default function ProviderForm(): ReactNode {
   const isWaiting = useChat(({ outbox, turns }) => outbox.length > 0 || turns.at(-1)?.outcome.type === 'failed');
   const list = useForm((form) => form.list);
   const listFailure = useForm((form) => form.listFailure);
-  useEffect(() => {
-    void loadProviders();
-    return useConfig.subscribe(() => followConfig(chat));
-  }, [chat]);
+  useEffect(() => useConfig.subscribe(() => followConfig(chat)), [chat]);
+  // A list from last time is shown until the new one has come.
+  useEffect(() => void (useForm.getState().list && loadProviders()), []);
+  useEffect(() => void (list ?? loadProviders()), [list]);
   const close = (): void => {
     if (useForm.getState().progress.type === 'testing') cancelTest();
     stopAsking(chat);
@@ -85,15 +85,20 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
   const isBusy = 'chatId' in form.progress;
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
-    const isForKey = chat.getState().turns.at(-1)?.outcome.type === 'failed';
-    const field = (selector: string): HTMLElement | null | undefined => element.current?.querySelector(selector);
-    if (timesAsked) ((isForKey && field('[name=key]')) || field('input'))?.focus();
+    if (!timesAsked) return;
+    const outcome = chat.getState().turns.at(-1)?.outcome;
+    const isForKey = outcome?.type === 'failed' && outcome.failure.kind === 'bad-key';
+    if (isForKey) startFromModel(chat.getState().session.modelId);
+    const inputs = [...(element.current?.querySelectorAll('input') ?? [])];
+    const first = inputs.find(({ name }) => isForKey && name === 'key') ?? inputs[0];
+    first?.focus();
+    first?.select();
   }, [chat, timesAsked]);
 
   const mustSignIn = provider?.method === 'sign-in' && !hasStoredKey;
   const isWizard = provider?.method === 'wizard';
-  const button = (label: string, onClick: () => void): ReactNode => (
-    <button type="button" className="button" aria-disabled={isBusy} onClick={() => !isBusy && onClick()}>
+  const button = (label: string, onClick: () => void, className = 'button'): ReactNode => (
+    <button type="button" className={className} aria-disabled={isBusy} onClick={() => !isBusy && onClick()}>
       {label}
     </button>
   );
@@ -104,6 +109,7 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
       onKeyDown={(event) => event.key === 'Enter' && isComposing(event.nativeEvent) && event.preventDefault()}
       onSubmit={(event) => {
         event.preventDefault();
+        if (isBusy) return;
         if (isWizard) runWizard(chat);
         else if (mustSignIn) signIn(chat, provider.id);
         else void submit(chat, 'test-and-save');
@@ -144,8 +150,10 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
         </button>
         {provider && !isWizard && !mustSignIn && !list.whyLimited && button('Test', () => void submit(chat, 'test'))}
         {provider?.method === 'sign-in' && !mustSignIn && button('Sign in again', () => signIn(chat, provider.id))}
-        {!isWizard && button('Run hermes model', () => runWizard(chat))}
-        {mayRetry && button('Retry', () => attempt(goOn(chat.getState())))}
+        <span className="setup-asides">
+          {!isWizard && button('Run hermes model', () => runWizard(chat), 'text-button')}
+          {mayRetry && button('Retry', () => attempt(goOn(chat.getState())), 'text-button')}
+        </span>
       </div>
     </form>
   );

@@ -68,7 +68,7 @@ export function runWizard(chat: ChatStore): void {
 
 /** Starts Hermes again, and sends what waited for a provider: the messages that were held, or the one that failed. */
 export async function goOn({ id: chatId, agent, outbox, turns, can }: ChatView): Promise<void> {
-  const isHeld = agent.type === 'failed' && outbox.length > 0;
+  const isHeld = (agent.type === 'failed' || agent.type === 'starting') && outbox.length > 0;
   const last = turns.at(-1);
   if (!isHeld && can.askAgain && last?.outcome.type === 'failed' && needsProvider(last.outcome.failure))
     return callChat('chat.askAgain', { chatId, turnId: last.id });

@@ -61,6 +61,15 @@ export function typeProvider(providerText: string): void {
   useForm.setState({ providerText, progress: { type: 'idle' } });
 }
 
+/** A chat may run at another provider than the configured one, and it is that one's key that was refused. */
+export function startFromModel(modelId: string | null): void {
+  const { list, providerText } = useForm.getState();
+  const provider = list?.providers.find(({ id }) => id !== CUSTOM && modelId?.startsWith(`${id}:`));
+  if (!modelId || !provider || providerText !== null || provider.id === list?.current.provider) return;
+  typeProvider(provider.name);
+  typeField(provider.id, { model: modelId.slice(provider.id.length + 1) });
+}
+
 export function typeField(provider: string, change: Partial<Fields>): void {
   useForm.setState(({ typed }) => ({
     typed: { ...typed, [provider]: { ...typed[provider], ...change } },

@@ -124,8 +124,10 @@ def ask_model(request: Json) -> Json | None:
             explicit_api_key=runtime["api_key"],
             api_mode=runtime["api_mode"],
         )
-        if client is None or not runtime["api_key"]:
-            raise Refusal(f"it has no key or sign-in for {request['provider']}, or lacks a package for it.")
+        if not runtime["api_key"]:
+            raise Refusal(f"it has no key for {request['provider']}.")
+        if client is None:
+            raise Refusal(f"it has no client for {request['provider']}, and may have failed to install its package.")
         client.max_retries = 0
         failed = {"address": runtime["base_url"]}
         try:

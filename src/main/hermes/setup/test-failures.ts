@@ -31,7 +31,7 @@ export function explainTest(
     return failure(
       'bad-key',
       `${host} did not accept the key.`,
-      'Check that it is whole, in force, and for this provider.',
+      'Check that you copied all of it, that it has not expired, and that it is for this provider.',
     );
   if (status === 402)
     return failure('provider', `The account at ${host} is out of credit.`, 'Add credit, or choose a free model.');
