@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect, type Window } from '../support/app.ts';
+import { checkControls } from '../support/controls.ts';
 import { formOf, placesWith } from '../support/first-run.ts';
 import { givePython } from '../support/hermes-python.ts';
 import { newKey, startKeyedModel } from '../support/keyed-model.ts';
@@ -23,6 +24,12 @@ const test = base.extend<{ keyed: Awaited<ReturnType<typeof startKeyedModel>> }>
 });
 
 async function checkEveryWay(app: Window, name: string) {
+  await expect(app.page.getByRole('listbox')).toHaveCount(0);
+  await app.resize(960, 860);
+  await app.zoom(200);
+  await checkControls(app, name);
+  await checkScreen(app, `${name}-zoomed`, '.chat-news');
+  await app.zoom(100);
   for (const [theme, width] of [
     ['dark', 480],
     ['light', 480],

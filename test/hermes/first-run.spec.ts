@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '../support/app.ts';
 import { formOf, placesWith } from '../support/first-run.ts';
@@ -37,6 +37,32 @@ const promptsSeen = (model: { requests: { messages: { role: string; content: unk
   model.requests.map(({ messages }) => messages.findLast(({ role }) => role === 'user')?.content);
 
 const saved = ({ hermesHome }: World) => readdirSync(hermesHome).filter((name) => /^(?:\.env|config\.yaml)/.test(name));
+
+test.describe('as the installer leaves it', () => {
+  test.use({ extended: true });
+
+  test('the form opens by itself, and the long config.yaml keeps every other line', async ({
+    world,
+    named,
+    launch,
+  }) => {
+    const template = (name: string) =>
+      readFileSync(join(realpathSync(process.env.HERMES_BIN!), '../../..', name), 'utf8');
+    const before = template('cli-config.yaml.example');
+    world.write(CONFIG, before);
+    world.write(ENV, template('.env.example'));
+    const app = await launch();
+    const { provider, key, model, save } = formOf(app);
+    await provider.fill('deepseek');
+    await key.fill(named.key);
+    await model.fill('deepseek-chat');
+    await save.click();
+    await app.ready();
+    await app.ask('Hello');
+    const others = (text: string, names: string) => text.replace(new RegExp(`^ {2}(?:${names}):.*\n`, 'gm'), '');
+    expect(others(world.read(CONFIG), 'default|provider')).toBe(others(before, 'default|provider|base_url'));
+  });
+});
 
 for (const overSsh of [false, true]) {
   test.describe(overSsh ? 'over SSH' : 'locally', () => {
@@ -114,7 +140,8 @@ for (const overSsh of [false, true]) {
       await app.send('Two');
       await app.button('Change the key').click();
       await expect(key).toBeFocused();
-      await expect(app.transcript).toContainText('Who is');
+      // Stars are the extension's mask, so the key never left Hermes, nor entered a relay.
+      await expect(app.transcript).toContainText('Who is ***?');
       expect(await placesWith(app, world, revoked)).toEqual([ENV]);
       world.write(CONFIG, `# Mine\n${world.read(CONFIG)}`);
       await key.fill(named.key);
@@ -172,5 +199,37 @@ for (const overSsh of [false, true]) {
       expect([...custom.keys]).toEqual([custom.key]);
       for (const { key: secret } of [named, custom]) expect(await placesWith(app, world, secret)).toEqual([ENV]);
     });
+
+    for (const isOn of [true, false]) {
+      test(`a chat moves between two custom endpoints, each with its own key, with the extension ${isOn ? 'on' : 'off'}`, async ({
+        world,
+        custom,
+        named: second,
+        launch,
+      }) => {
+        const app = await launch();
+        const { form, provider, address, key, model, save } = formOf(app);
+        await provider.waitFor();
+        await app.button('Settings').click();
+        await app.dialog.getByLabel(/^Extend Hermes/).setChecked(isOn);
+        await app.page.keyboard.press('Escape');
+        await provider.fill('custom');
+        for (const [endpoint, prompt] of [
+          [custom, 'One'],
+          [second, 'Two'],
+        ] as const) {
+          await address.fill(endpoint.url);
+          await key.fill(endpoint.key);
+          await model.fill('scripted');
+          await save.click();
+          await expect(form).toBeHidden();
+          await app.ask(prompt);
+          expect(endpoint.passed).toContain(`"${prompt}"`);
+          await app.palette('Set up a provider');
+        }
+        for (const endpoint of [custom, second]) expect([...endpoint.keys]).toEqual([endpoint.key]);
+        expect(await placesWith(app, world, second.key)).toEqual([ENV]);
+      });
+    }
   });
 }

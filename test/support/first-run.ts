@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import type { Bridge } from '../../src/shared/ipc/bridge.ts';
 import type { Window } from './app.ts';
 import { filesWith } from './secrets.ts';
 import type { World } from './world.ts';
@@ -17,9 +18,11 @@ export function formOf({ page }: Window) {
   };
 }
 
-/** Searches the window, the log that it can show, which has the wire, and every file of the world: store, logs and journals. */
+/** Searches the window, the log that it can show, which has the wire, and every file of the world: our store, and all logs. */
 export async function placesWith(app: Window, world: World, key: string) {
-  const log = await app.page.evaluate(() => (window as any).petasos.call('diagnosis.log', undefined));
+  const log = await app.page.evaluate(() =>
+    (window as unknown as { petasos: Bridge }).petasos.call('diagnosis.log', undefined),
+  );
   expect(JSON.stringify(log)).toContain('session/prompt');
   const texts = { page: await app.page.locator('body').innerText(), log: JSON.stringify(log) };
   return [

@@ -53,6 +53,23 @@ test('a test writes nothing, whether it passes or nothing answers', async ({ wor
   expect(readdirSync(world.hermesHome)).toEqual(before);
 });
 
+test('a test that is cancelled leaves no copy of config.yaml behind', async ({ world, hermes, keyed }) => {
+  world.write(
+    'python/agent/auxiliary_client.py',
+    `import os, pathlib, time
+def resolve_provider_client(*args, explicit_base_url, explicit_api_key, api_mode):
+    pathlib.Path('${world.write('trial', '')}').write_text(os.environ['HERMES_HOME'])
+    time.sleep(600)`,
+  );
+  const cancel = new AbortController();
+  const testing = testProvider(hermes, custom(keyed), cancel.signal);
+  await expect.poll(() => world.read('trial')).toContain('petasos-trial-');
+  expect(readdirSync(world.read('trial'))).toEqual(['config.yaml']);
+  cancel.abort();
+  await expect(testing).rejects.toThrow('aborted');
+  expect(existsSync(world.read('trial'))).toBe(false);
+});
+
 test('a key is not sent where Hermes would take another address than the one typed', async ({
   world,
   hermes,
