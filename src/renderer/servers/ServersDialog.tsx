@@ -61,21 +61,23 @@ export default function ServersDialog(): ReactNode {
       <ul className="plain-list">
         {servers?.map((server) => (
           <li key={server.id}>
-            <button
-              type="button"
-              className="server-open grow"
-              ref={server === focused ? takeFocus : undefined}
-              aria-label={`Open ${server.name}`}
-              onClick={() => attempt(callServers('servers.open', server.id).then(closeDialog))}
-            >
-              <span className="clipped grow">
-                {server.name}{' '}
-                <span className="quiet">
-                  {server.prefix || (server.destination !== server.name && server.destination)}
-                </span>
+            <div className="server-row grow">
+              <button
+                type="button"
+                className="clipped"
+                ref={server === focused ? takeFocus : undefined}
+                aria-label={`Open ${server.name}`}
+                onClick={() => attempt(callServers('servers.open', server.id).then(closeDialog))}
+              >
+                {server.name}
+              </button>
+              <span className="clipped grow quiet">
+                {server.prefix || (server.destination !== server.name && server.destination)}
               </span>
-              <span className="link-button">Open</span>
-            </button>
+              <span className="link-button" aria-hidden>
+                Open
+              </span>
+            </div>
             <IconButton label={`Edit ${server.name}`} icon={Pencil} onClick={() => edit(server)} />
             <IconButton label={`Remove ${server.name}`} icon={Trash2} onClick={() => setStep({ remove: server })} />
           </li>
