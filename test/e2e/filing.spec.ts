@@ -1,4 +1,5 @@
 import { expect, test, type Window } from '../support/app.ts';
+import { checkControls } from '../support/controls.ts';
 import { checkScreen, setTheme } from '../support/screens.ts';
 import { toastsOf } from '../support/undo.ts';
 import type { World } from '../support/world.ts';
@@ -183,18 +184,21 @@ test('a reply that nobody saw is marked, also across a restart, and a chat in an
   await expect(again.terminal).toBeHidden();
   await opener(again, 'Terminal').click();
   await expect(again.terminal).toContainText('stand-in');
-  await again.resize(480, 600);
+  await again.resize(960, 860);
+  await again.zoom(200);
   await again.menu('toggle-sessions');
   await opener(again, 'Away').press('Shift+ArrowDown');
   await again.page.keyboard.press('Shift+F10');
   await expect(again.page.getByRole('menu')).toContainText('2 chats');
+  await checkControls(again, 'menu at 200%');
   await checkBothThemes(again, 'drawer', '[role=menu]');
   await again.page.keyboard.press('Escape');
   await expect(again.page.getByRole('menu')).toBeHidden();
   await expect(again.sessions).toContainText('2 selected');
+  await checkControls(again, 'selection at 200%');
 });
 
-test('a saved server opens with Enter', async ({ serve, launch }) => {
+test('a saved server opens with Enter, and its whole row is the button', async ({ serve, launch }) => {
   const { sshConfig } = await serve();
   const app = await launch({ args: ['--ssh-config', sshConfig] });
   await app.ready();
@@ -207,6 +211,10 @@ test('a saved server opens with Enter', async ({ serve, launch }) => {
   await app.menu('servers');
   await expect(app.button('Open testbox')).toBeFocused();
   await checkBothThemes(app, 'servers', '[role=dialog]');
+  await app.resize(480, 600);
+  await checkBothThemes(app, 'servers-narrow', '[role=dialog]');
+  const { width } = (await app.dialog.locator('.server-row').boundingBox())!;
+  await app.button('Open testbox').click({ trial: true, position: { x: width - 30, y: 8 } });
   const opened = app.electron.waitForEvent('window');
   await app.page.keyboard.press('Enter');
   await expect((await opened).getByRole('button', { name: 'Server: testbox, connected' })).toBeVisible();

@@ -7,6 +7,7 @@ import { Listeners } from '#shared/listeners';
 import type { ChatMark } from '#shared/sessions';
 import { Archive } from './archive';
 import type { Chat } from './chat';
+import { sessionIdsOf } from './stored-chats';
 import { type Sight, Unread } from './unread';
 import type { Workspace } from './workspace';
 
@@ -65,10 +66,10 @@ export class ChatMarks {
       const entries = index.withOwnWords().filter(({ id }) => index.wasStored(id));
       const history = await hermes.history();
       const found = await history.chats(
-        entries.flatMap(({ sessionId }) => sessionId ?? []),
+        [...entries.flatMap(({ sessionId }) => sessionId ?? []), ...sessionIdsOf({ index }, this.unread.flagged)],
         this.signal,
       );
-      // A draft would otherwise keep a chat in the list that Hermes has archived.
+      // A draft or an unread flag would otherwise keep a chat in the list that Hermes has archived.
       for (const chat of found) this.archive.isArchived(chat);
       const gone = entries.filter(({ sessionId }) => !found.some((chat) => chat.sessionId === sessionId));
       const hasDatabase = gone.length > 0 && (await history.missingPath(this.signal)) === null;

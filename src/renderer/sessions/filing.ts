@@ -9,7 +9,7 @@ import { describeFailures, forEachChat, type Named, nameChats, type Outcome } fr
 import { type Listed, terminalsOnly } from './listing';
 import { closeChat, openBeside, openChat } from './navigation';
 import { deselect } from './selection';
-import { callSessions, noteEdit, setFilter, useSearch, useSessions } from './session-store';
+import { callSessions, noteArchived, noteEdit, setFilter, useSearch, useSessions } from './session-store';
 
 export const LEAVE_ARCHIVE_ID = 'leave-archive';
 
@@ -93,6 +93,10 @@ async function setArchived(chats: Named[], archived: boolean): Promise<Outcome<N
     if (terminalsOnly(useSessions.getState()).some((row) => row.chatId === chatId)) throw new FailureError(NO_MESSAGE);
     await callSessions('sessions.archive', { chatId, archived });
   });
+  noteArchived(
+    outcome.done.map(({ chatId }) => chatId),
+    archived,
+  );
   return finish(archived ? ['archive', 'archived'] : ['unarchive', 'unarchived'], outcome);
 }
 

@@ -17,11 +17,14 @@ export function listing(sessions: Sessions): Listed[] {
   const project = archived ? null : sessions.project;
   const stored = new Map([...(project ? [] : pinned), ...(chats ?? [])].map((chat) => [chat.sessionId, chat]));
   const oldestListed = cursor === null ? 0 : (chats?.at(-1)?.activeAt ?? 0);
+  const fromHermes = asRows([...stored.values()], sessions);
+  // A chat that has just moved to a copy is still listed under its old session.
+  const listedIds = new Set(fromHermes.map(({ chatId }) => chatId));
   const ours = [...marks, ...terminalsOnly(sessions)]
-    .filter(({ sessionId, folder }) => !stored.has(sessionId ?? '') && (!project || folder === project.path))
+    .filter(({ chatId, folder }) => !listedIds.has(chatId) && (!project || folder === project.path))
     .filter(({ state, activeAt }) => state !== null || activeAt >= oldestListed)
     .map((mark): Listed => ({ ...mark, otherSource: null, pinned: false }));
-  return [...asRows([...stored.values()], sessions), ...ours]
+  return [...fromHermes, ...ours]
     .filter(({ isArchived }) => isArchived === archived)
     .sort((a, b) => Number(b.pinned) - Number(a.pinned) || b.activeAt - a.activeAt);
 }

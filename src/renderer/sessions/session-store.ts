@@ -98,6 +98,13 @@ export function loadMoreSessions(): void {
   });
 }
 
+/** Shows it before the next read, which is slow over a link, and leaves the pinned chats as they are when offline. */
+export function noteArchived(chatIds: string[], isArchived: boolean): void {
+  const filed = (chat: StoredChat): StoredChat =>
+    chatIds.includes(chat.chatId ?? chat.sessionId) ? { ...chat, isArchived } : chat;
+  useSessions.setState(({ chats, pinned }) => ({ chats: chats && chats.map(filed), pinned: pinned.map(filed) }));
+}
+
 export function setFilter(change: Partial<Filter>): void {
   const { archived } = useSessions.getState();
   const isOtherList = archived !== (change.archived ?? archived);
