@@ -113,7 +113,7 @@ async function findProgram(
   const found = await firstExecutable(host, places, signal);
   return found
     ? [found]
-    : notFound('Hermes was not found.', 'Install it, or give the path that `which hermes` prints.', places);
+    : notFound('Hermes was not found.', 'If it is installed, give the path that `which hermes` prints.', places);
 }
 
 /** An update to a release with no venv may leave the old venv behind, so that comes last. */

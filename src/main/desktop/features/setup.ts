@@ -1,3 +1,4 @@
+import { readDefaults } from '#main/chat/profile-choices';
 import type { Workspace } from '#main/chat/workspace';
 import { readConfig } from '#main/hermes/config';
 import { listModels, saveProvider, testProvider } from '#main/hermes/setup/choice';
@@ -32,11 +33,12 @@ export function serveSetup({ page, workspace, signal }: Parts): void {
     },
     'setup.useInChat': async ({ chatId }) => {
       const { provider, model } = currentChoice((await readConfig(hermes, signal)).values);
+      const defaults = await readDefaults(workspace.context);
       const chat = workspace.open(chatId);
       // An agent that runs has the old key, and must not take it to the new provider.
       chat.command({ type: 'retire' });
-      // A session keeps the provider that it was made with.
-      const hasOwn = chat.view.sessionId !== null || chat.details.entry.modelId !== null;
+      // A session keeps the provider that it was made with, and a model chosen in Petasos wins over the configured one.
+      const hasOwn = chat.view.sessionId !== null || (chat.details.entry.modelId ?? defaults.modelId) !== null;
       if (hasOwn && provider && model) await chat.choose({ modelId: `${provider}:${model}` });
     },
     'setup.installCommand': async () => installLine(await hermes.host.facts(signal)),
