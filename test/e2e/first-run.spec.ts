@@ -124,7 +124,7 @@ test('by keyboard from no provider to a first answer, past a wrong key, and then
   expect(await placesWith(app, world, keyed.key)).toEqual([ENV]);
 });
 
-test('a sign-in runs in the terminal, which stays in view if it fails, and then the message goes', async ({
+test("a sign-in and Hermes's wizard run in the terminal, which stays in view after a failure, and the chat goes on", async ({
   world,
   keyed,
   launch,
@@ -134,14 +134,14 @@ test('a sign-in runs in the terminal, which stays in view if it fails, and then 
   const pool = JSON.stringify({ credential_pool: { nous: [{ access_token: keyed.key }] } });
   world.installHermes(
     'bin/hermes',
-    `[ "$3" = auth ] && { echo "Running $*"; read code; [ "$code" = 1234 ] || exit 1; echo '${pool}' > "$HERMES_HOME/auth.json"; exit; }`,
+    `[ "$3" = model ] && { echo 'model: {provider: bedrock, default: opus}' > "$HERMES_HOME/config.yaml"; exit; }
+[ "$3" = auth ] && { echo "Running $*"; read code; [ "$code" = 1234 ] || exit 1; echo '${pool}' > "$HERMES_HOME/auth.json"; exit; }`,
   );
   const app = await launch();
   const { form, provider, model } = formOf(app);
   await app.send('My first words');
   await expect(form).toContainText('Your message is sent');
-  await provider.fill('bedrock');
-  await expect(form).toContainText('It needs more than a key.');
+
   await provider.fill('nous');
   await model.fill('hermes-4');
   await checkScreen(app, 'sign-in', '.chat-news');
@@ -154,6 +154,17 @@ test('a sign-in runs in the terminal, which stays in view if it fails, and then 
   await app.finished('You said: My first words');
   await expect(app.composer).toBeVisible();
   expect(world.read(CONFIG)).toBe('model:\n  provider: nous\n  default: hermes-4\n');
+
+  await app.palette('Set up a provider');
+  await expect(provider).toBeFocused();
+  await expect(form).toContainText('Hermes is signed in to it.');
+  await app.page.keyboard.type('bedrock');
+  await app.page.keyboard.press('Enter');
+  await expect(form).toContainText('It needs more than a key.');
+  await app.page.keyboard.press('Enter');
+  await expect.poll(() => JSON.stringify(world.received('session/set_model'))).toContain('bedrock:opus');
+  await expect(app.composer).toBeVisible();
+  await expect(form).toBeHidden();
 });
 
 test("without Hermes's Python the form takes no key, and the chat goes on when a provider is set up elsewhere", async ({
