@@ -1,6 +1,6 @@
 // What the composer's `/` menu lists for what has been typed.
 import { ALWAYS_HERE, SHORT_NAMES } from './cli-commands';
-import { matchOf } from './fuzzy';
+import { folded, matchOf } from './fuzzy';
 import type { SlashCommand } from './slash';
 
 /** Fewer letters than this are in nearly every description. */
@@ -70,14 +70,10 @@ function rankOf(command: SlashCommand, typed: string, isPartial: boolean): numbe
 }
 
 function startWordsIn(text: string, starts: string[]): boolean {
-  const words = plain(text).split(/[^\p{L}\p{N}]+/u);
+  const words = folded(text).split(/[^\p{L}\p{N}]+/u);
   return starts.every((start) =>
-    words.some((word) => (IDEOGRAPH.test(start) ? word.includes(plain(start)) : word.startsWith(plain(start)))),
+    words.some((word) => (IDEOGRAPH.test(start) ? word.includes(folded(start)) : word.startsWith(folded(start)))),
   );
-}
-
-function plain(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 }
 
 /** What follows a skill may as well be a path, so only the start of a name counts. */

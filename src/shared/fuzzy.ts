@@ -13,6 +13,14 @@ export function composed(text: string): string {
   return text.normalize('NFC');
 }
 
+/** Without letter case and accents. */
+export function folded(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
+}
+
 export function matchOf(query: string, text: string): Match | null {
   const found = fuzzysort.single(composed(query), composed(text));
   return found && { score: found.score, marks: found.indexes };

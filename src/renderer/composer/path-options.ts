@@ -8,7 +8,7 @@ export interface PathOption {
 
 const MAX_OPTIONS = 50;
 
-const folded = (text: string): string => composed(text).toLowerCase();
+const lowered = (text: string): string => composed(text).toLowerCase();
 
 /** What to search the whole folder for. Null while the user goes folder by folder, or names a path outside it. */
 export function searchFor(typed: string): string | null {
@@ -22,7 +22,7 @@ export function searchFor(typed: string): string | null {
  */
 export function pathOptions(typed: string, listed: string[], found: string[]): PathOption[] {
   const starting = listed
-    .filter((path) => path !== '' && folded(path).startsWith(folded(typed)))
+    .filter((path) => path !== '' && lowered(path).startsWith(lowered(typed)))
     .toSorted((a, b) => closeness(b, typed) - closeness(a, typed));
   const typedMarks = Array.from({ length: composed(typed).length }, (_none, index) => index);
   const options: PathOption[] = starting.map((path) => ({ path, marks: typedMarks }));
@@ -40,5 +40,5 @@ export function pathOptions(typed: string, listed: string[], found: string[]): P
 }
 
 function closeness(path: string, typed: string): number {
-  return Number(path === typed) + Number([folded(typed), `${folded(typed)}/`].includes(folded(path)));
+  return Number(path === typed) + Number([lowered(typed), `${lowered(typed)}/`].includes(lowered(path)));
 }

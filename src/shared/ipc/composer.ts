@@ -7,7 +7,7 @@ const bytes = z.instanceof(Uint8Array);
 
 export interface IndexState {
   /** Changes when the names in the folder have. */
-  version: number;
+  version: string;
   /** Whether the folder has more names than are searched. */
   isCut: boolean;
 }

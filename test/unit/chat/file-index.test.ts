@@ -93,9 +93,11 @@ test('a name that fits comes first, a built copy behind it, and a path is given 
   const deep = 'services/billing/src/core/InvoiceReconciler.ts';
   const stored = 'docs/Résumé 计划.md'.normalize('NFD');
   const matcher = new PathMatcher();
-  const noise = Array.from({ length: 500 }, (_, index) => `inventory/records/file${index}.ts`);
+  const noise = Array.from({ length: 5000 }, (_, index) => `inventory/records/file${index}.ts`);
   matcher.load([...noise, 'dist/InvoiceReconciler.ts', deep, stored]);
   expect(matcher.find('invrecon', 10).slice(0, 2)).toEqual([deep, 'dist/InvoiceReconciler.ts']);
+  // Each of the 5,000 has these letters too, and a shorter path.
+  expect(matcher.find('ice', 10)[0]).toBe(deep);
   expect(matcher.find('bill/recon', 10)).toEqual([deep]);
   expect(['resume', 'résumé', '计划'].map((query) => matcher.find(query, 10)[0])).toEqual([stored, stored, stored]);
   matcher.load([deep]);

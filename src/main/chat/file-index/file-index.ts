@@ -24,7 +24,7 @@ export class FileIndex {
   #restsUntil = 0;
   #git: string | null | undefined;
   #loaded: string | null = null;
-  #version = 0;
+  #version = '';
 
   constructor(
     private readonly host: Host,
@@ -62,7 +62,7 @@ export class FileIndex {
     if (joined !== this.#loaded) {
       await this.#ask({ paths: joined });
       this.#loaded = joined;
-      this.#version++;
+      this.#version = crypto.randomUUID();
     }
     return { version: this.#version, isCut };
   }

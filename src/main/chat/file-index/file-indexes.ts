@@ -1,7 +1,7 @@
 import type { Host } from '#main/host/host';
 import { FileIndex } from './file-index';
 
-/** An index of a large folder takes much memory, so it is kept only while files are being named. */
+/** An index has a thread, and of a large folder takes much memory, so it is kept only while files are being named. */
 const IDLE_MS = 2 * 60_000;
 
 /** One index for each folder, which its chats share. */

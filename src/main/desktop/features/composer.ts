@@ -3,6 +3,7 @@ import { FileIndexes } from '#main/chat/file-index/file-indexes';
 import type { Workspace } from '#main/chat/workspace';
 import { upload } from '#main/hermes/uploads';
 import { readUserCommands } from '#main/hermes/user-commands';
+import type { FolderEntry } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import { composed } from '#shared/fuzzy';
 import { composerCalls } from '#shared/ipc/composer';
@@ -25,6 +26,13 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const compacting = new Set<string>();
   const indexes = new FileIndexes(host, signal);
   const folderOf = (chatId: string): Promise<string> => workspace.open(chatId).details.fullFolder(signal);
+  // Each key asks for a listing. In a huge or distant folder, those that come meanwhile share the one under way.
+  const listings = new Map<string, Promise<FolderEntry[]>>();
+  const list = (folder: string): Promise<FolderEntry[]> => {
+    const listing = listings.get(folder) ?? host.list(folder, signal).finally(() => listings.delete(folder));
+    listings.set(folder, listing);
+    return listing;
+  };
 
   page.serve(composerCalls, {
     'composer.commands': async ({ chatId }) => {
@@ -35,7 +43,7 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
       const within = start.slice(0, start.lastIndexOf('/') + 1);
       const typed = composed(start.slice(within.length)).toLowerCase();
       const folder = pathsOf(await host.facts(signal)).resolve(await folderOf(chatId), within);
-      return (await host.list(folder, signal).catch(() => []))
+      return (await list(folder).catch(() => []))
         .filter(({ name }) => composed(name).toLowerCase().startsWith(typed) && (typed !== '' || !name.startsWith('.')))
         .map(({ name, type }) => within + name + (type === 'folder' ? '/' : ''))
         .sort()
