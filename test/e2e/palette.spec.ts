@@ -33,6 +33,13 @@ test('any chat opens by its name, and no key after a choice is lost', async ({ w
   await expect(app.page.locator('.toast')).toContainText('Hermes is not working in this chat.');
   await expect(app.composer).toHaveValue('And on');
 
+  // This dialog loads on first use, and has no field.
+  await rush(app, 'Control+k', 'keyboard\n!\n');
+  await expect(app.dialog).toContainText('Getting around');
+  await app.page.keyboard.press('Escape');
+  await expect(app.composer).toHaveValue('And on!');
+  expect(world.prompts()).toEqual(['Go on']);
+
   await rush(app, 'Control+k', 'open a chat beside\ncafe 計画');
   await expect(first).toContainText('Archived chat');
   await expect(first.locator('mark')).toHaveText(['Café', '計画'].map((word) => new RegExp(word)));

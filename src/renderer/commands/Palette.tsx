@@ -56,10 +56,11 @@ export default function Palette({ choice, chat, run }: Source): ReactNode {
     attempt(leavePalette(whyNot ? () => toast(whyNot) : go, lines));
   };
   const chooseBest = useEffectEvent(() => choose(chosen));
+  const isDue = entered !== null && (isSettled || chosen?.isCommand === true);
   useEffect(() => {
-    const timer = entered === null ? undefined : setTimeout(chooseBest, isSettled ? 0 : WAIT_FOR_LISTS_MS);
+    const timer = isDue ? setTimeout(chooseBest, isSettled ? 0 : WAIT_FOR_LISTS_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [entered, isSettled]);
+  }, [isDue, isSettled]);
 
   const type = (next: string): void => {
     setText(next);
@@ -117,6 +118,7 @@ export default function Palette({ choice, chat, run }: Source): ReactNode {
         <p className="quiet" role="status">
           {!chosen &&
             (isLoading ? 'Looking… ' : query ? 'Nothing has that name. ' : 'There is nothing to choose yet. ')}
+          {chosen && entered !== null && 'Looking… '}
           {note}
         </p>
       </div>

@@ -47,7 +47,7 @@ export function rankEntries(entries: Entry[], query: string): Ranked[] {
     const match = typed === '' ? { score: 0, marks: [] } : matchOfEntry(entry, typed);
     return match ? { ...entry, ...match } : [];
   });
-  return bestFirst(ranked).slice(0, MAX_ENTRIES);
+  return bestFirst(ranked).filter(({ isCurrent }, index) => index < MAX_ENTRIES || isCurrent);
 }
 
 function matchOfEntry({ label, alsoCalled, fullName }: Entry, typed: string): Match | null {

@@ -25,6 +25,12 @@ test('a name in full comes first, then words, and scattered letters only where n
   expect(labels(' ', 'b', 'a')).toEqual(['b', 'a']);
 });
 
+test('a list too long to show still has the current value', () => {
+  const entries = Array.from({ length: 300 }, (_, id) => ({ id: `${id}`, label: 'm', isCurrent: id === 250, go() {} }));
+  const shown = rankEntries(entries, '');
+  expect([shown.length, shown.at(-1)!.id]).toEqual([81, '250']);
+});
+
 test('other words find an entry, behind one that has them in its name', () => {
   const beside = { label: 'Open beside', alsoCalled: 'split' };
   expect(labels('split', beside, 'Split the bill')).toEqual(['Split the bill', 'Open beside']);
