@@ -25,10 +25,12 @@ const counts = z.object({
 const sessionRow = counts.extend({
   id: z.string(),
   started_at: z.number(),
-  /** The first session of the chat that it is a part of, or worked for. `source` is that chat's too. */
-  chat: z.string(),
-  source: z.string(),
+  /** The session that it worked for, at any depth, or else itself. */
+  top: z.string(),
 });
+
+/** `chat` is the first session of the chain that `top` is in. */
+const chatRow = z.object({ top: z.string(), chat: z.string(), source: z.string() });
 
 const modelRow = counts.extend({
   session_id: z.string(),
@@ -42,7 +44,7 @@ const replyRow = z.object({ id: z.string(), at: z.number(), replies: z.number() 
 
 export type Counts = z.infer<typeof counts>;
 
-export interface SessionUsage extends z.infer<typeof sessionRow> {
+export interface SessionUsage extends z.infer<typeof sessionRow>, z.infer<typeof chatRow> {
   /** From 0.19. */
   byModel: z.infer<typeof modelRow>[];
   /** How many replies it got in each quarter of an hour. */
@@ -55,14 +57,15 @@ export async function readSessionUsage(
   since: number,
   signal: AbortSignal,
 ): Promise<SessionUsage[]> {
-  const [sessions, replies, models] = await database.read((schema) => statements(schema, since), signal, 'scan');
+  const [sessions, chats, replies, models] = await database.read((schema) => statements(schema, since), signal, 'scan');
   const repliesOf = Map.groupBy(parseRows(replyRow, replies), ({ id }) => id);
   const modelsOf = Map.groupBy(parseRows(modelRow, models), ({ session_id }) => session_id);
-  return parseRows(sessionRow, sessions).map((session) => ({
-    ...session,
-    byModel: modelsOf.get(session.id) ?? [],
-    replies: repliesOf.get(session.id) ?? [],
-  }));
+  const chatOf = new Map(parseRows(chatRow, chats).map((row) => [row.top, row]));
+  return parseRows(sessionRow, sessions).flatMap((session) => {
+    const chat = chatOf.get(session.top);
+    const parts = { byModel: modelsOf.get(session.id) ?? [], replies: repliesOf.get(session.id) ?? [] };
+    return chat ? [{ ...session, ...chat, ...parts }] : [];
+  });
 }
 
 /** Planner hint: `CROSS JOIN` has rows looked up from the sessions that were found, and not scanned. */
@@ -77,17 +80,19 @@ function statements(schema: Schema, since: number): Sql[] {
   const columns = Object.keys(counts.shape)
     .filter((name) => schema.sessions.has(name))
     .map((name) => new Sql(`spender.${name}`));
-  const sessions = sql`WITH RECURSIVE ${active},
+  const tops = sql`${active},
     above(spender, id) AS (
       SELECT id, id FROM active
       UNION
       SELECT spender, s.parent_session_id FROM above CROSS JOIN sessions s ON s.id = above.id WHERE ${worksForParent}),
     tops(spender, id) AS (
-      SELECT spender, s.id FROM above CROSS JOIN sessions s ON s.id = above.id WHERE ${worksForParent} IS NOT 1),
-    ${chainsOf(schema, sql`(SELECT id FROM tops)`)}
-    SELECT spender.id, spender.started_at, s.id AS chat, ${sourceOf(schema)} AS source, ${joined(columns, ', ')}
-    FROM roots JOIN tops ON tops.id = roots.asked
-    CROSS JOIN sessions spender ON spender.id = tops.spender CROSS JOIN sessions s ON s.id = roots.root`;
+      SELECT spender, s.id FROM above CROSS JOIN sessions s ON s.id = above.id WHERE ${worksForParent} IS NOT 1)`;
+  const sessions = sql`WITH RECURSIVE ${tops}
+    SELECT spender.id, spender.started_at, tops.id AS top, ${joined(columns, ', ')}
+    FROM tops CROSS JOIN sessions spender ON spender.id = tops.spender`;
+  // It is not joined to the above in SQL: neither side has an index, and the time would grow with the square.
+  const chats = sql`WITH RECURSIVE ${tops}, ${chainsOf(schema, sql`(SELECT id FROM tops)`)}
+    SELECT asked AS top, root AS chat, ${sourceOf(schema)} AS source FROM roots CROSS JOIN sessions s ON s.id = root`;
 
   // A fork or a copy starts with rows that are older than itself, and a compaction repeats rows with their times.
   const replies = sql`WITH ${active}
@@ -98,5 +103,5 @@ function statements(schema: Schema, since: number): Sql[] {
 
   const models = sql`WITH ${active}
     SELECT usage.* FROM active CROSS JOIN session_model_usage usage ON usage.session_id = active.id`;
-  return hasModels ? [sessions, replies, models] : [sessions, replies];
+  return hasModels ? [sessions, chats, replies, models] : [sessions, chats, replies];
 }
