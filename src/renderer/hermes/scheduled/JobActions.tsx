@@ -65,7 +65,6 @@ export function JobActions({ job, editRef, onEdit, onRemoved }: JobActionsProps)
           <button
             className="button"
             aria-disabled={isBusy || job.runningSince !== null}
-            title={repeats(job.schedule) ? undefined : 'This takes the place of its one scheduled run.'}
             onClick={() => job.runningSince === null && void act(job, 'run')}
           >
             Run now
@@ -81,6 +80,9 @@ export function JobActions({ job, editRef, onEdit, onRemoved }: JobActionsProps)
       <button className="button" ref={removeButton} onClick={() => setIsAsking(true)}>
         Remove
       </button>
+      {job.state === 'scheduled' && !repeats(job.schedule) && (
+        <span className="quiet job-hint">Run now takes the place of its one scheduled run.</span>
+      )}
     </div>
   );
 }

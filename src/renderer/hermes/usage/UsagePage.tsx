@@ -34,6 +34,8 @@ const MEASURES: { value: Measure; name: string }[] = [
 const SOURCES = new Map([
   ['acp', 'Petasos and editors'],
   ['cron', 'Scheduled jobs'],
+  ['tui', 'Terminal UI'],
+  ['api_server', 'API server'],
 ]);
 
 type Report = Omit<UsageReport, 'days'> & { days: Day[] };
