@@ -100,7 +100,10 @@ for (const overSsh of [false, true]) {
         const insights = await cli(world, 'insights');
         expect(await shownTokens(app)).toBe(/Total tokens: +([\d,]+)/.exec(insights)![1]);
       }).toPass();
-      await expect(app.dialog.locator('.usage-total').nth(1)).toHaveText(/^~\$0\.0\d+$/);
+      // Each call to the scripted model has 1,050 tokens, and costs $0.00375.
+      const totals = await app.dialog.locator('.usage-total').allTextContents();
+      const [tokens = 0, usd = 0] = totals.map((text) => Number(text.replace(/^~\$|,/g, '')));
+      expect(usd / ((tokens / 1050) * 0.00375)).toBeCloseTo(1, 1);
     });
   });
 }
@@ -109,7 +112,7 @@ test.describe(() => {
   test.use({ extended: true });
   test.slow();
 
-  test('a profile has its own jobs and its own gateway, which is missed once it is killed', async ({
+  test('a profile has its own jobs and its own gateway, which fires one and is missed once it is killed', async ({
     world,
     launch,
   }) => {
@@ -127,6 +130,7 @@ test.describe(() => {
     expect(await cli(world, '-p', 'work', 'cron', 'list')).toContain('Yearly');
     expect(await cli(world, '-p', 'default', 'cron', 'list')).toContain('No scheduled jobs');
 
+    await page.create('Often', 'every 1m', 'Say it again');
     await page.create('Once', '2h', 'Say so');
     await page.press('Once', 'Run now');
     await expect(page.job('Once')).toContainText(/Finished.*Succeeded.*Open chat/, { timeout: 120_000 });
@@ -143,6 +147,7 @@ test.describe(() => {
     try {
       await expect(page.panel).toContainText("Hermes's gateway is running", { timeout: 120_000 });
       await expect.poll(() => world.read('.hermes/profiles/work/gateway_state.json')).toContain('"running"');
+      await expect(page.job('Often')).toContainText(/Succeeded.*Open chat/, { timeout: 150_000 });
     } finally {
       gateway.kill('SIGKILL');
       await exited;
