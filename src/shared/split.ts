@@ -28,9 +28,14 @@ export function focusedIndex<Chat>({ panes, focused }: Split<Chat>): number {
 export function withChat<Chat>(split: Split<Chat>, chat: Chat, beside = false): Split<Chat> {
   const { panes, focused } = split;
   if (hasChat(split, chat)) return { panes, focused: chat };
-  if (!beside) return { panes: panes.map((pane) => (pane.chat === focused ? { ...pane, chat } : pane)), focused: chat };
+  if (!beside) return withReplacement(split, focused, chat);
   const id = panes.map((_pane, index) => index).find((free) => panes.every((pane) => pane.id !== free)) ?? panes.length;
   return { panes: panes.toSpliced(focusedIndex(split) + 1, 0, { id, chat }), focused: chat };
+}
+
+/** `next`, which has no pane, takes that of `chat` if it has one. The focus stays with its pane. */
+export function withReplacement<Chat>(split: Split<Chat>, chat: Chat, next: Chat): Split<Chat> {
+  return mapSplit(split, (shown) => (shown === chat ? next : shown));
 }
 
 /** Closes the chat's pane, unless it is the only one. Its focus goes to the left, or else to the right. */

@@ -1,7 +1,7 @@
 import type { Chat } from '#main/chat/chat';
 import type { Workspace } from '#main/chat/workspace';
 import { Listeners } from '#shared/listeners';
-import { hasChat, type Split, withChat, withoutChat } from '#shared/split';
+import { hasChat, type Split, withChat, withoutChat, withReplacement } from '#shared/split';
 
 /** The chats that one window watches: those in its panes, and any others that its page has asked for. */
 export class WatchedChats {
@@ -53,6 +53,12 @@ export class WatchedChats {
 
   focus(chat: Chat, beside = false): void {
     this.#change(withChat(this.#split, chat, beside));
+  }
+
+  /** For a chat that is made from another, which can take long enough for the focus to move. */
+  replace(chat: Chat, next: Chat): void {
+    if (hasChat(this.#split, chat) && !hasChat(this.#split, next))
+      this.#change(withReplacement(this.#split, chat, next));
   }
 
   closePane(chat: Chat): void {

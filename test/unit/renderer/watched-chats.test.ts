@@ -161,6 +161,17 @@ test('a chat that the main process shows while the page moves the focus keeps it
   await expect.poll(() => replies(page.useWatchedChats.getState().panes[1]!.chat)).toEqual(['Third']);
 });
 
+test("a chat that is made from another takes that one's pane, wherever the focus is by then", async ({
+  workspace,
+  window,
+}) => {
+  const { page, chats } = window;
+  page.showChat('right', true);
+  await expect.poll(() => drawn(chats.split)).toBe('left right*');
+  chats.replace(workspace.open('left'), workspace.create('fresh', null));
+  await expect.poll(() => onPage(page)).toBe('fresh right*');
+});
+
 test('the panes come back, with a chat that the launch names in the focused one', async ({ workspace, window }) => {
   const { page, chats, store } = window;
   page.showChat('right', true);
