@@ -74,6 +74,15 @@ test('a carry-over belongs to its one fresh chat, across switches and a restart'
   ]);
 });
 
+test('a chat that cannot go on here still offers Compact on the ring', async ({ world, launch }) => {
+  world.seed('cli', ['Colours', 'Blue'], { source: 'cli', title: 'From the CLI' });
+  const app = await launch();
+  await app.open('From the CLI');
+  await expectInRing(app, 'Compress', 'Hermes cannot continue this chat here.');
+  await chooseInRing(app, 'Compact');
+  await expect(card(app)).toHaveValue(/Blue/);
+});
+
 test('an error, an empty reply and a cancel each leave the old chat in place', async ({ world, app }) => {
   await app.ask('Colours');
   for (const faults of [
