@@ -54,9 +54,10 @@ export async function readRunResult(
   endedAt: number,
   signal: AbortSignal,
 ): Promise<RunResult> {
+  const database = await openState(hermes);
   const [report, sessions] = await Promise.all([
     readLastReport(hermes, jobId, signal),
-    readJobSessions(await openState(hermes), [jobId], signal),
+    readJobSessions(database, [jobId], signal),
   ]);
   const session = sessions.find(({ startedAt }) => startedAt <= endedAt && startedAt > (report?.previousAt ?? 0));
   return { sessionId: session?.sessionId ?? null, output: report?.output || null };

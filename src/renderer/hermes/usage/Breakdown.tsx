@@ -3,9 +3,15 @@ import { describeCost } from '#shared/cost';
 import { type Spending, tokensOf } from '#shared/usage';
 import { amountOf, formatTokens, type Measure, TOKEN_KINDS } from './figures';
 
+export interface BreakdownRow {
+  key: string;
+  label: ReactNode;
+  spending: Spending;
+}
+
 interface Props {
   title: string;
-  rows: { key: string; label: ReactNode; spending: Spending }[];
+  rows: BreakdownRow[];
   measure: Measure;
 }
 

@@ -11,7 +11,7 @@ import { FailureCard } from '../../ui/FailureCard';
 import { IconButton } from '../../ui/IconButton';
 import { useAnswer } from '../../ui/use-answer';
 import { leaveForChat } from '../leave-for-chat';
-import { Breakdown } from './Breakdown';
+import { Breakdown, type BreakdownRow } from './Breakdown';
 import { Choice } from './Choice';
 import { type Day, DayChart } from './DayChart';
 import { amountOf, formatTokens, type Measure, TOKEN_KINDS } from './figures';
@@ -81,7 +81,7 @@ function Figures({ report }: { report: Report }): ReactNode {
   const [measure, setMeasure] = useState<Measure>('tokens');
   const { total, chatCount, days, models, sources, costliest } = report;
   const cost = describeCost(total.cost);
-  const ranked = (rows: NamedSpending[], labelOf: (name: string) => string) =>
+  const ranked = (rows: NamedSpending[], labelOf: (name: string) => string): BreakdownRow[] =>
     rows
       .toSorted((a, b) => amountOf(b, measure) - amountOf(a, measure))
       .map((spending) => ({ key: spending.name, label: labelOf(spending.name), spending }));
