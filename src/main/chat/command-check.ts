@@ -46,7 +46,7 @@ export async function whyUnsendable(
   return whyOff === null
     ? refusal(
         `Hermes does not offer the skill /${name}: it is disabled, broken or meant for another system.`,
-        '`hermes skills config` switches skills on and off.',
+        'The Skills page of the Hermes dialog switches skills on and off.',
       )
     : refusal(
         `/${name} is a skill, and skills need Petasos's extension inside Hermes. ${whyOff}`,
