@@ -192,4 +192,8 @@ test('the demo has sample memory, and the skills that its chats offer', async ({
   await app.dialog.getByRole('button', { name: /^humanizer/ }).click();
   await app.button('Use in a chat').click();
   await expect(app.composer).toHaveValue('/humanizer ');
+  await app.composer.fill('/');
+  const commands = app.page.getByRole('listbox', { name: 'Commands' });
+  await expect(commands).toContainText('/humanizer');
+  await expect(commands).not.toContainText('/plan');
 });
