@@ -24,7 +24,7 @@ interface Parts {
   page: PageChannel;
   window: BrowserWindow;
   workspace: Workspace;
-  chats: Pick<WatchedChats, 'focus' | 'focused' | 'remove' | 'isInView' | 'viewChanged'>;
+  chats: Pick<WatchedChats, 'focus' | 'focused' | 'remove' | 'replace' | 'isInView' | 'viewChanged'>;
   store: Store;
   switchProfile: (profile: string) => Promise<void>;
   signal: AbortSignal;
@@ -142,7 +142,10 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
       changed();
     },
     'sessions.fork': async ({ chatId, point }) => {
-      chats.focus(await forkChat(workspace, workspace.open(chatId), signal, point));
+      const original = workspace.open(chatId);
+      const fork = await forkChat(workspace, original, signal, point);
+      chats.replace(original, fork);
+      chats.focus(fork);
       changed();
     },
     'sessions.export': async ({ chatId, format }) => {
