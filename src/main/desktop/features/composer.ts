@@ -14,7 +14,7 @@ import type { WatchedChats } from '../watched-chats';
 interface Parts {
   page: PageChannel;
   workspace: Workspace;
-  chats: Pick<WatchedChats, 'focused' | 'focus'>;
+  chats: Pick<WatchedChats, 'replace'>;
   signal: AbortSignal;
 }
 
@@ -58,7 +58,7 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
       if (compacting.has(chat.id) || !chat.view.can.compact) return;
       compacting.add(chat.id);
       const fresh = await continueAfresh(workspace, chat, focus).finally(() => compacting.delete(chat.id));
-      if (fresh && chats.focused === chat) chats.focus(fresh);
+      if (fresh) chats.replace(chat, fresh);
       workspace.historyChanged.emit();
     },
   });
