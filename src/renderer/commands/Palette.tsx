@@ -52,8 +52,8 @@ export default function Palette({ choice, chat, run }: Source): ReactNode {
     const lines = [...linesAhead, text.slice(query.length)];
     // A list of values stays open over a refusal, which it shows, so that a mistyped path can be mended.
     if (!entry || (entry.whyNot && choice !== null)) return setText(query + lines.join(' '));
-    const { whyNot, go } = entry;
-    attempt(leavePalette(whyNot ? () => toast(whyNot) : go, lines));
+    const { whyNot, tellsRemedy, go } = entry;
+    attempt(leavePalette(whyNot && !tellsRemedy ? () => toast(whyNot) : go, lines));
   };
   const chooseBest = useEffectEvent(() => choose(chosen));
   const isDue = entered !== null && (isSettled || chosen?.isCommand === true);

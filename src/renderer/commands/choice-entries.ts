@@ -36,6 +36,7 @@ export function commandEntries(view: ChatView, run: (id: CommandId) => void): En
     alsoCalled: ALSO_CALLED[id],
     isCommand: true,
     whyNot: whyNot(id, view),
+    tellsRemedy: id === 'undo-last',
     go: () => run(id),
   }));
 }

@@ -15,6 +15,8 @@ export interface Entry {
   isCommand?: boolean;
   isCurrent?: boolean;
   whyNot?: string | null;
+  /** Set where `go` refuses by itself, and adds what to do about it. */
+  tellsRemedy?: boolean;
   go: () => void;
 }
 
