@@ -78,7 +78,7 @@ test('a server is added, trusted, tested in stages, opened beside this computer,
           .sort(),
       ),
     )
-    .toEqual(['Petasos', 'testbox – Petasos']);
+    .toEqual([expect.stringMatching(/^(Only there|A side answer) – testbox – Petasos$/), 'Petasos']);
 });
 
 test('a folder that the server lacks is named before Hermes starts there', async ({ serve, launch }) => {
@@ -280,6 +280,8 @@ test('with two channels allowed, fifty quick switches leave the live turn and th
   await expect(app.transcript).toContainText('Answer 99');
   world.release('end');
   await app.open('Live');
+  await expect(app.terminal).toContainText('stand-in');
+  await app.page.getByRole('tab', { name: 'Chat' }).click();
   await app.finished('Begun. Ended.');
 });
 

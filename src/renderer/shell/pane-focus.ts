@@ -7,7 +7,7 @@ import { showPane, uncoverChat } from './pane-store';
 /** Puts the caret in the focused pane: in its terminal, else in its composer, else on the pane itself. */
 export function moveKeysToPane(): void {
   const pane = document.querySelector<HTMLElement>('.chat-column[data-focused=true]');
-  const terminal = pane?.querySelector<HTMLElement>('.xterm-helper-textarea');
+  const terminal = pane?.querySelector<HTMLElement>('.terminal-screen textarea');
   if (terminal) terminal.focus();
   else focusComposer(focusedChat());
   if (!pane?.contains(document.activeElement)) pane?.focus();
