@@ -197,3 +197,32 @@ test('the demo has sample memory, and the skills that its chats offer', async ({
   await expect(commands).toContainText('/humanizer');
   await expect(commands).not.toContainText('/plan');
 });
+
+test('unsaved words of an entry and of a job outlast a restart, until they are discarded', async ({
+  world,
+  launch,
+}) => {
+  givePython(world);
+  const entryOf = (app: Window) => app.dialog.getByRole('textbox', { name: 'New entry' });
+  const first = await launch();
+  await new HermesDialog(first).open('Memory');
+  await new HermesDialog(first).notes.getByRole('button', { name: 'Add entry' }).click();
+  await entryOf(first).fill('Half a note');
+  await new HermesDialog(first).show('Scheduled');
+  await first.button('New job').click();
+  await first.dialog.getByRole('textbox', { name: 'Prompt' }).fill('Half a prompt');
+  await first.quit();
+
+  const second = await launch();
+  await new HermesDialog(second).open('Memory');
+  await expect(entryOf(second)).toHaveValue('Half a note');
+  await second.button('Discard').click();
+  await new HermesDialog(second).show('Scheduled');
+  await expect(second.dialog.getByRole('textbox', { name: 'Prompt' })).toHaveValue('Half a prompt');
+  await second.quit();
+
+  const third = await launch();
+  await new HermesDialog(third).open('Memory');
+  await expect(new HermesDialog(third).notes.getByRole('button', { name: 'Add entry' })).toBeVisible();
+  await expect(entryOf(third)).toBeHidden();
+});

@@ -4,14 +4,14 @@ import { call } from './call';
 
 const id = z.string().min(1).max(300);
 
-const fields = z.object({ name: z.string(), schedule: z.string(), prompt: z.string(), folder: z.string() });
+export const jobFields = z.object({ name: z.string(), schedule: z.string(), prompt: z.string(), folder: z.string() });
 
 export const scheduledCalls = {
   'scheduled.jobs': call(z.void()).returns<ListedJob[]>(),
   'scheduled.scheduler': call(z.void()).returns<Scheduler>(),
   'scheduled.result': call(z.object({ id, endedAt: z.number() })).returns<RunResult>(),
-  'scheduled.create': call(fields).returns<string>(),
-  'scheduled.edit': call(z.object({ id, changes: fields.partial() })),
+  'scheduled.create': call(jobFields).returns<string>(),
+  'scheduled.edit': call(z.object({ id, changes: jobFields.partial() })),
   'scheduled.pause': call(id),
   'scheduled.resume': call(id),
   'scheduled.remove': call(id),

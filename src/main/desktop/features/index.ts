@@ -21,6 +21,7 @@ import { serveSplit } from './split';
 import { serveSteps } from './steps';
 import { serveTerminals } from './terminal';
 import { followTitle } from './title';
+import { serveUnsaved } from './unsaved';
 import { serveUsage } from './usage';
 import { serveVoice } from './voice';
 import { serveWindow } from './window';
@@ -62,6 +63,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveSkills({ page, workspace, signal });
   serveScheduled({ page, workspace, signal });
   serveUsage({ page, workspace, signal });
+  serveUnsaved({ page, workspace, store });
   serveVoice({ page, hermes, signal });
   serveServers({ page, store, windows, local, questions, log: recent.log, sshConfig, signal });
   serveLink({ page, window, workspace, remote, questions, signal });

@@ -1,6 +1,8 @@
-// What has been typed on the Memory page and not saved. It is kept here so that it outlasts the dialog.
+// What has been typed on the Memory page and not saved. It outlasts the dialog and the window.
 import { create } from 'zustand';
 import type { StoreName } from '#shared/memory';
+import { attempt } from '../../ui/toast-store';
+import { callUnsaved } from '../unsaved-calls';
 
 export interface Edit {
   place: StoreName | 'soul';
@@ -10,6 +12,16 @@ export interface Edit {
 }
 
 export const useUnsaved = create<{ edits: Edit[] }>(() => ({ edits: [] }));
+
+attempt(
+  callUnsaved('unsaved.memory', undefined).then((kept) => {
+    // Only now, since saving sooner would overwrite what was kept.
+    useUnsaved.subscribe(({ edits }) => attempt(callUnsaved('unsaved.keepMemory', edits)));
+    useUnsaved.setState(({ edits }) => ({
+      edits: [...kept.filter((edit) => !edits.some((typed) => isSame(typed, edit))), ...edits],
+    }));
+  }),
+);
 
 /** A store has one edit for each entry, and SOUL.md has one in all. */
 function isSame(a: Edit, b: Edit): boolean {

@@ -5,6 +5,8 @@ import { type Failure, toFailure } from '#shared/failure';
 import type { scheduledCalls, ScheduledPushes } from '#shared/ipc/scheduled';
 import { changedFields, type Job, type JobFields, type ListedJob } from '#shared/jobs';
 import { caller, subscriber } from '../../bridge';
+import { attempt } from '../../ui/toast-store';
+import { callUnsaved } from '../unsaved-calls';
 
 export const callScheduled = caller<typeof scheduledCalls>();
 
@@ -52,6 +54,16 @@ export const useJobs = create<State>(() => ({
   failures: {},
   news: '',
 }));
+
+attempt(
+  callUnsaved('unsaved.jobs', undefined).then((kept) => {
+    // Only now, since saving sooner would overwrite what was kept.
+    useJobs.subscribe(({ drafts }, before) => {
+      if (drafts !== before.drafts) attempt(callUnsaved('unsaved.keepJobs', drafts));
+    });
+    useJobs.setState(({ drafts }) => ({ drafts: { ...kept, ...drafts } }));
+  }),
+);
 
 let [lastAsked, lastAnswered] = [0, 0];
 
