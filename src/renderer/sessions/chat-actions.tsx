@@ -11,7 +11,9 @@ import { callSessions, noteEdit } from './session-store';
 export function forkChat(chatId: string, point?: ForkPoint): void {
   toast('Forking the chat…');
   attempt(
-    callSessions('sessions.fork', { chatId, point }).then(() => toast('This is the fork. The original is unchanged.')),
+    callSessions('sessions.fork', { chatId, point }).then((hasFocus) =>
+      toast(`${hasFocus ? 'This is the fork' : 'The fork is ready'}. The original is unchanged.`),
+    ),
   );
 }
 

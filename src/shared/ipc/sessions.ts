@@ -36,10 +36,10 @@ export const sessionCalls = {
   'sessions.gatewayAtRisk': call(z.void()).returns<boolean>(),
   'sessions.rename': call(inChat.extend({ title: z.string().trim().min(1).max(100) })),
   'sessions.delete': call(inChat),
-  /** With no point, the fork has the whole chat. */
+  /** With no point, the fork has the whole chat. Gives whether it has the focus. */
   'sessions.fork': call(
     inChat.extend({ point: z.object({ turnId: z.string(), side: z.enum(['before', 'after']) }).optional() }),
-  ),
+  ).returns<boolean>(),
   /** Asks where, and gives that place. */
   'sessions.export': call(inChat.extend({ format: z.enum(['md', 'json']) })).returns<string | null>(),
   'sessions.profiles': call(z.void()).returns<{ current: string; all: string[] }>(),

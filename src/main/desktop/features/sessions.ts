@@ -143,10 +143,13 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     },
     'sessions.fork': async ({ chatId, point }) => {
       const original = workspace.open(chatId);
+      const { focused } = chats;
       const fork = await forkChat(workspace, original, signal, point);
       chats.replace(original, fork);
-      chats.focus(fork);
+      // By now the user may be typing in another chat.
+      if (chats.focused === focused) chats.focus(fork);
       changed();
+      return chats.focused === fork;
     },
     'sessions.export': async ({ chatId, format }) => {
       const chat = workspace.open(chatId);
