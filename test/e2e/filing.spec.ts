@@ -247,3 +247,14 @@ test("a search hit has its message's date, and each matched word is marked and i
   await expect(marks).toHaveCount(3);
   await checkBothThemes(app, 'search-narrow');
 });
+
+test('the archive key on a search hit is for that chat, and not for the one in view', async ({ world, launch }) => {
+  world.seed('a', ['Hi', 'From Apples'], { title: 'Apples' });
+  world.seed('p', ['Hi', 'From Pears'], { title: 'Pears' });
+  const app = await launch();
+  await app.open('Apples');
+  await app.page.getByRole('searchbox', { name: 'Search all chats' }).fill('From Pears');
+  await app.sessions.getByRole('button', { name: /^Pears/ }).press('Control+Shift+X');
+  await expect(app.sessions.getByRole('listitem')).toHaveText([/^PearsArchived/]);
+  await expect(app.transcript).toContainText('From Apples');
+});

@@ -7,7 +7,7 @@ import { IconButton } from '../ui/IconButton';
 import { Menu, RightClickMenu } from '../ui/Menu';
 import { ChatMenuItems } from './ChatMenu';
 import { type Listed, placeOf, timeOf } from './listing';
-import { onRowClick, onRowKey } from './row-input';
+import { onArchiveKey, onRowClick, onRowKey, targetsOf } from './row-input';
 import { useSelection } from './selection';
 
 const STATES = {
@@ -82,7 +82,13 @@ export const ChatRow = memo(function ChatRow({ isSelecting, ...row }: Listed & {
       >
         {items}
       </RightClickMenu>
-      <Menu trigger={<IconButton label="More actions" icon={Ellipsis} />}>{items}</Menu>
+      <Menu
+        trigger={
+          <IconButton label="More actions" icon={Ellipsis} onKeyDown={(event) => onArchiveKey(event, targetsOf(row))} />
+        }
+      >
+        {items}
+      </Menu>
     </li>
   );
 });

@@ -12,6 +12,7 @@ import { RowFacts, StateMark } from './ChatRow';
 import { asRows, type Listed, placeOf } from './listing';
 import { drawnTogether, type Piece, splitAtMatches } from './matches';
 import { openChat } from './navigation';
+import { onHitKey } from './row-input';
 import { callSessions, useSearch, useSessions } from './session-store';
 import { useKeptFocus } from './use-kept-focus';
 
@@ -61,7 +62,12 @@ function Hit({ hit, row, query }: { hit: SearchHit; row: Listed; query: string }
     <li className="session" data-chat={chatId}>
       <RightClickMenu
         trigger={
-          <button type="button" className="session-open" onClick={() => attempt(open())}>
+          <button
+            type="button"
+            className="session-open"
+            onClick={() => attempt(open())}
+            onKeyDown={(event) => onHitKey(event, row)}
+          >
             <span className="session-title" dir="auto">
               <Pieces pieces={splitAtMatches(row.title, query)} />
             </span>

@@ -5,13 +5,19 @@ import { attempt } from '../ui/toast-store';
 import { askToDeleteAll } from './chat-actions';
 import { archiveChats, pinChats, unarchiveChats } from './filing';
 import type { Listed } from './listing';
+import { onArchiveKey } from './row-input';
 import { selectOnly } from './selection';
 
 export function SelectionBar({ chats }: { chats: Listed[] }): ReactNode {
   const arePinned = chats.every(({ pinned }) => pinned);
   const areArchived = chats.every(({ isArchived }) => isArchived);
   return (
-    <div className="selection-bar" role="group" aria-label="Selected chats">
+    <div
+      className="selection-bar"
+      role="group"
+      aria-label="Selected chats"
+      onKeyDown={(event) => onArchiveKey(event, chats)}
+    >
       <span className="clipped grow" role="status">
         {chats.length} selected
       </span>

@@ -27,26 +27,54 @@ export function onRowClick(event: MouseEvent, { chatId }: Listed): void {
 }
 
 export function onRowKey(event: KeyboardEvent, row: Listed): void {
-  const act = actionOf(event.nativeEvent, row);
+  run(event, selectingActionOf(event.nativeEvent, row) ?? actionOf(event.nativeEvent, row));
+}
+
+/** Search hits cannot be selected. */
+export function onHitKey(event: KeyboardEvent, row: Listed): void {
+  run(event, actionOf(event.nativeEvent, row));
+}
+
+/** For a control that belongs to these chats. Left to the window, the shortcut would archive the focused chat. */
+export function onArchiveKey(event: KeyboardEvent, chats: Listed[]): void {
+  run(
+    event,
+    archiveActionOf(event.nativeEvent, () => chats),
+  );
+}
+
+type Action = (() => unknown) | null;
+
+function run(event: KeyboardEvent, act: Action): void {
   if (!act) return;
   event.preventDefault();
   act();
 }
 
-function actionOf(event: globalThis.KeyboardEvent, row: Listed): (() => unknown) | null {
+function selectingActionOf(event: globalThis.KeyboardEvent, { chatId }: Listed): Action {
   const { key, shiftKey } = event;
-  const { chatId } = row;
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   const withCommand = hasCommandKey(event);
   if (step && shiftKey) return () => extendTo(listedIds()[listedIds().indexOf(chatId) + step] ?? chatId, chatId);
   if (key === ' ' && (withCommand || shiftKey)) return () => toggleSelected(chatId);
   if (withCommand && !shiftKey && keyName(event) === 'A') return () => selectOnly(listedIds());
-  if (key === 'Enter' && withCommand) return () => openBeside(chatId);
+  return null;
+}
+
+function actionOf(event: globalThis.KeyboardEvent, row: Listed): Action {
+  const { key } = event;
+  const { chatId } = row;
+  if (key === 'Enter' && hasCommandKey(event)) return () => openBeside(chatId);
   if (key === 'F2') return () => askToRename(chatId, row.title);
   if (key === 'Delete' || (key === 'Backspace' && event.metaKey)) return () => askToDeleteAll(targetsOf(row));
-  if (commandFor(event) === 'archive')
-    return () => event.repeat || attempt((row.isArchived ? unarchiveChats : archiveChats)(targetsOf(row)));
-  return null;
+  return archiveActionOf(event, () => targetsOf(row));
+}
+
+function archiveActionOf(event: globalThis.KeyboardEvent, targets: () => Listed[]): Action {
+  if (commandFor(event) !== 'archive') return null;
+  const chats = targets();
+  return () =>
+    event.repeat || attempt((chats.every(({ isArchived }) => isArchived) ? unarchiveChats : archiveChats)(chats));
 }
 
 function listedIds(): string[] {
