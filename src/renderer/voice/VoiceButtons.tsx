@@ -4,6 +4,7 @@ import { plainText } from '#shared/plain-text';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { useChat } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
+import { useChatsInView } from '../shell/in-view';
 import { changeSettings, useSetting } from '../shell/window-store';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -23,7 +24,10 @@ export function ReadAloudButton({ turn }: { turn: Turn }): ReactNode {
 /** Hold it to talk, or click once to start and once to stop. */
 export function DictateButton(): ReactNode {
   const chatId = useChat((chat) => chat.id);
-  const { state } = useDictation();
+  const { state: ofWindow, chatId: forId } = useDictation();
+  // A recording for a chat that is out of view shows everywhere, so that it can still be stopped.
+  const isInOtherPane = useChatsInView((ids) => forId !== chatId && ids.some((id) => id === forId));
+  const state = isInOtherPane ? 'idle' : ofWindow;
   const pressedAt = useRef(0);
   return (
     <>
@@ -35,6 +39,7 @@ export function DictateButton(): ReactNode {
         label="Dictate"
         icon={state === 'recording' ? CircleStop : Mic}
         aria-pressed={state === 'recording'}
+        disabled={isInOtherPane && ofWindow !== 'idle'}
         onPointerDown={({ timeStamp, currentTarget, pointerId }) => {
           pressedAt.current = timeStamp;
           currentTarget.setPointerCapture(pointerId);

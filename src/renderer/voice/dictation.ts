@@ -7,9 +7,13 @@ import { callVoice } from './speech';
 /** Well within the 25 MB that Hermes takes. */
 const MAX_RECORDING_MS = 10 * 60_000;
 
-export const useDictation = create<{ state: 'idle' | 'starting' | 'recording' | 'transcribing' }>(() => ({
-  state: 'idle',
-}));
+interface Dictation {
+  state: 'idle' | 'starting' | 'recording' | 'transcribing';
+  /** The chat that gets the words. */
+  chatId: string | null;
+}
+
+export const useDictation = create<Dictation>(() => ({ state: 'idle', chatId: null }));
 
 let recorder: MediaRecorder | null = null;
 
@@ -21,7 +25,7 @@ export function toggleDictation(chatId: string): void {
 
 /** The words go to the chat in which the recording began, whichever has the focus when they come. */
 async function dictate(chatId: string): Promise<void> {
-  useDictation.setState({ state: 'starting' });
+  useDictation.setState({ state: 'starting', chatId });
   const audio = await record();
   useDictation.setState({ state: 'transcribing' });
   const words = await callVoice('voice.transcribe', await audio.bytes());
