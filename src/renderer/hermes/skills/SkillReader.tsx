@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, type Ref, type SyntheticEvent, useId } from 'react';
 import type { Skill } from '#shared/ipc/skills';
 import { draftOf, editDraft } from '../../chat/drafts';
-import { focusedChat } from '../../chat/watched-chats';
+import { focusedChat, newChat } from '../../chat/watched-chats';
 import { runCommand } from '../../commands/actions';
 import { FolderContext } from '../../files/open-file';
 import { Markdown } from '../../markdown/Markdown';
@@ -71,7 +71,8 @@ function leaveForFile({ target }: SyntheticEvent): void {
 
 /** The draft becomes what is asked of the skill. */
 function putInChat(command: string): void {
-  const chatId = focusedChat().getState().id;
+  const { id, can, folder } = focusedChat().getState();
+  const chatId = can.send ? id : newChat(folder);
   const { text } = draftOf(chatId);
   if (text.split(/\s/, 1)[0] !== command) editDraft(chatId, { text: `${command} ${text}` });
   closeDialog();
