@@ -14,7 +14,8 @@ export interface Opening {
   profile?: string;
 }
 
-const lastChatSchema = z.object({ id: z.string(), isStored: z.boolean() }).nullable();
+/** `folder` is set for a chat of a split, to make it anew there if nothing of it was saved. */
+const lastChatSchema = z.object({ id: z.string(), isStored: z.boolean(), folder: z.string().nullish() }).nullable();
 
 export function lastChat(
   store: Pick<Store, 'kept'>,
@@ -31,5 +32,5 @@ export function firstChat(store: Store, workspace: Workspace, { fresh, folder }:
   const last = fresh ? null : lastChat(store, workspace).get();
   if (last && (last.isStored || workspace.context.index.find(last.id))) return workspace.open(last.id);
   const server = new ServerList(store).find(workspace.server.id);
-  return workspace.create(randomUUID(), folder ?? (server ? server.folder || '~' : null));
+  return workspace.create(randomUUID(), folder ?? last?.folder ?? (server ? server.folder || '~' : null));
 }

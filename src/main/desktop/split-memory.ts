@@ -10,7 +10,9 @@ import { lastChat } from './first-chat';
 
 type Keeper = Pick<Store, 'kept'>;
 
-const panesSchema = z.array(z.object({ id: z.number(), chatId: z.string(), isStored: z.boolean() }));
+const panesSchema = z.array(
+  z.object({ id: z.number(), chatId: z.string(), isStored: z.boolean(), folder: z.string().nullable() }),
+);
 
 function lastPanes(store: Keeper, { server, context }: Workspace): Kept<z.infer<typeof panesSchema>> {
   return store.kept(`last-panes:${server.id}:${context.hermes.profile ?? ''}`, panesSchema, []);
@@ -18,11 +20,14 @@ function lastPanes(store: Keeper, { server, context }: Workspace): Kept<z.infer<
 
 /** Failing to remember must not keep a chat from opening. */
 export function rememberSplit(store: Keeper, workspace: Workspace, { panes, focused }: Split<Chat>): void {
-  const isStored = ({ view }: Chat): boolean => view.sessionId !== null;
+  const factsOf = ({ view }: Chat): { isStored: boolean; folder: string | null } => ({
+    isStored: view.sessionId !== null,
+    folder: panes.length > 1 && view.sessionId === null ? view.folder : null,
+  });
   try {
-    lastChat(store, workspace).set({ id: focused.id, isStored: isStored(focused) });
+    lastChat(store, workspace).set({ id: focused.id, ...factsOf(focused) });
     const kept = lastPanes(store, workspace);
-    if (panes.length > 1) kept.set(panes.map(({ id, chat }) => ({ id, chatId: chat.id, isStored: isStored(chat) })));
+    if (panes.length > 1) kept.set(panes.map(({ id, chat }) => ({ id, chatId: chat.id, ...factsOf(chat) })));
     else if (kept.get().length > 0) kept.set([]);
   } catch (error) {
     workspace.context.log('app', `Could not remember the open chats: ${messageOf(error)}`);
@@ -35,10 +40,8 @@ export function restoredSplit(store: Keeper, workspace: Workspace, first: Chat):
   const focusedId = lastChat(store, workspace).get()?.id;
   const firstAt = [first.id, focusedId].map((id) => stored.find(({ chatId }) => chatId === id)).find(Boolean);
   if (!firstAt) return onePane(first);
-  const reopen = ({ chatId, isStored }: typeof firstAt): Chat =>
-    isStored || workspace.context.index.find(chatId)
-      ? workspace.open(chatId)
-      : workspace.create(randomUUID(), first.view.folder);
+  const reopen = ({ chatId, isStored, folder }: typeof firstAt): Chat =>
+    isStored || workspace.context.index.find(chatId) ? workspace.open(chatId) : workspace.create(randomUUID(), folder);
   const panes = stored.map((pane) => ({ id: pane.id, chat: pane === firstAt ? first : reopen(pane) }));
   return { panes, focused: first };
 }

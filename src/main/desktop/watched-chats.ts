@@ -18,7 +18,8 @@ export class WatchedChats {
   readonly #watches = new Map<string, Chat>();
   /** What ends each chat's watch in the workspace. */
   readonly #stops = new Map<Chat, AbortController>();
-  #hiddenIds: string[] = [];
+  /** Null until the page has said. Only the focused chat is sure to have room. */
+  #hiddenIds: string[] | null = null;
 
   constructor(
     private readonly workspace: Pick<Workspace, 'watch'>,
@@ -42,7 +43,7 @@ export class WatchedChats {
 
   /** Whether the window shows the chat's transcript. The window itself may be hidden. */
   isInView(chat: Chat): boolean {
-    return this.has(chat) && !this.#hiddenIds.includes(chat.id);
+    return this.#hiddenIds ? this.has(chat) && !this.#hiddenIds.includes(chat.id) : chat === this.focused;
   }
 
   /** The page names the chats that have a pane and yet cannot be seen. */
@@ -88,7 +89,8 @@ export class WatchedChats {
   resetForNewPage(): void {
     this.#watches.clear();
     this.#updateWatches();
-    this.setHidden([]);
+    this.#hiddenIds = null;
+    this.viewChanged.emit();
   }
 
   #change(split: Split<Chat>): void {

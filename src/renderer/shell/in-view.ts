@@ -29,7 +29,7 @@ export function useChatIsShown(): boolean {
 
 /** Also tells the main process, which notifies of a request in a chat that cannot be seen. */
 export function followView(): void {
-  let told: string[] = [];
+  let told: string[] | null = null;
   const update = (): void => {
     const { firstChat, chats, covering } = useRoom.getState();
     const ids = useWatchedChats.getState().panes.map(({ chat }) => chat.getState().id);

@@ -23,7 +23,8 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
   });
   const chats = new WatchedChats(workspace, onePane(workspace.open('left')));
   const store = { kept: (...args) => new Kept(database, ...args) };
-  serveSplit({ page: channel, workspace, chats, store });
+  const life = new AbortController();
+  serveSplit({ page: channel, workspace, chats, store, signal: life.signal });
   serveChat({ page: channel, workspace });
   vi.stubGlobal('petasos', {
     listen: (name: string, listener: () => void) => pushes.on(name, listener),
@@ -47,7 +48,7 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
   const [left, right] = [page.focusedChat(), page.useWatchedChats.getState().watches[watchId]!];
   await expect.poll(() => [replies(left), replies(right)]).toEqual([['Left'], ['Right']]);
   const watchedIds = () => workspace.chats.filter((chat) => workspace.isWatched(chat)).map(({ id }) => id);
-  return { page, chats, store, left, right, watchId, watchedIds, loadPage };
+  return { page, chats, store, life, left, right, watchId, watchedIds, loadPage };
 });
 
 const replies = (chat: ChatStore) => chat.getState().turns.map(replyText);
@@ -183,4 +184,24 @@ test('the panes come back, with a chat that the launch names in the focused one'
   expect(restored('right')).toMatch(/^left right\* [\w-]{36}$/);
   expect(restored('left')).toMatch(/^left\* right [\w-]{36}$/);
   expect(restored('fresh')).toMatch(/^left fresh\* [\w-]{36}$/);
+});
+
+test('a pane with an empty chat comes back in its folder, and is not in view until the page says so', async ({
+  world,
+  workspace,
+  window,
+}) => {
+  const { page, chats, store, life } = window;
+  const blankId = page.newChat(null, true);
+  page.showChat('left');
+  await expect.poll(() => drawn(chats.split)).toBe(`left* ${blankId}`);
+  workspace.open(blankId).setFolder(world.bin);
+  life.abort();
+
+  const restored = new WatchedChats(workspace, restoredSplit(store, workspace, workspace.open('left')));
+  const [left, blank] = restored.split.panes.map(({ chat }) => chat);
+  expect(blank!.view.folder).toBe(world.bin);
+  expect([restored.isInView(left!), restored.isInView(blank!)]).toEqual([true, false]);
+  restored.setHidden([]);
+  expect(restored.isInView(blank!)).toBe(true);
 });

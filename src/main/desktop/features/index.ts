@@ -47,7 +47,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   };
 
   serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
-  serveSplit({ page, workspace, chats, store });
+  serveSplit({ page, workspace, chats, store, signal });
   serveChat({ page, workspace, signal });
   serveChanges({ page, workspace, store, signal });
   serveChoices({ page, workspace, store, signal });

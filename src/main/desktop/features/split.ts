@@ -13,10 +13,11 @@ interface Parts {
   workspace: Workspace;
   chats: WatchedChats;
   store: Pick<Store, 'kept'>;
+  signal: AbortSignal;
 }
 
 /** Which chats a window has in its panes or watches, and the page's copies of them. */
-export function serveSplit({ page, workspace, chats, store }: Parts): void {
+export function serveSplit({ page, workspace, chats, store, signal }: Parts): void {
   const push = page.pusher<SplitPushes>();
   const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
   let lastStep = 0;
@@ -27,6 +28,8 @@ export function serveSplit({ page, workspace, chats, store }: Parts): void {
     return { split, entered: entered.map((chat) => mirrors.start(chat)), step: lastStep };
   };
   chats.splitChanged.add((entered) => push('chat.shown', snapshot(entered)));
+  // A new chat's folder can change with no change of the panes.
+  signal.addEventListener('abort', () => rememberSplit(store, workspace, chats.split));
   chats.left.add((chat) => mirrors.stop(chat));
   chats.removed.add(({ id }) => push('chat.deleted', { chatId: id }));
 
