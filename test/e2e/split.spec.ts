@@ -95,9 +95,14 @@ test('the panes, their widths and the focus come back after a restart, and a del
   await expect(paneOf(app, 'Pears').transcript).toContainText('From Pears');
   await expect.poll(async () => Math.abs((await widthOf(paneOf(app, 'Apples').pane)) - chosen)).toBeLessThan(3);
 
-  await app.rowMenu('Apples', 'Delete');
+  for (const title of ['Pears', 'Apples']) {
+    await app.row(title).getByRole('button').first().click();
+    await expect(paneOf(app, title).composer).toBeFocused();
+  }
+  await app.palette('Delete chat');
   await app.button('Delete').click();
   await expect(app.main.getByRole('heading', { level: 1 })).toHaveText(['Pears']);
+  await expect(app.composer).toBeFocused();
 });
 
 test('a terminal belongs to its chat, runs on out of view, follows the theme, and ends with the chat', async ({

@@ -1,8 +1,8 @@
+import { leavePalette } from '../commands/leave-palette';
 import { openChat } from '../sessions/navigation';
-import { closeDialog } from '../ui/dialog-store';
+import { attempt } from '../ui/toast-store';
 
-/** Closes the dialog, which would cover the chat. */
+/** Closes the dialog, which would cover the chat. It must first give the focus back, or that would undo the choice. */
 export function leaveForChat(chatId: string): void {
-  closeDialog();
-  openChat(chatId);
+  attempt(leavePalette(() => openChat(chatId), []));
 }

@@ -8,6 +8,10 @@ import { useSessions } from './session-store';
 export const SEARCH_ID = 'search';
 
 export function openChat(chatId: string): ChatStore {
+  const inPane = chatInPane(chatId);
+  // Its composer is drawn already, and so would not take the focus by itself. From a field, the user is still searching.
+  if (inPane && inPane !== focusedChat() && !document.activeElement?.matches('input'))
+    changePanes(() => showChat(chatId));
   const chat = showChat(chatId);
   uncoverChat();
   return chat;

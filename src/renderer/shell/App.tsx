@@ -10,6 +10,7 @@ import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { toast } from '../ui/toast-store';
 import { Toasts } from '../ui/Toasts';
 import { Announcer } from './Announcer';
+import { recoverKeys } from './pane-focus';
 import { Panes } from './Panes';
 import { SidePane } from './SidePane';
 import { SplitView } from './SplitView';
@@ -62,6 +63,8 @@ function Pane({ name, children }: { name: string; children: ReactNode }): ReactN
 
 function OpenDialog(): ReactNode {
   const { dialog, count } = useDialog();
+  const isOpen = dialog !== null;
+  useEffect(() => (isOpen ? recoverKeys : undefined), [isOpen]);
   return (
     <DrawBoundary
       key={count}

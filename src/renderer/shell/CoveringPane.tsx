@@ -1,14 +1,14 @@
 import { createContext, type KeyboardEvent, type ReactNode, useEffect } from 'react';
 import { isComposing, isInPopup } from '../ui/keys';
 import type { SidePane } from './fit';
-import { moveKeysToPane } from './pane-focus';
+import { recoverKeys } from './pane-focus';
 import { uncoverChat } from './pane-store';
 
 export const IsCovering = createContext(false);
 
 /** A side pane that has no room of its own. Escape, or a click beside it, goes back to the chat. */
 export function CoveringPane({ pane, children }: { pane: SidePane; children: ReactNode }): ReactNode {
-  useEffect(() => giveKeysBack, []);
+  useEffect(() => recoverKeys, []);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || event.defaultPrevented || isComposing(event.nativeEvent)) return;
     if (isInPopup(document.activeElement)) return;
@@ -24,9 +24,4 @@ export function CoveringPane({ pane, children }: { pane: SidePane; children: Rea
       </div>
     </>
   );
-}
-
-/** A frame later, since what the pane showed may give the focus back to what opened it. */
-function giveKeysBack(): void {
-  requestAnimationFrame(() => setTimeout(() => document.activeElement === document.body && moveKeysToPane()));
 }

@@ -34,3 +34,9 @@ export function focusNeighbourPane(step: 1 | -1): void {
   const next = split.panes.at((focusedIndex(split) + step) % split.panes.length);
   if (next) changePanes(() => showChat(next.chat.getState().id));
 }
+
+/** For when something closes that had the focus. It waits a frame, in which that may give the focus back by itself. */
+export function recoverKeys(): void {
+  const isLost = (): boolean => document.activeElement === document.body && getSelection()?.isCollapsed !== false;
+  requestAnimationFrame(() => setTimeout(() => isLost() && moveKeysToPane()));
+}
