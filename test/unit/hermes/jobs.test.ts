@@ -93,7 +93,7 @@ test.for([
   await expect(createJob(hermes, { ...FIELDS, ...change }, signal)).rejects.toThrow(cause);
 });
 
-test('a one-time job that is made to repeat loses its limit of one run, and no other does', async ({
+test('a one-time job that is made to repeat loses its limit of one run, unlike one that was given it', async ({
   world,
   hermes,
 }) => {
@@ -105,6 +105,15 @@ test('a one-time job that is made to repeat loses its limit of one run, and no o
   store(world, { ...STORED, repeat: { times: 1, completed: 0 } });
   await editJob(hermes, 'a1', { schedule: 'every 3h' }, signal);
   expect(await readJobs(hermes, signal)).toMatchObject([{ runLimit: 1, schedule: 'every 3h' }]);
+});
+
+test('a new schedule lifts a limit of runs only once that is used up', async ({ world, hermes }) => {
+  const finished = { ...STORED, enabled: false, state: 'completed', repeat: { times: 3, completed: 3 } };
+  store(world, finished, { ...STORED, id: 'b2', repeat: { times: 3, completed: 2 } });
+  await editJob(hermes, 'a1', { name: 'Renamed' }, signal);
+  expect(await readJobs(hermes, signal)).toMatchObject([{ state: 'finished', runLimit: 3 }, {}]);
+  for (const id of ['a1', 'b2']) await editJob(hermes, id, { schedule: 'every 3h' }, signal);
+  expect(await readJobs(hermes, signal)).toMatchObject([{ state: 'scheduled', runLimit: null }, { runLimit: 3 }]);
 });
 
 test("the last run has its own chat and answer, never another run's", async ({ world, hermes, workspace }) => {

@@ -75,9 +75,13 @@ function flagsFor(fields: Partial<JobFields>): string[] {
   return FLAGS.flatMap(([name, flag]) => (fields[name] === undefined ? [] : `${flag}=${fields[name]}`));
 }
 
-/** Hermes gives a one-time job a limit of one run, and keeps that under a new schedule, which would then not be kept to. */
-function outgrowsLimit(job: Job, schedule: string): boolean {
-  return job.runLimit === 1 && !repeats(job.schedule) && (job.runsDone > 0 || repeats(schedule));
+/**
+ * Hermes keeps a job's limit of runs under a new schedule. One that is used up would then end the job again, and so
+ * would the limit of one that it gives a one-time job.
+ */
+function outgrowsLimit({ runLimit, runsDone, schedule: before }: Job, schedule: string): boolean {
+  if (runLimit === null) return false;
+  return runsDone >= runLimit || (runLimit === 1 && !repeats(before) && repeats(schedule));
 }
 
 function checkFields(fields: Partial<JobFields>, needsPrompt: boolean): void {
