@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { useStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
 import { effortIn } from '#shared/choices';
 import type { CommandId } from '#shared/commands';
 import { whyMissing } from '#shared/extension';
@@ -25,6 +26,7 @@ import {
 } from './choice-entries';
 import { type Entry, isInFull, type Ranked, rankEntries } from './entries';
 import { shortcutOf } from './keyboard';
+import { steadyView } from './steady-view';
 
 export type Choice = 'chat' | 'chat-beside' | 'model' | 'effort' | 'mode' | 'folder';
 
@@ -46,7 +48,9 @@ const unranked = (entry: Entry): Ranked => ({ ...entry, score: 0, marks: [] });
 
 export function useEntries(source: Source, query: string): Entries {
   const { choice, chat, run } = source;
-  const view = useStore(chat);
+  // A chunk of a reply changes no entry, so it must not have them all ranked again.
+  useStore(chat, useShallow(steadyView));
+  const view = chat.getState();
   const typed = query.trim();
   const chats = useChats(source, typed);
   const models = useModels(source, typed);
