@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, type Window } from '../support/app.ts';
 import { ringOf } from '../support/context-menu.ts';
 import { checkScreen, setTheme } from '../support/screens.ts';
@@ -44,6 +45,28 @@ for (const isRemote of [false, true]) {
     await expect(files(app)).toHaveText(['node_modules/x/InvoiceReconciler.ts']);
   });
 }
+
+test('Enter and Tab wait for the folder to be read, which happens once for a word', async ({ world, launch }) => {
+  world.write(`project/${DEEP}`, '');
+  const walks = world.write('walks', '');
+  const hold = `echo walk >> '${walks}'; until [ -e '${world.home}/go' ]; do sleep 0.05; done`;
+  world.program('bin/git', `case "$*" in "-c core.fsmonitor= ls-files"*) ${hold};; esac\nexec /usr/bin/git "$@"`);
+  const app = await launch();
+  await app.ready();
+  await app.composer.pressSequentially('See @invrec');
+  await expect(app.main.getByText('Reading the folder…')).toBeVisible();
+  await app.page.keyboard.press('Tab');
+  await expect(app.composer).toBeFocused();
+  await app.page.keyboard.press('Enter');
+  world.write('go', '');
+  await expect(app.composer).toHaveValue(`See @${DEEP} `);
+
+  // Slowly enough for the index to have rested, so that a letter which asked for a walk would get one.
+  await app.composer.pressSequentially('@invoice', { delay: 250 });
+  await expect(files(app)).toHaveText([DEEP]);
+  await expect.poll(() => readFileSync(walks, 'utf8')).toBe('walk\nwalk\n');
+  expect(world.prompts()).toEqual([]);
+});
 
 test('the composer and its lists fit a narrow pane and a zoomed window', async ({ world, launch }) => {
   world.extend();

@@ -37,7 +37,7 @@ interface Moved {
   refusal: Notice | null;
   /** The label that the arrow keys led to, which holds while answers change the list. */
   picked?: string;
-  /** Set where the best path was asked for while the list still answered an earlier word. */
+  /** Set where the best path was asked for before the answer for this word had come. */
   wantsBest?: boolean;
   dismissed: boolean;
 }
@@ -98,11 +98,13 @@ export function useSuggestions(
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     const option = options[active];
     // Enter on a command that is already complete sends it.
-    const takes = !shiftKey && (key === 'Tab' || (key === 'Enter' && option !== undefined && !isComplete(option)));
-    if (key === 'Escape') setMoved({ ...moved, dismissed: true });
+    const entersOption = option ? !isComplete(option) : paths.isIndexing;
+    const takes = !shiftKey && (key === 'Tab' || (key === 'Enter' && entersOption));
+    const waits = paths.isPending && picked < 0 && !best?.text.startsWith(word);
+    if (key === 'Escape') setMoved({ ...moved, wantsBest: false, dismissed: true });
+    else if (takes && waits) setMoved({ ...moved, wantsBest: true });
     else if (!best || !(step || takes)) return false;
     else if (step) setMoved({ ...moved, picked: options.at(Math.max(-1, active + step) % options.length)?.label });
-    else if (paths.isPending && picked < 0 && !best.text.startsWith(word)) setMoved({ ...moved, wantsBest: true });
     else choose(option ?? best);
     return true;
   };

@@ -12,7 +12,7 @@ import type { MatchRequest } from './match-worker';
 import workerPath from './match-worker?modulePath';
 import { walkFolder } from './walk';
 
-/** Each key that is typed asks for a walk. Between two, the disk rests this long, or twice as long as the last took. */
+/** Each key of a word that finds nothing asks for a walk. Between two, the disk rests this long, or twice as long as the last took. */
 const LEAST_REST_MS = 300;
 
 /** The names in one folder and all below it. They are matched on a thread of their own, which the signal ends. */
