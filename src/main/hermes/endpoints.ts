@@ -100,13 +100,14 @@ export function planSwitch(setup: ProviderSetup, current: Endpoint | null, model
   const named = namedEndpoints(config).find(({ name }) => model.toLowerCase().startsWith(`${name}:`));
   if (named && (current || !PROVIDERS.has(named.name)))
     return { modelId: modelIdAt(named.name, model.slice(named.name.length + 1)), by: 'request' };
-  if (!current) return { modelId, by: 'request' };
-
   const isBare = model === modelId;
+  // In `custom:qwen3:8b`, Hermes would take `qwen3` for an endpoint's name.
+  const atMain: ModelSwitch = { modelId: model.includes(':') ? model : `custom:${model}`, by: 'command' };
+  if (!current) return !isBare && model.includes(':') && hasMain(config) ? atMain : { modelId, by: 'request' };
+
   if (isBare && PROVIDERS.has(/^[^:]*(?=:)/.exec(model.toLowerCase())?.[0] ?? '')) return { modelId, by: 'command' };
   if (current.name && (isBare || !hasMain(config))) return { modelId: modelIdAt(current.name, model), by: 'request' };
-  // In `custom:qwen3:8b`, Hermes would take `qwen3` for an endpoint's name.
-  if (hasMain(config)) return { modelId: model.includes(':') ? model : `custom:${model}`, by: 'command' };
+  if (hasMain(config)) return atMain;
   if (!hasOtherKey(setup)) return { modelId, by: 'request' };
   throw new FailureError({
     kind: 'refused',

@@ -38,6 +38,7 @@ test.for([
 
 test.for([
   ['a main endpoint', MAIN, 'custom:big', 'custom:big', 'request'],
+  ['a main endpoint', MAIN, 'custom:qwen3:8b', 'qwen3:8b', 'command'],
   ['a main endpoint', MAIN, 'work:big', 'custom:work:big', 'request'],
   ['a main endpoint', WORK, 'big', 'custom:work:big', 'request'],
   ['a main endpoint', WORK, 'work:llama3:8b', 'custom:work:llama3:8b', 'request'],
