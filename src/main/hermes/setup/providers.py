@@ -111,23 +111,31 @@ def list_models(request: Json) -> list[str]:
     return list(dict.fromkeys(str(model) for model in found or [] if model))
 
 
+def client_for(runtime: Json, model: str) -> tuple[Any, str]:
+    """Hermes's own client, and the model as Hermes spells it for that provider."""
+    make = find("agent.auxiliary_client:resolve_provider_client", "explicit_base_url", "explicit_api_key")
+    provider, url, key, mode = (runtime[name] for name in ("provider", "base_url", "api_key", "api_mode"))
+    if not key:
+        raise Refusal(f"it has no key for {provider}.")
+    # Hermes's client for OpenRouter goes to its usual address, whichever one the chat would use.
+    if provider not in ("openrouter", "custom"):
+        client, spelled = make(provider, model, explicit_base_url=url, explicit_api_key=key, api_mode=mode)
+        if client is not None:
+            return client, spelled
+        if provider == "anthropic":
+            raise Refusal("it has no client for Anthropic, and may have failed to install its package.")
+    # Some providers that sign in, such as Qwen and MiniMax, have no client of their own either.
+    if mode != "anthropic_messages":
+        return make("custom", model, explicit_base_url=url, explicit_api_key=key, api_mode=mode)
+    # Given this mode at once, Hermes would first turn an address that ends in `/anthropic` into `/v1`.
+    client, spelled = make("custom", model, explicit_base_url=url, explicit_api_key=key, api_mode="chat_completions")
+    return find("agent.auxiliary_client:_maybe_wrap_anthropic")(client, spelled, key, url, mode), spelled
+
+
 def ask_model(request: Json) -> Json | None:
     """None if the model answered."""
-    make_client = find("agent.auxiliary_client:resolve_provider_client", "explicit_base_url", "explicit_api_key")
     with as_if_saved(request) as runtime:
-        # Hermes's client for OpenRouter goes to its usual address, whichever one the chat would use.
-        provider = "custom" if runtime["provider"] == "openrouter" else runtime["provider"]
-        client, model = make_client(
-            provider,
-            request["model"],
-            explicit_base_url=runtime["base_url"],
-            explicit_api_key=runtime["api_key"],
-            api_mode=runtime["api_mode"],
-        )
-        if not runtime["api_key"]:
-            raise Refusal(f"it has no key for {request['provider']}.")
-        if client is None:
-            raise Refusal(f"it has no client for {request['provider']}, and may have failed to install its package.")
+        client, model = client_for(runtime, request["model"])
         client.max_retries = 0
         failed = {"address": runtime["base_url"]}
         try:
