@@ -35,6 +35,7 @@ export default function HermesMissing({ failure }: { failure: Failure }): ReactN
   const chat = useChatStore();
   const server = useWindow((state) => state.server);
   const isRemote = server.kind === 'remote';
+  const hasCommand = useSetting('hermesCommand') !== '';
   const { value: line } = useAnswer('', () => callSetup('setup.installCommand', undefined));
   useEffect(() => {
     // The user may be back from installing it in a terminal of their own.
@@ -46,6 +47,18 @@ export default function HermesMissing({ failure }: { failure: Failure }): ReactN
   return (
     <section className="missing setup" aria-label="Hermes not found">
       <h2>{failure.cause}</h2>
+      {!isRemote && hasCommand && (
+        <div className="warning actions">
+          <span className="grow">While that command is set, Petasos looks nowhere else, also after an install.</span>
+          <button
+            type="button"
+            className="button"
+            onClick={() => attempt(changeSettings({ hermesCommand: '' }).then(() => restart(chat)))}
+          >
+            Clear it and search
+          </button>
+        </div>
+      )}
       <p>This command downloads Hermes's installer and runs it{isRemote && ` on ${server.name}`}:</p>
       <div className="well install-line">
         <code>{line}</code>
