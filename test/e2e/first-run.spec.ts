@@ -110,11 +110,22 @@ test('by keyboard from no provider to a first answer, past a wrong key, and then
   world.faults({});
   await app.button('Change the key').press('Enter');
   await expect(key).toBeFocused();
+  await provider.fill('Anthropic');
   await keyboard.press('Escape');
   await expect(form).toBeHidden();
   await app.button('Change the key').press('Enter');
+  await expect(provider).toHaveValue('Custom endpoint');
   await expect(key).toBeFocused();
   await keyboard.type(keyed.key);
+
+  // A wizard that is cancelled sends nothing, and wipes nothing.
+  world.installHermes('bin/hermes', '[ "$3" = model ] && { echo Wizard; read answer; exit 0; }');
+  await app.button('Run hermes model').click();
+  await expect(app.terminal).toContainText('Wizard');
+  await keyboard.press('Enter');
+  await expect(key).toBeVisible();
+  await expect(key).toHaveValue(keyed.key);
+  await key.focus();
   await keyboard.press('Enter');
   await app.finished('You said: Again');
   expect(world.prompts()).toEqual(['My first words', 'Again', 'Again']);
@@ -223,12 +234,18 @@ for (const overSsh of [false, true]) {
   });
 }
 
-test('a Hermes that was installed in another terminal is found when the window has the focus again', async ({
+test('a wrong command can be cleared, and a Hermes from another terminal is found when the focus comes back', async ({
   world,
   launch,
 }) => {
   const app = await launch({ env: { PATH: '/usr/bin:/bin' } });
   await expect(app.main).toContainText(INSTALL);
+  await app.page.getByLabel('Path to hermes').fill('/no/such/hermes');
+  await app.button('Retry').click();
+  await app.button('Clear it and search').waitFor();
+  await checkScreen(app, 'wrong-command', '.chat-news');
+  await app.button('Clear it and search').click();
+  await expect(app.main).toContainText('Hermes was not found.');
   world.installHermes('.local/bin/hermes');
   // With no window manager, the display never moves the focus.
   await app.page.evaluate(() => dispatchEvent(new Event('focus')));

@@ -38,10 +38,49 @@ const promptsSeen = (model: { requests: { messages: { role: string; content: unk
 
 const saved = ({ hermesHome }: World) => readdirSync(hermesHome).filter((name) => /^(?:\.env|config\.yaml)/.test(name));
 
-test.describe('as the installer leaves it', () => {
+test.describe('with a home that is not empty', () => {
   test.use({ extended: true });
 
-  test('the form opens by itself, and the long config.yaml keeps every other line', async ({
+  test('a refused key of an address with no provider set is asked for as that address', async ({
+    world,
+    custom,
+    launch,
+  }) => {
+    const old = newKey();
+    world.write(CONFIG, `model: {provider: auto, default: scripted, base_url: '${custom.url}', api_key: ${old}}\n`);
+    const app = await launch();
+    const { provider, address, key } = formOf(app);
+    await app.send('Hello');
+    await app.button('Change the key').click();
+    await expect(key).toBeFocused();
+    await expect(provider).toHaveValue('Custom endpoint');
+    await expect(address).toHaveValue(custom.url);
+    await key.fill(custom.key);
+    await key.press('Enter');
+    await app.finished('You said: Hello');
+  });
+
+  test('a sign-in that Hermes has no client of its own for passes the test', async ({ world, custom, launch }) => {
+    const entry = {
+      id: 'a',
+      auth_type: 'oauth',
+      source: 'manual:qwen_cli',
+      access_token: custom.key,
+      base_url: custom.url,
+    };
+    world.write(
+      '.hermes/auth.json',
+      JSON.stringify({ version: 1, providers: {}, credential_pool: { 'qwen-oauth': [entry] } }),
+    );
+    const app = await launch();
+    const { form, provider, model } = formOf(app);
+    await provider.fill('qwen-oauth');
+    await model.fill('scripted');
+    await app.button('Test').click();
+    await expect(form).toContainText('scripted answered');
+  });
+
+  test("the form opens by itself, and the installer's config.yaml keeps every other line", async ({
     world,
     named,
     launch,
@@ -205,6 +244,7 @@ for (const overSsh of [false, true]) {
         world,
         custom,
         named: second,
+        model: scripted,
         launch,
       }) => {
         const app = await launch();
@@ -214,17 +254,19 @@ for (const overSsh of [false, true]) {
         await app.dialog.getByLabel(/^Extend Hermes/).setChecked(isOn);
         await app.page.keyboard.press('Escape');
         await provider.fill('custom');
-        for (const [endpoint, prompt] of [
-          [custom, 'One'],
-          [second, 'Two'],
+        for (const [endpoint, name, prompt] of [
+          [custom, 'scripted', 'One'],
+          [second, 'scripted', 'Two'],
+          [second, 'qwen3:8b', 'Three'],
         ] as const) {
           await address.fill(endpoint.url);
           await key.fill(endpoint.key);
-          await model.fill('scripted');
+          await model.fill(name);
           await save.click();
           await expect(form).toBeHidden();
           await app.ask(prompt);
           expect(endpoint.passed).toContain(`"${prompt}"`);
+          expect(scripted.requests.at(-1)!.model).toBe(name);
           await app.palette('Set up a provider');
         }
         for (const endpoint of [custom, second]) expect([...endpoint.keys]).toEqual([endpoint.key]);

@@ -1,6 +1,6 @@
 import './setup.css';
 import { Check, LoaderCircle, X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Provider, ProviderList } from '#shared/setup';
 import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { focusComposer } from '../composer/focus';
@@ -11,8 +11,8 @@ import { isComposing } from '../ui/keys';
 import { Sentence } from '../ui/Sentence';
 import { attempt } from '../ui/toast-store';
 import { lackOfProvider, stopAsking, useAsked } from './ask-for-provider';
-import { cancelTest, goOn, runWizard, signIn, submit } from './form-actions';
-import { filledIn, loadProviders, startFromModel, typeProvider, useForm } from './form-state';
+import { answerRequest, cancelTest, goOn, runWizard, signIn, submit } from './form-actions';
+import { filledIn, loadProviders, typeProvider, useForm } from './form-state';
 import { PickField } from './PickField';
 import { ProviderFields } from './ProviderFields';
 
@@ -78,22 +78,23 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
   const chat = useChatStore();
   const chatId = useChat(({ id }) => id);
   const mayRetry = useChat((view) => lackOfProvider(view) !== null);
-  const timesAsked = useAsked((asked) => asked[chatId]);
+  const request = useAsked((asked) => asked[chatId]);
   const form = useForm();
   const filled = filledIn(form, list);
   const { provider, hasStoredKey } = filled;
   const isBusy = 'chatId' in form.progress;
   const element = useRef<HTMLFormElement>(null);
+  const [start, setStart] = useState<{ field: string } | null>(null);
   useEffect(() => {
-    if (!timesAsked) return;
-    const outcome = chat.getState().turns.at(-1)?.outcome;
-    const isForKey = outcome?.type === 'failed' && outcome.failure.kind === 'bad-key';
-    if (isForKey) startFromModel(chat.getState().session.modelId);
+    if (request) attempt(answerRequest(chat, request).then((field) => setStart({ field })));
+  }, [chat, request]);
+  useEffect(() => {
+    if (!start) return;
     const inputs = [...(element.current?.querySelectorAll('input') ?? [])];
-    const first = inputs.find(({ name }) => isForKey && name === 'key') ?? inputs[0];
+    const first = inputs.find(({ name }) => name === start.field) ?? inputs[0];
     first?.focus();
     first?.select();
-  }, [chat, timesAsked]);
+  }, [start]);
 
   const mustSignIn = provider?.method === 'sign-in' && !hasStoredKey;
   const isWizard = provider?.method === 'wizard';
@@ -110,7 +111,7 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
       onSubmit={(event) => {
         event.preventDefault();
         if (isBusy) return;
-        if (isWizard) runWizard(chat);
+        if (isWizard) attempt(runWizard(chat));
         else if (mustSignIn) signIn(chat, provider.id);
         else void submit(chat, 'test-and-save');
       }}
@@ -151,7 +152,7 @@ function Choices({ list }: { list: ProviderList }): ReactNode {
         {provider && !isWizard && !mustSignIn && !list.whyLimited && button('Test', () => void submit(chat, 'test'))}
         {provider?.method === 'sign-in' && !mustSignIn && button('Sign in again', () => signIn(chat, provider.id))}
         <span className="setup-asides">
-          {!isWizard && button('Run hermes model', () => runWizard(chat), 'text-button')}
+          {!isWizard && button('Run hermes model', () => attempt(runWizard(chat)), 'text-button')}
           {mayRetry && button('Retry', () => attempt(goOn(chat.getState())), 'text-button')}
         </span>
       </div>

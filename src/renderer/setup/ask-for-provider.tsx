@@ -10,13 +10,15 @@ import { late } from '../ui/late';
 
 const ProviderForm = late(() => import('./ProviderForm'));
 
-/** How often the user has asked for the form since it was last closed, by chat id. Each time it takes the focus. */
+/** By chat id, the number of the user's last request for the form, or 0 once it is closed. Each takes the focus. */
 export const useAsked = create<Record<string, number>>(() => ({}));
+
+let requests = 0;
 
 /** Opens the provider form above the chat's composer. */
 export function askForProvider(chat: ChatStore): void {
   const { id } = chat.getState();
-  useAsked.setState((asked) => ({ [id]: (asked[id] ?? 0) + 1 }));
+  useAsked.setState({ [id]: ++requests });
   uncoverChat();
   setMode('chat', chat);
 }

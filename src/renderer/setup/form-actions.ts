@@ -9,10 +9,12 @@ import { launch, setMode } from '../terminal/terminal-store';
 import { attempt, toast } from '../ui/toast-store';
 import { lackOfProvider, stopAsking, useAsked } from './ask-for-provider';
 import { callSetup } from './calls';
-import { type Filled, filledIn, loadProviders, typeField, UNTOUCHED, useForm } from './form-state';
+import { type Filled, filledIn, loadProviders, startFrom, typeField, UNTOUCHED, useForm } from './form-state';
 
 /** `test` saves nothing, and `save` tests nothing. */
 export type Steps = 'test' | 'test-and-save' | 'save';
+
+let lastAnswered = 0;
 
 export async function submit(chat: ChatStore, steps: Steps): Promise<void> {
   const form = useForm.getState();
@@ -55,15 +57,28 @@ export function signIn(chat: ChatStore, provider: string): void {
   launch('sign-in', chat, { provider, onExit: (code) => code === 0 && attempt(signedIn()) });
 }
 
-export function runWizard(chat: ChatStore): void {
-  const onExit = (code: number | null): void => {
-    if (code !== 0) return;
+/** The wizard also ends well when it is cancelled, so only the files tell whether it has set anything. */
+export async function runWizard(chat: ChatStore): Promise<void> {
+  const before = await callSetup('setup.configStamp', undefined);
+  const ended = async (): Promise<void> => {
     setMode('chat', chat);
+    if ((await callSetup('setup.configStamp', undefined)) === before) return;
     // The chat may have noticed the new config.yaml already.
     const view = chat.getState();
-    if (useAsked.getState()[view.id] || lackOfProvider(view)) attempt(goOnWithSaved(chat));
+    if (useAsked.getState()[view.id] || lackOfProvider(view)) await goOnWithSaved(chat);
   };
-  launch('model', chat, { onExit });
+  launch('model', chat, { onExit: (code) => code === 0 && attempt(ended()) });
+}
+
+/** Gives the name of the field to start in. After a refusal, the key that is asked for is always that chat's. */
+export async function answerRequest(chat: ChatStore, request: number): Promise<'key' | 'provider'> {
+  const { id: chatId, turns } = chat.getState();
+  const outcome = turns.at(-1)?.outcome;
+  if (outcome?.type !== 'failed' || outcome.failure.kind !== 'bad-key') return 'provider';
+  // The form is drawn anew when the user comes back to its chat, and then keeps what they chose.
+  if (request !== lastAnswered) startFrom(await callSetup('setup.choiceOfChat', { chatId }));
+  lastAnswered = request;
+  return 'key';
 }
 
 /** Starts Hermes again, and sends what waited for a provider: the messages that were held, or the one that failed. */

@@ -61,13 +61,12 @@ export function typeProvider(providerText: string): void {
   useForm.setState({ providerText, progress: { type: 'idle' } });
 }
 
-/** A chat may run at another provider than the configured one, and it is that one's key that was refused. */
-export function startFromModel(modelId: string | null): void {
-  const { list, providerText } = useForm.getState();
-  const provider = list?.providers.find(({ id }) => id !== CUSTOM && modelId?.startsWith(`${id}:`));
-  if (!modelId || !provider || providerText !== null || provider.id === list?.current.provider) return;
-  typeProvider(provider.name);
-  typeField(provider.id, { model: modelId.slice(provider.id.length + 1) });
+/** Puts the form on this provider, whatever it showed before. A key that was typed for another address is dropped. */
+export function startFrom({ provider, address, model }: ProviderList['current']): void {
+  const { list, typed } = useForm.getState();
+  const before = typed[provider]?.address ?? list?.current.address ?? '';
+  typeProvider(list?.providers.find(({ id }) => id === provider)?.name ?? provider);
+  typeField(provider, { address, model, ...(provider === CUSTOM && !isSameAddress(address, before) && { key: '' }) });
 }
 
 export function typeField(provider: string, change: Partial<Fields>): void {

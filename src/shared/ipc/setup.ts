@@ -15,6 +15,9 @@ const choice = z.object({
 
 export const setupCalls = {
   'setup.providers': call(z.void()).returns<ProviderList>(),
+  'setup.choiceOfChat': call(z.object({ chatId: id })).returns<ProviderList['current']>(),
+  /** Changes whenever config.yaml or .env does. */
+  'setup.configStamp': call(z.void()).returns<string>(),
   'setup.models': call(choice).returns<string[]>(),
   /** Saves nothing. Gives the address at which a custom endpoint answered, which may have gained `/v1`. */
   'setup.test': call(choice).returns<{ address: string }>(),

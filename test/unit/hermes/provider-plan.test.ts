@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { editedConfig, parseYaml } from '#main/hermes/config';
 import { installerCommand } from '#main/hermes/setup/installer';
 import { planSetup } from '#main/hermes/setup/plan';
+import { choiceOfChat } from '#main/hermes/setup/providers';
 import { explainTest } from '#main/hermes/setup/test-failures';
 import { type ProviderChoice, readAddress, readKey } from '#shared/setup';
 
@@ -98,6 +99,36 @@ test.for([
   expect((await after(text, { provider: 'deepseek' })).values).toEqual({
     model: { provider: 'deepseek', default: 'new' },
   });
+});
+
+test.for(['provider: auto, ', ''])(
+  'an address of your own with %j is a custom endpoint, and is kept like one',
+  async (provider) => {
+    const text = `model: {${provider}default: m, base_url: 'http://h/v1', api_key: mine}\n`;
+    const here = { provider: 'custom', address: 'http://h/v1', model: 'm' };
+    const { values } = await parseYaml(text, '');
+    for (const stored of [{}, { provider: 'openrouter', url: 'http://h/v1' }])
+      expect(choiceOfChat(values, 'openrouter:m', stored)).toEqual(here);
+    expect((await after(text, here)).values.model).toMatchObject({ provider: 'custom', api_key: 'mine' });
+    expect((await after(text, { provider: 'deepseek' })).values.providers).toMatchObject({
+      h: { api: 'http://h/v1', api_key: 'mine' },
+    });
+  },
+);
+
+test.for([
+  [null, {}, 'custom https://a.example/one/v1 old'],
+  ['custom:qwen3:8b', {}, 'custom https://a.example/one/v1 qwen3:8b'],
+  ['custom:work:qwen3:8b', {}, 'custom:work  qwen3:8b'],
+  ['custom:m', { provider: 'custom', url: 'http://work/v1/' }, 'custom:work  m'],
+  ['custom:m', { provider: 'custom', url: 'http://gone/v1' }, 'custom http://gone/v1 m'],
+  ['openrouter:m', { provider: 'custom', url: 'http://work/v1' }, 'openrouter  m'],
+  ['openrouter:m', { provider: 'openrouter', url: 'https://openrouter.ai/api/v1' }, 'openrouter  m'],
+  ['deepseek:chat', {}, 'deepseek  chat'],
+] as const)('a chat on %s, stored as %j, needs the key of %s', async ([modelId, stored, expected]) => {
+  const { values } = await parseYaml(`${MAIN}providers: {work: {api: 'http://work/v1'}}`, '');
+  const { provider, address, model } = choiceOfChat(values, modelId, stored);
+  expect(`${provider} ${address} ${model}`).toBe(expected);
 });
 
 test("a provider's own address stays while the provider does", async () => {

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import type { Provider, ProviderList } from '#shared/setup';
-import { filledIn, startFromModel, typeField, UNTOUCHED, useForm } from '../../../src/renderer/setup/form-state';
+import {
+  filledIn,
+  startFrom,
+  typeField,
+  typeProvider,
+  UNTOUCHED,
+  useForm,
+} from '../../../src/renderer/setup/form-state';
 
 const provider = (id: string): Provider => ({
   id,
@@ -24,12 +31,25 @@ function shownAfter(change: () => void) {
   return filledIn(useForm.getState(), list);
 }
 
+test("after a refusal the form shows that chat's provider and model, whatever was picked before", () => {
+  const shown = shownAfter(() => {
+    typeProvider('custom:work');
+    typeField('custom:work', { key: 'for work' });
+    startFrom({ provider: 'deepseek', address: '', model: 'chat' });
+  });
+  expect(shown.choice).toEqual({ provider: 'deepseek', address: '', key: '', model: 'chat' });
+  expect(shownAfter(() => startFrom({ ...list.current, model: 'other' })).choice.model).toBe('other');
+});
+
 test.for([
-  ['custom:m', 'custom', 'm'],
-  ['custom:work:qwen3:8b', 'custom:work', 'qwen3:8b'],
-  ['deepseek:chat', 'deepseek', 'chat'],
-] as const)('after a refusal of %s, the key that is asked for is that of %s', ([modelId, id, model]) => {
-  expect(shownAfter(() => startFromModel(modelId)).choice).toMatchObject({ provider: id, model });
+  ['http://h/v1', 'typed'],
+  ['http://other/v1', ''],
+] as const)('a typed key that meets the address %s is %j', ([address, key]) => {
+  const shown = shownAfter(() => {
+    typeField('custom', { key: 'typed' });
+    startFrom({ ...list.current, address });
+  });
+  expect(shown.choice.key).toBe(key);
 });
 
 test('the saved key of an endpoint is offered only while its address stays', () => {

@@ -1,9 +1,9 @@
 import { readDefaults } from '#main/chat/profile-choices';
 import type { Workspace } from '#main/chat/workspace';
-import { readConfig } from '#main/hermes/config';
+import { configStamp, readConfig } from '#main/hermes/config';
 import { listModels, saveProvider, testProvider } from '#main/hermes/setup/choice';
 import { installLine } from '#main/hermes/setup/installer';
-import { currentChoice, listProviders } from '#main/hermes/setup/providers';
+import { choiceOfChat, currentChoice, listProviders } from '#main/hermes/setup/providers';
 import { LocalHost } from '#main/host/local/local-host';
 import { setupCalls } from '#shared/ipc/setup';
 import type { PageChannel } from '../page-channel';
@@ -20,6 +20,12 @@ export function serveSetup({ page, workspace, signal }: Parts): void {
 
   page.serve(setupCalls, {
     'setup.providers': () => listProviders(hermes, signal),
+    'setup.choiceOfChat': async ({ chatId }) => {
+      const { sessionId, session } = workspace.open(chatId).view;
+      const stored = sessionId === null ? null : await (await hermes.history()).route(sessionId, signal);
+      return choiceOfChat((await readConfig(hermes, signal)).values, session.modelId, stored ?? {});
+    },
+    'setup.configStamp': () => configStamp(hermes, signal),
     'setup.models': (choice) => listModels(hermes, choice, signal),
     'setup.test': async (choice) => {
       test = new AbortController();

@@ -16,12 +16,20 @@ const OF_THE_ENDPOINT = ['base_url', 'api_key', 'api', 'key_env', 'api_key_env',
 
 export const providerIdOf = ({ name }: Pick<NamedEndpoint, 'name'>): string => `${CUSTOM}:${name}`;
 
+/** Whether `model:` describes an endpoint of the user's own. With no provider set, Hermes calls that one OpenRouter. */
+export function hasOwnEndpoint(config: JsonObject): boolean {
+  const url = asText(valueAt(config, 'model', 'base_url'));
+  return hasMain(config) || (/^(?:auto)?$/.test(configuredModel(config).provider) && url !== '' && !isOpenRouter(url));
+}
+
+export const isOpenRouter = (url: string): boolean => hostOf(url) === 'openrouter.ai';
+
 /** `config` is as the file has it, with no `${NAME}` filled in, so that no key is copied into it. */
 export function planSetup(config: JsonObject, { provider, address, key, model }: ProviderChoice): Plan {
   const mainUrl = asText(valueAt(config, 'model', 'base_url'));
   const stays =
     provider === CUSTOM
-      ? hasMain(config) && (address === '' || isSameAddress(address, mainUrl))
+      ? hasOwnEndpoint(config) && (address === '' || isSameAddress(address, mainUrl))
       : provider === configuredModel(config).provider;
   const edits: ConfigEdit[] = [
     [['model', 'provider'], provider],
@@ -54,7 +62,7 @@ function leaveEndpoint(config: JsonObject): ConfigEdit[] {
     null,
   ]);
   const url = main('base_url');
-  if (!hasMain(config) || url === '' || namedAt(config, url).length > 0) return removals;
+  if (!hasOwnEndpoint(config) || url === '' || namedAt(config, url).length > 0) return removals;
   const taken = [...Object.keys(asObject(config.providers) ?? {}), ...namedEndpoints(config).map(({ name }) => name)];
   const name = firstFree(
     (suffix) => wordsOf(url, suffix).join('-').toLowerCase(),
@@ -69,7 +77,7 @@ function leaveEndpoint(config: JsonObject): ConfigEdit[] {
   return [...kept.map(([setting, value]): ConfigEdit => [['providers', name, setting], value]), ...removals];
 }
 
-function namedAt(config: JsonObject, address: string): NamedEndpoint[] {
+export function namedAt(config: JsonObject, address: string): NamedEndpoint[] {
   return namedEndpoints(config).filter(({ url }) => isSameAddress(url, address));
 }
 

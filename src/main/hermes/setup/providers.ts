@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { type Failure, FailureError } from '#shared/failure';
-import { CUSTOM, type Provider, type ProviderList } from '#shared/setup';
+import { CUSTOM, isSameAddress, type Provider, type ProviderList } from '#shared/setup';
 import { readConfig, valueAt } from '../config';
 import { defaultNamed, hasMain, hostOf, namedEndpoints } from '../endpoints';
 import type { Hermes } from '../hermes';
+import type { StoredRoute } from '../history/chats';
 import { asText, type JsonObject } from '../json-text';
 import { cachedModels, configuredModel } from '../model-config';
 import { runSideScript } from '../side-script';
-import { providerIdOf } from './plan';
+import { hasOwnEndpoint, isOpenRouter, namedAt, providerIdOf } from './plan';
 import source from './providers.py?raw';
 
 const listedSchema = z.object({
@@ -41,9 +42,35 @@ export async function listProviders(hermes: Hermes, signal: AbortSignal): Promis
 
 export function currentChoice(config: JsonObject): ProviderList['current'] {
   const { provider, model } = configuredModel(config);
-  if (hasMain(config)) return { provider: CUSTOM, address: asText(valueAt(config, 'model', 'base_url')), model };
+  if (hasOwnEndpoint(config)) return { provider: CUSTOM, address: asText(valueAt(config, 'model', 'base_url')), model };
   const named = defaultNamed(config);
   return { provider: named ? providerIdOf(named) : provider.replace(/^auto$/, ''), address: '', model };
+}
+
+/** Where a chat's prompts go, and so whose key a refusal is about. `custom` and `openrouter` may be any address. */
+export function choiceOfChat(
+  config: JsonObject,
+  modelId: string | null,
+  stored: Partial<StoredRoute>,
+): ProviderList['current'] {
+  const configured = currentChoice(config);
+  const [, prefix, rest] = /^([^:]+):(.+)/.exec(modelId ?? '') ?? [];
+  if (!modelId || !prefix || !rest) return configured;
+  const named = namedEndpoints(config)
+    .map(providerIdOf)
+    .find((id) => modelId.startsWith(`${id}:`));
+  if (named) return { provider: named, address: '', model: modelId.slice(named.length + 1) };
+
+  const plain = { provider: prefix, address: '', model: rest };
+  if (prefix !== CUSTOM && prefix !== 'openrouter') return plain;
+  const url = stored.provider === prefix ? stored.url : null;
+  const isConfigured =
+    prefix === CUSTOM ? configured.provider.startsWith(CUSTOM) : hasOwnEndpoint(config) && !hasMain(config);
+  if (!url) return isConfigured ? { ...configured, model: rest } : plain;
+  if (prefix === 'openrouter' && isOpenRouter(url)) return plain;
+  if (isSameAddress(url, configured.address)) return { ...configured, model: rest };
+  const [owner] = namedAt(config, url);
+  return owner ? { ...plain, provider: providerIdOf(owner) } : { provider: CUSTOM, address: url, model: rest };
 }
 
 /** Without Hermes's Python, its caches of model lists still name some. */
@@ -75,7 +102,7 @@ function endpointsIn(config: JsonObject): Provider[] {
     id: CUSTOM,
     name: 'Custom endpoint',
     description: "Ollama, vLLM, llama.cpp, or any other server with OpenAI's API",
-    isConnected: hasMain(config) && hasKey(config.model),
+    isConnected: hasOwnEndpoint(config) && hasKey(config.model),
   };
   const named = namedEndpoints(config).map((endpoint) => ({
     ...UNKNOWN,
