@@ -47,6 +47,15 @@ providers:
   },
 );
 
+test("a known provider's own address is kept too, where its key stands in the file", async () => {
+  const text = 'model: {provider: anthropic, base_url: "https://b.example/v1", api_key: only-copy}\n';
+  const { values } = await after(text, { provider: 'deepseek', key: 'k' });
+  expect(values).toEqual({
+    model: { provider: 'deepseek', default: 'new' },
+    providers: { 'b-example': { api: 'https://b.example/v1', api_key: 'only-copy' } },
+  });
+});
+
 test('another endpoint never gets the key of the one before, even on the same host', async () => {
   const address = 'https://a.example/two/v1';
   expect((await after(MAIN, { address })).values.model).toEqual({

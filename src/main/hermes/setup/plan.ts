@@ -62,7 +62,9 @@ function leaveEndpoint(config: JsonObject): ConfigEdit[] {
     null,
   ]);
   const url = main('base_url');
-  if (!hasOwnEndpoint(config) || url === '' || namedAt(config, url).length > 0) return removals;
+  // A key that stands in the file may be the user's only copy.
+  const isWorthKeeping = hasOwnEndpoint(config) || main('api_key') !== '';
+  if (!isWorthKeeping || url === '' || namedAt(config, url).length > 0) return removals;
   const taken = [...Object.keys(asObject(config.providers) ?? {}), ...namedEndpoints(config).map(({ name }) => name)];
   const name = firstFree(
     (suffix) => wordsOf(url, suffix).join('-').toLowerCase(),
