@@ -135,6 +135,22 @@ test('by keyboard from no provider to a first answer, past a wrong key, and then
   expect(await placesWith(app, world, keyed.key)).toEqual([ENV]);
 });
 
+test('words that were typed and never sent go once the provider is saved', async ({ world, keyed, launch }) => {
+  world.faults({ needsModel: true });
+  const app = await launch();
+  const { form, provider, address, key, model, save } = formOf(app);
+  await provider.fill('custom');
+  await app.composer.fill('Only typed');
+  await expect(form).toContainText('Your message is sent once this is done.');
+  await address.fill(keyed.url);
+  await key.fill(keyed.key);
+  await model.fill('scripted');
+  await save.click();
+  await app.finished('You said: Only typed');
+  await expect(app.composer).toHaveValue('');
+  expect(world.prompts()).toEqual(['Only typed']);
+});
+
 test("a sign-in and Hermes's wizard run in the terminal, which stays in view after a failure, and the chat goes on", async ({
   world,
   keyed,

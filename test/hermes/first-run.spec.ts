@@ -117,7 +117,8 @@ for (const overSsh of [false, true]) {
       const app = await launch();
       const { form, provider, address, key, save, option, ...fields } = formOf(app);
       await expect(provider).toBeVisible();
-      await app.send('My first words');
+      // Once it is sent and held, and once it is only typed.
+      await (overSsh ? app.send('My first words') : app.composer.fill('My first words'));
       await expect(form).toContainText('Your message is sent once this is done.');
       await provider.click();
       await expect(option(/^OpenRouter/)).toBeVisible();

@@ -3,6 +3,7 @@ import { Check, LoaderCircle, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Provider, ProviderList } from '#shared/setup';
 import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
+import { canSend, useDraft } from '../chat/drafts';
 import { focusComposer } from '../composer/focus';
 import { useConfig } from '../diagnosis/config-store';
 import { FailureCard } from '../ui/FailureCard';
@@ -11,7 +12,7 @@ import { isComposing } from '../ui/keys';
 import { Sentence } from '../ui/Sentence';
 import { attempt } from '../ui/toast-store';
 import { lackOfProvider, stopAsking, useAsked } from './ask-for-provider';
-import { answerRequest, cancelTest, goOn, runWizard, signIn, submit } from './form-actions';
+import { answerRequest, cancelTest, goOn, isFirstMessageUnsent, runWizard, signIn, submit } from './form-actions';
 import { filledIn, loadProviders, typeProvider, useForm } from './form-state';
 import { PickField } from './PickField';
 import { ProviderFields } from './ProviderFields';
@@ -20,6 +21,8 @@ export default function ProviderForm(): ReactNode {
   const chat = useChatStore();
   const lack = useChat(lackOfProvider);
   const isWaiting = useChat(({ outbox, turns }) => outbox.length > 0 || turns.at(-1)?.outcome.type === 'failed');
+  const hasDraft = canSend(useDraft(useChat(({ id }) => id)));
+  const sendsDraft = useChat(isFirstMessageUnsent) && hasDraft;
   const list = useForm((form) => form.list);
   const listFailure = useForm((form) => form.listFailure);
   useEffect(() => useConfig.subscribe(() => followConfig(chat)), [chat]);
@@ -48,7 +51,7 @@ export default function ProviderForm(): ReactNode {
       </header>
       <p className="quiet">
         {lack ? lack.cause : 'This chat and new ones will use it.'}
-        {lack && isWaiting && ' Your message is sent once this is done.'}
+        {lack && (isWaiting || sendsDraft) && ' Your message is sent once this is done.'}
       </p>
       {listFailure ? (
         <FailureCard failure={listFailure}>

@@ -3,8 +3,11 @@ import { type Failure, FailureError, toFailure } from '#shared/failure';
 import { CUSTOM, needsProvider, type ProviderChoice, readAddress, readKey } from '#shared/setup';
 import { callChat } from '../chat/calls';
 import type { ChatStore } from '../chat/chat-store';
+import { canSend, draftOf, submitDraft } from '../chat/drafts';
 import { focusedChat } from '../chat/watched-chats';
+import { runCommand } from '../commands/actions';
 import { focusComposer } from '../composer/focus';
+import { deliver } from '../composer/slash-commands';
 import { launch, setMode } from '../terminal/terminal-store';
 import { attempt, toast } from '../ui/toast-store';
 import { lackOfProvider, stopAsking, useAsked } from './ask-for-provider';
@@ -21,6 +24,7 @@ export async function submit(chat: ChatStore, steps: Steps): Promise<void> {
   const { list, progress } = form;
   if (!list || 'chatId' in progress) return;
   const chatId = chat.getState().id;
+  const first = isFirstMessageUnsent(chat.getState()) ? draftOf(chatId) : null;
   const isTested = steps === 'save' || list.whyLimited !== null || (steps !== 'test' && progress.type === 'passed');
   try {
     let choice = completeChoice(filledIn(form, list), list.whyLimited !== null);
@@ -33,9 +37,17 @@ export async function submit(chat: ChatStore, steps: Steps): Promise<void> {
     const warning = await callSetup('setup.save', choice);
     if (warning) toast(warning.cause, warning.remedy);
     await goOnWithSaved(chat);
+    // A draft that has changed during the test is still being written.
+    if (first && canSend(first) && first === draftOf(chatId))
+      attempt(submitDraft(chatId, (draft) => deliver(chat, draft, (id) => runCommand(id, chat))));
   } catch (error) {
     fail(toFailure(error), false);
   }
+}
+
+/** In a chat that could not start, and has nothing waiting, the draft is what the user wants answered. */
+export function isFirstMessageUnsent(view: ChatView): boolean {
+  return lackOfProvider(view) !== null && view.outbox.length === 0 && view.turns.length === 0;
 }
 
 export function cancelTest(): void {
