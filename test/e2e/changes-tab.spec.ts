@@ -198,7 +198,7 @@ test('keys move between files, hunks and lines, and undo, fold and open', async 
   await press(app, 'Escape');
   await expect(app.composer).toBeFocused();
   await press(app, 'Control+/');
-  await expect(app.dialog).toContainText('Changes: next hunkN');
+  await expect(app.dialog).toContainText(/Changes.*Next hunkN/);
 });
 
 test('comments are made by a click, a drag, Shift and a key, and stay in a fold', async ({
