@@ -20,10 +20,11 @@ export const test = base.extend<{
   database: Database;
   workspace: Workspace;
 }>({
-  world: async ({}, use) => {
+  world: async ({ onTestFinished }, use) => {
     const world = new World();
+    // These hooks run after the fixtures, last one first. So a server in this home has stopped writing to it by then.
+    onTestFinished(() => world.remove());
     await use(world);
-    world.remove();
   },
   host: async ({ world }, use) => {
     const host = new LocalHost({
