@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { _electron, test as base, type ElectronApplication, expect, type Page, type TestInfo } from '@playwright/test';
 import { betweenTasks } from './main-process.ts';
 import { type Serve, servers } from './server.ts';
 import { ROOT, type StandInRelease, World } from './world.ts';
@@ -221,6 +221,16 @@ export async function launchApp(
   return new Window(betweenTasks(electron), await electron.firstWindow({ timeout: 120_000 }));
 }
 
+/** The text is printed with the failure, for a run whose files are not kept. */
+async function recordFailure({ page }: Window, testInfo: TestInfo) {
+  await page.screenshot({ path: testInfo.outputPath('window.png') });
+  const text = await page.getByRole('main').innerText({ timeout: 5000 });
+  await testInfo.attach('The end of the chat', {
+    body: text.replace(/\s+/g, ' ').slice(-300),
+    contentType: 'text/plain',
+  });
+}
+
 export const test = base.extend<
   {
     world: World;
@@ -271,8 +281,7 @@ export const test = base.extend<
       return window;
     });
     for (const window of running) {
-      if (testInfo.status !== testInfo.expectedStatus)
-        await window.page.screenshot({ path: testInfo.outputPath('window.png') }).catch(() => undefined);
+      if (testInfo.status !== testInfo.expectedStatus) await recordFailure(window, testInfo).catch(() => undefined);
       await window.quit();
     }
     expect(launched.flatMap(({ errors }) => errors)).toEqual([]);
