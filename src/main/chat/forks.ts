@@ -5,7 +5,7 @@ import { sessionToLoad } from '#main/hermes/session-to-load';
 import { checkFolder } from '#main/host/paths';
 import type { ForkPoint } from '#shared/chat';
 import { whyMissing } from '#shared/extension';
-import { FailureError } from '#shared/failure';
+import { type Failure, FailureError } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import { takeAgentFor } from './agent-for-session';
 import { carryOver, excerptOf } from './carry-over';
@@ -14,6 +14,11 @@ import type { Workspace } from './workspace';
 
 /** How much of a transcript a fork gets as text, where it cannot get the rows. About 15,000 tokens. */
 const AS_TEXT = { chars: 60_000, messageChars: 12_000 };
+
+interface Copy {
+  sessionId: string;
+  warning?: Failure | null;
+}
 
 /** Makes a chat of all this one's turns, or of those up to a point. A fork before a turn gets the draft too. */
 export async function forkChat(
@@ -66,22 +71,21 @@ async function forkBefore(
   const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
   // The copy is made by a process of its own, so that it too has one writer.
   const { agent, initialized } = await takeAgentFor(workspace.context, sessionId, cwd, new AbortController().signal);
-  try {
+  const copy = async (): Promise<Copy | { whyNot: string }> => {
     await initialized;
-    const whyNoCopy = whyMissing(agent.extension.status, 'copies');
-    if (whyNoCopy === null)
-      return workspace.open((await copySession(agent, { from: sessionId, cwd, beforeRow: cut?.row })).sessionId);
-    if (cut?.row || details.original) return asText(whyNoCopy);
+    const whyNot = whyMissing(agent.extension.status, 'copies');
+    if (whyNot === null) return copySession(agent, { from: sessionId, cwd, beforeRow: cut?.row });
+    if (cut?.row || details.original) return { whyNot };
     const restoreEndpoint = await prepareEndpoint(hermes, sessionId, signal);
-    const fork = workspace.open(
-      await agent.fork(await sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal), cwd),
-    );
-    const warning = await restoreEndpoint?.(agent);
-    if (warning) fork.notify({ type: 'trouble', failure: warning });
-    return fork;
-  } finally {
-    await agent.end();
-  }
+    const forkId = await agent.fork(await sessionToLoad(hermes, agent.greeting.quirks, sessionId, signal), cwd);
+    return { sessionId: forkId, warning: await restoreEndpoint?.(agent) };
+  };
+  const made = await copy().finally(() => agent.end());
+  if ('whyNot' in made) return asText(made.whyNot);
+  // Opened last: the workspace may let go of a chat that nobody watches during any wait.
+  const fork = workspace.open(made.sessionId);
+  if (made.warning) fork.notify({ type: 'trouble', failure: made.warning });
+  return fork;
 }
 
 function refusal(cause: string, remedy: string): FailureError {

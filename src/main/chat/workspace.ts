@@ -54,6 +54,8 @@ export class Workspace {
   readonly #leftBlank = new Map<string, ChatEntry>();
   readonly #life = new AbortController();
   readonly #watchers = new Map<AbortSignal, Chat>();
+  /** A chat stands here once for each piece of work that uses it. */
+  readonly #inUse: Chat[] = [];
   #stamp: string | null = null;
   #configStamp: string | null = null;
   #checking = false;
@@ -100,6 +102,17 @@ export class Workspace {
     const held = this.#chats.get(id) ?? this.chats.find(({ details }) => details.entry.sessionId === id);
     if (held) return held;
     return this.#hold(this.context.index.find(id) ?? this.#leftBlank.get(id) ?? { ...blankEntry(id), sessionId: id });
+  }
+
+  /** Opens a chat for work that waits. A chat from `open` may be let go of, and so go dead, once nobody watches it. */
+  async withChat<T>(id: string, work: (chat: Chat) => Promise<T>): Promise<T> {
+    const chat = this.open(id);
+    this.#inUse.push(chat);
+    try {
+      return await work(chat);
+    } finally {
+      this.#inUse.splice(this.#inUse.indexOf(chat), 1);
+    }
   }
 
   /** With no folder given, the last one used, else the home folder. */
@@ -189,7 +202,7 @@ export class Workspace {
 
   /** Lets go of the chats that nobody watches and that do nothing, but for the last few that have an agent. */
   #tidy(): void {
-    const idle = this.chats.filter((chat) => !this.isWatched(chat) && chat.isReleasable);
+    const idle = this.chats.filter((chat) => !this.isWatched(chat) && !this.#inUse.includes(chat) && chat.isReleasable);
     const worthKeeping = idle
       .filter(({ view }) => view.agent.type !== 'none' && view.sessionId !== null)
       .slice(-MAX_IDLE_AGENTS);

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { forkChat } from '#main/chat/forks';
 import { describeExtended, IS_REAL } from '../../support/extended';
+import type { Headless } from '../../support/headless';
 import { signal } from '../../support/unit';
 import type { World } from '../../support/world';
 
@@ -13,6 +14,12 @@ const echoed = (...prompts: string[]) => prompts.map((text) => `${text} → You 
 
 const promptsSeen = (world: World) =>
   world.model.lastSeen().flatMap((line) => (line.startsWith('user: ') ? line.slice('user: '.length) : []));
+
+function letGoOfIdleChats({ workspace, chat }: Pick<Headless, 'workspace' | 'chat'>) {
+  const watch = new AbortController();
+  workspace.watch(chat, watch.signal);
+  watch.abort();
+}
 
 describeExtended((test) => {
   test('an edit takes back that turn and all later ones, for good, with no restart', async ({ world, open }) => {
@@ -149,6 +156,32 @@ describeExtended((test) => {
     expect(promptsSeen(world)).toEqual(['One', 'Two #tools', 'Drei']);
     expect(world.model.lastSeen().filter((line) => line.startsWith('tool: '))).toHaveLength(4);
     expect([fork.view.turns.length, app.view.turns.length, world.rows(app.view.sessionId!)]).toEqual([3, 3, rows]);
+  });
+
+  test('a fork works though idle chats are let go of while it is made', async ({ open }) => {
+    const app = await open();
+    await app.ask('One', 'Two');
+    const tidying = setInterval(() => letGoOfIdleChats(app), 1);
+    const point = { turnId: app.view.turns[0]!.id, side: 'after' } as const;
+    const fork = await forkChat(app.workspace, app.chat, signal, point).finally(() => clearInterval(tidying));
+    expect(app.workspace.chats.includes(fork)).toBe(true);
+    fork.send({ id: 'sent', text: 'Zwei' });
+    await expect.poll(() => fork.view.turns, { timeout: 120_000 }).toHaveLength(2);
+  });
+
+  test('a chat that nobody watches is held while it is forked, and no longer', async ({ world, open }) => {
+    world.seed('earlier', ['One', 'You said: One']);
+    const app = await open();
+    const { workspace } = app;
+    const tidying = setInterval(() => letGoOfIdleChats(app), 1);
+    const [original, wasHeld] = await workspace
+      .withChat('earlier', async (chat) => {
+        await forkChat(workspace, chat, signal);
+        return [chat, workspace.chats.includes(chat)] as const;
+      })
+      .finally(() => clearInterval(tidying));
+    letGoOfIdleChats(app);
+    expect([wasHeld, workspace.chats.includes(original)]).toEqual([true, false]);
   });
 
   test('from before a reset there is no way back, and a fork gets the turns as text', async ({ world, open }) => {

@@ -34,11 +34,11 @@ export function serveChat({ page, workspace, signal }: Parts): void {
     'chat.setFolder': ({ chatId, folder }) => workspace.open(chatId).setFolder(folder),
     'chat.saveDraft': ({ chatId, draft }) => workspace.open(chatId).saveDraft(draft),
     'chat.send': ({ chatId, message, fromDraft }) => workspace.open(chatId).send(message, fromDraft),
-    'chat.submit': ({ chatId, messageId, draft }) => {
-      const chat = workspace.open(chatId);
-      const replaces = chat.view.editing?.turnId;
-      return new SlashRouter(workspace.context, chat, signal).submit(messageId, { ...draft, replaces });
-    },
+    'chat.submit': ({ chatId, messageId, draft }) =>
+      workspace.withChat(chatId, (chat) => {
+        const replaces = chat.view.editing?.turnId;
+        return new SlashRouter(workspace.context, chat, signal).submit(messageId, { ...draft, replaces });
+      }),
     'chat.isMessage': ({ chatId, draft }) =>
       new SlashRouter(workspace.context, workspace.open(chatId), signal).isMessage(draft),
     'chat.edit': ({ chatId, turnId }) => workspace.open(chatId).saveDraft({ replaces: turnId ?? '' }),

@@ -131,31 +131,31 @@ export function serveSessions({ page, window, workspace, chats, store, switchPro
     },
     'sessions.gatewayAtRisk': () => cliMayHarmGateway(hermes, signal),
     'sessions.rename': ({ chatId, title }) =>
-      renameChat(workspace, workspace.open(chatId), title, signal).then(changed),
-    'sessions.delete': async ({ chatId }) => {
-      const chat = workspace.open(chatId);
-      const failure = await deleteChat(workspace, chat, signal);
-      pins.forget(chat.view.sessionId ?? chat.id);
-      unread.unflag([chat.id]);
-      chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
-      if (failure) chats.focused.notify({ type: 'trouble', failure });
-      changed();
-    },
-    'sessions.fork': async ({ chatId, point }) => {
-      const original = workspace.open(chatId);
-      const { focused } = chats;
-      const fork = await forkChat(workspace, original, signal, point);
-      chats.replace(original, fork);
-      // By now the user may be typing in another chat.
-      if (chats.focused === focused) chats.focus(fork);
-      changed();
-      return chats.focused === fork;
-    },
+      workspace.withChat(chatId, (chat) => renameChat(workspace, chat, title, signal)).then(changed),
+    'sessions.delete': ({ chatId }) =>
+      workspace.withChat(chatId, async (chat) => {
+        const failure = await deleteChat(workspace, chat, signal);
+        pins.forget(chat.view.sessionId ?? chat.id);
+        unread.unflag([chat.id]);
+        chats.remove(chat, () => workspace.create(randomUUID(), chat.view.folder));
+        if (failure) chats.focused.notify({ type: 'trouble', failure });
+        changed();
+      }),
+    'sessions.fork': ({ chatId, point }) =>
+      workspace.withChat(chatId, async (original) => {
+        const { focused } = chats;
+        const fork = await forkChat(workspace, original, signal, point);
+        chats.replace(original, fork);
+        // By now the user may be typing in another chat.
+        if (chats.focused === focused) chats.focus(fork);
+        changed();
+        return chats.focused === fork;
+      }),
     'sessions.export': async ({ chatId, format }) => {
-      const chat = workspace.open(chatId);
-      await chat.timeline.loadAll();
-      const turns = chat.timeline.shown;
-      const { title, sessionId, folder } = chat.view;
+      const { title, sessionId, folder, turns } = await workspace.withChat(chatId, async (chat) => {
+        await chat.timeline.loadAll();
+        return { ...chat.view, turns: chat.timeline.shown };
+      });
       const name = `${(title ?? 'chat').replace(/[^\p{L}\p{N} _-]+/gu, ' ').trim()}.${format}`;
       const { filePath } = await dialog.showSaveDialog(window, { defaultPath: join(app.getPath('downloads'), name) });
       if (!filePath) return null;

@@ -13,7 +13,7 @@ import type { PageChannel } from '../page-channel';
 interface Parts {
   page: PageChannel;
   window: BrowserWindow;
-  workspace: Pick<Workspace, 'context' | 'open'>;
+  workspace: Pick<Workspace, 'context' | 'withChat'>;
   signal: AbortSignal;
 }
 
@@ -49,10 +49,9 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
   };
   const end = (terminalId: string): Promise<void> => enqueue(terminalId, () => stop(terminalId));
 
-  const start = async (asked: ArgsOf<(typeof terminalCalls)['terminal.open']>): Promise<void> => {
-    const { terminalId, launch, provider, chatId, size } = asked;
+  const start = async (chat: Chat, asked: ArgsOf<(typeof terminalCalls)['terminal.open']>): Promise<void> => {
+    const { terminalId, launch, provider, size } = asked;
     await stop(terminalId);
-    const chat = workspace.open(chatId);
     const { folder, sessionId } = await chat.details.complete(signal);
     const cwd = await checkFolder(hermes.host, folder ?? '~', signal);
     const command = await launchCommand(hermes, launch, cwd, sessionId, signal, provider);
@@ -85,7 +84,8 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
   signal.addEventListener('abort', () => !window.isDestroyed() && contents.off('did-navigate', endAll));
 
   page.serve(terminalCalls, {
-    'terminal.open': (asked) => enqueue(asked.terminalId, () => start(asked)),
+    'terminal.open': (asked) =>
+      enqueue(asked.terminalId, () => workspace.withChat(asked.chatId, (chat) => start(chat, asked))),
     'terminal.write': ({ terminalId, input }) => terminals.get(terminalId)?.terminal.write(input),
     'terminal.resize': ({ terminalId, size }) => terminals.get(terminalId)?.terminal.resize(size),
     'terminal.drawn': ({ terminalId, bytes }) => {
