@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Platform } from '#shared/platform';
 import type { Occupant, Replacement } from './tree';
 
 /**
@@ -59,7 +60,7 @@ export interface Host {
 }
 
 export interface HostFacts {
-  platform: 'linux' | 'darwin' | 'win32';
+  platform: Platform;
   home: string;
   /** What a child process gets. */
   env: Record<string, string>;
