@@ -82,6 +82,21 @@ test('SSH_AUTH_SOCK is used, and a server that allows no forwarding is named', a
   expect(notices).toEqual([expect.stringContaining('ForwardAgent')]);
 });
 
+test.each([
+  { launch: 'the dock', TERM: undefined, holder: 'shell' },
+  { launch: 'a desktop that began on a console', TERM: 'linux', holder: 'shell' },
+  { launch: 'a terminal', TERM: 'xterm-256color', holder: 'launch' },
+])('launched from $launch, the login uses the agent of the $holder', async ({ TERM, holder }) => {
+  const [sshd, other, HOME] = await Promise.all([testServer(), testServer(), testFolder()]);
+  const [right, wrong] = [await agentFor(sshd), await agentFor(other)];
+  const [ofShell, ofLaunch] = holder === 'shell' ? [right, wrong] : [wrong, right];
+  await writeFile(join(HOME, '.profile'), `export SSH_AUTH_SOCK=${ofShell}\n`);
+  const { host } = await testHost(await routeWith(sshd, ['IdentityAgent SSH_AUTH_SOCK']), {
+    env: { HOME, SSH_AUTH_SOCK: ofLaunch, ...(TERM && { TERM }) },
+  });
+  expect((await host.facts(signal)).home).toBe(sshd.home);
+});
+
 test('an agent that is not there does not stop a key file', async () => {
   const sshd = await testServer();
   const { host } = await testHost(await routeWith(sshd, [`IdentityAgent ${join(sshd.folder, 'gone')}`]));

@@ -1,4 +1,6 @@
-import { delimiter } from 'node:path';
+import { posix, win32 } from 'node:path';
+import type { Platform } from '#shared/platform';
+import { thisPlatform } from '../this-platform';
 
 export type Environment = Record<string, string>;
 
@@ -8,6 +10,12 @@ const OURS =
 
 /** Describe the probe's shell and not the user's. */
 const SHELL_STATE = /^(_|PWD|OLDPWD|SHLVL|PETASOS_PROBE)$/;
+
+/** launchd and most Linux desktops set these to an agent of their own, which an rc file then replaces. */
+const SSH_AGENT = /^SSH_(AUTH_SOCK|AGENT_PID)$/;
+
+/** A desktop session has no TERM, or that of the console which it began on. */
+const NO_TERMINAL = /^(|dumb|linux|unknown)$/;
 
 /** All that a launch from the dock has. */
 const SYSTEM_FOLDERS = new Set([
@@ -23,7 +31,8 @@ const SYSTEM_FOLDERS = new Set([
 ]);
 
 /** The environment that the user launched us with. */
-export function userEnvironment(launch: NodeJS.ProcessEnv): Environment {
+export function userEnvironment(launch: NodeJS.ProcessEnv, platform: Platform = thisPlatform): Environment {
+  const { delimiter } = platform === 'win32' ? win32 : posix;
   const env: Environment = {};
   for (const [name, value] of Object.entries(launch)) {
     if (value !== undefined && !OURS.test(name)) env[name.toUpperCase() === 'PATH' ? 'PATH' : name] = value;
@@ -35,14 +44,17 @@ export function userEnvironment(launch: NodeJS.ProcessEnv): Environment {
     (bundle !== undefined && folder.startsWith(bundle)) ||
     (npmScript !== undefined && /node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder));
   for (const name of ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR']) {
-    const kept = foldersIn(env[name]).filter((folder) => !isOurs(folder));
+    const kept = foldersIn(env[name], delimiter).filter((folder) => !isOurs(folder));
     if (kept.length > 0) env[name] = kept.join(delimiter);
     else delete env[name];
   }
   return env;
 }
 
-/** What was set at launch wins, except that the login shell's PATH goes ahead of the system's default folders. */
+/**
+ * What was set at launch wins, except that the login shell's PATH goes ahead of the system's default folders, and its
+ * SSH agent ahead of the dock's. A terminal's agent stays: it has the keys that were added there.
+ */
 export function withLoginShell(launch: Environment, shell: Environment): Environment {
   const added = Object.entries(shell).filter(([name]) => !SHELL_STATE.test(name));
   const launchPath = foldersIn(launch.PATH);
@@ -51,13 +63,19 @@ export function withLoginShell(launch: Environment, shell: Environment): Environ
     ...foldersIn(shell.PATH),
     ...launchPath,
   ]);
-  return { ...Object.fromEntries(added), ...launch, PATH: [...path].join(delimiter) };
+  const agent = NO_TERMINAL.test(launch.TERM ?? '') ? added.filter(([name]) => SSH_AGENT.test(name)) : [];
+  return {
+    ...Object.fromEntries(added),
+    ...launch,
+    ...Object.fromEntries(agent),
+    PATH: [...path].join(posix.delimiter),
+  };
 }
 
 export function without(env: Environment, names: string[] = []): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
 }
 
-function foldersIn(list = ''): string[] {
+function foldersIn(list = '', delimiter: string = posix.delimiter): string[] {
   return list.split(delimiter).filter((folder) => folder !== '');
 }
