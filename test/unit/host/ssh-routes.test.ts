@@ -84,13 +84,38 @@ test('a directive that cannot be honoured is named', async () => {
   const usual = await testHost(testbox(sshd.sshConfig));
   const optional = await testHost(await routeWith(sshd, ['DynamicForward 1080', 'SetEnv A=b', 'Ciphers aes256-ctr']));
   await Promise.all([usual.host.facts(signal), optional.host.facts(signal)]);
-  expect([usual.notices, optional.notices]).toEqual([[], [expect.stringContaining('DynamicForward, SetEnv')]]);
+  expect([usual.notices, optional.notices]).toEqual([[], [expect.stringContaining('without DynamicForward for')]]);
 
   const essential = await testHost(await routeWith(sshd, ['KnownHostsCommand /bin/true']));
   expect(await failureOf(essential.host.facts(signal))).toMatchObject({
     cause: expect.stringContaining('KnownHostsCommand'),
     remedy: expect.stringContaining('system ssh'),
   });
+});
+
+test('SetEnv and SendEnv give the server what `ssh` gives it, and a variable that it declines stops nothing', async () => {
+  const sshd = await testServer({ config: ['AcceptEnv OK_*', 'AllowAgentForwarding no'] });
+  const route = await routeWith(sshd, [
+    'SetEnv DECLINED=1 OK_SET="a b=$(c) ü" OK_EMPTY= OK_BOTH=set',
+    'SendEnv OK_SENT? OK_BOTH OK_ABSENT ALSO_DECLINED OK_TAKEN_BACK',
+    'SendEnv -OK_TAKEN*',
+    // The first session is refused for this, so that a second has to offer them again.
+    'ForwardAgent yes',
+    `IdentityAgent ${join(sshd.folder, 'gone')}`,
+  ]);
+  const env = { OK_SENT1: 'one\ntwo', OK_SENT22: 'x', OK_BOTH: 'sent', ALSO_DECLINED: 'x', OK_TAKEN_BACK: 'x' };
+  const config = route.type === 'ssh' ? (route.sshConfig ?? '') : '';
+  for (const each of [route, { type: 'prefix' as const, argv: ['ssh', '-F', config, 'testbox'] }]) {
+    const { host, notices } = await testHost(each, { env });
+    const arrived = Object.entries((await host.facts(signal)).env).filter(([name]) => /^OK_|DECLINED/.test(name));
+    expect(Object.fromEntries(arrived)).toEqual({
+      OK_SET: 'a b=$(c) ü',
+      OK_EMPTY: '',
+      OK_BOTH: 'set',
+      OK_SENT1: 'one\ntwo',
+    });
+    expect(notices.join()).not.toMatch(/SetEnv|SendEnv/);
+  }
 });
 
 test('a broken config, a bad destination and a missing prefix are not retried', async () => {

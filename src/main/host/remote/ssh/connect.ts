@@ -11,6 +11,7 @@ import { prepareHostKeyCheck } from './host-key';
 import { agentSocket } from './identities';
 import { Login } from './login';
 import { reach } from './transport';
+import { offerVariables } from './variables';
 
 type SshRoute = Extract<Route, { type: 'ssh' }>;
 
@@ -100,6 +101,7 @@ function sshFailure(error: Error & ClientErrorExtensions, target: SshTarget, log
 
 async function openShell(client: Client, target: SshTarget, connection: Connection): Promise<Shell> {
   connection.step('Opening a shell');
+  offerVariables(client, target);
   const open = (options: ExecOptions & { agentForward?: boolean }): Promise<Shell> =>
     connection.wait(
       new Promise((resolve, reject) => {

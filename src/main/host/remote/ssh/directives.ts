@@ -19,17 +19,13 @@ const OPTIONAL = [
   'LocalCommand',
   'RemoteCommand',
   'ControlPath',
-  // ssh2 gives up on a session if the server declines a variable, as most do.
-  'SetEnv',
 ];
 
 /** Gives the directives that the connection has to go without, and throws on one that it cannot go without. */
 export function unhonouredDirectives(target: SshTarget): string[] {
   const isSet = (directive: string): boolean => target.on(directive.toLowerCase()) !== undefined;
   const essential = ESSENTIAL.filter(isSet);
-  // Most systems send the locale by default. The helper sees to UTF-8 without it.
-  const sendsMore = target.all('sendenv').some((name) => !/^(LANG|LC_|XMODIFIERS|COLORTERM|NO_COLOR)/.test(name));
-  if (essential.length === 0) return [...OPTIONAL.filter(isSet), ...(sendsMore ? ['SendEnv'] : [])];
+  if (essential.length === 0) return OPTIONAL.filter(isSet);
   throw new FailureError({
     kind: 'invalid',
     cause: `The SSH config of ${target.place} uses ${essential.join(', ')}, which the built-in client cannot honour.`,
