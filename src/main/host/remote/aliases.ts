@@ -2,6 +2,7 @@ import { FailureError } from '#shared/failure';
 import type { Host } from '../host';
 import { expandHome, pathsOf } from '../paths';
 import { readText } from '../read-text';
+import { localPath } from './ssh/local-path';
 import { wildcard } from './ssh/patterns';
 
 /** The names that an SSH config and its includes give to hosts, in order, without patterns. */
@@ -30,7 +31,7 @@ export async function sshAliases(local: Host, sshConfig: string | undefined, sig
       const words = (rest.replace(/(^|\s)#.*/, '').match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
       for (const word of words) {
         if (keyword?.toLowerCase() === 'include') {
-          const pattern = word.startsWith('~') ? expandHome(facts, word) : paths.resolve(facts.home, '.ssh', word);
+          const pattern = localPath(facts, word, paths.join(facts.home, '.ssh'));
           for (const included of await expand(pattern)) await visit(included);
         } else if (!/[*?!]/.test(word)) aliases.add(word);
       }

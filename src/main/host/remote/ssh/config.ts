@@ -3,6 +3,7 @@ import { FailureError, isFailure } from '#shared/failure';
 import type { Host, HostFacts } from '../../host';
 import { expandHome } from '../../paths';
 import { type Finished, run } from '../../run';
+import { localPath } from './local-path';
 
 /** More than anyone chains, and an end to a config whose jump host jumps through itself. */
 const MAX_JUMPS = 8;
@@ -60,8 +61,8 @@ export class SshTarget {
     const { env } = this.local;
     const path = this.expand(text)
       .replace(/\$\{(\w+)\}/g, (_, name: string) => env[name] ?? '')
-      .replace('__PROGRAMDATA__', env.ProgramData ?? 'C:\\ProgramData');
-    return expandHome(this.local, path);
+      .replace('__PROGRAMDATA__', env.ProgramData ?? env.PROGRAMDATA ?? 'C:\\ProgramData');
+    return localPath(this.local, path);
   }
 
   expand(text: string): string {

@@ -5,6 +5,7 @@ import type { Connection } from '../connection';
 import { USE_SYSTEM_SSH } from '../link-failures';
 import type { SshTarget } from './config';
 import { addKnownKey, findKnownKeys, keyType, type KnownKey } from './known-hosts';
+import { isNullDevice } from './local-path';
 
 const ALGORITHMS: ServerHostKeyAlgorithm[] = [
   'ssh-ed25519',
@@ -26,7 +27,10 @@ export async function prepareHostKeyCheck(target: SshTarget, connection: Connect
   const usualName = target.port === 22 ? target.host : `[${target.host}]:${target.port}`;
   const name = (target.get('hostkeyalias') ?? usualName).toLowerCase();
   const files = [...target.files('userknownhostsfile'), ...target.files('globalknownhostsfile')];
-  const known = await findKnownKeys(files, name);
+  const known = await findKnownKeys(
+    files.filter((file) => !isNullDevice(file)),
+    name,
+  );
 
   const allowed = target.get('hostkeyalgorithms')?.split(',') ?? ALGORITHMS;
   const isKnown = (algorithm: string): number =>
@@ -94,7 +98,7 @@ async function meet(
   }
   const [file] = target.files('userknownhostsfile');
   try {
-    if (file) await addKnownKey(file, name, key, target.on('hashknownhosts') !== undefined);
+    if (file && !isNullDevice(file)) await addKnownKey(file, name, key, target.on('hashknownhosts') !== undefined);
   } catch (error) {
     connection.notice(`The host key of ${name} could not be saved: ${messageOf(error)}`);
   }
