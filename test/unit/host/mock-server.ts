@@ -14,10 +14,12 @@ import { testbox, testFolder } from './rig';
 export async function mockServer(
   authenticate: (context: AuthContext) => void,
   banner?: string,
-): Promise<{ route: Route; port: number }> {
+): Promise<{ route: Route; port: number; config: string; exchanges: string[] }> {
+  const exchanges: string[] = [];
   const folder = await testFolder();
   const [hostKey] = await Promise.all([makeKey(join(folder, 'host')), makeKey(join(folder, 'id'))]);
   const ssh = new ssh2.Server({ hostKeys: [await readFile(join(folder, 'host'))], banner }, (client) => {
+    client.on('handshake', ({ kex }) => exchanges.push(kex));
     client.on('authentication', authenticate).on('error', () => client.end());
     client.on('session', (accept) =>
       accept().on('exec', (start, _reject, { command }) => {
@@ -46,5 +48,5 @@ export async function mockServer(
     `IdentityFile ${join(folder, 'id')}`,
     `UserKnownHostsFile ${await writeLines(join(folder, 'known_hosts'), [`[127.0.0.1]:${port} ${hostKey}`])}`,
   ]);
-  return { route: testbox(config), port };
+  return { route: testbox(config), port, config, exchanges };
 }

@@ -1,7 +1,7 @@
 import type { Algorithms, CipherAlgorithm, KexAlgorithm, MacAlgorithm } from 'ssh2';
 import type { SshTarget } from './config';
 
-// ssh2's defaults, but for its post-quantum exchange, which an older `ssh` never lists and nobody means to forbid.
+// ssh2's defaults, but for ML-KEM, which only some runtimes have.
 const KEX: KexAlgorithm[] = [
   'curve25519-sha256',
   'curve25519-sha256@libssh.org',
@@ -40,5 +40,14 @@ export function allowedAlgorithms(target: SshTarget): Algorithms {
     const allowed = target.get(keyword)?.split(',') ?? names;
     return { append: [], prepend: [], remove: names.filter((name) => !allowed.includes(name)) };
   }
-  return { kex: only('kexalgorithms', KEX), cipher: only('ciphers', CIPHERS), hmac: only('macs', MACS) };
+  const kex = only('kexalgorithms', KEX);
+  const classical = KEX.filter((name) => !kex.remove.includes(name));
+  // An `ssh` before 9.9 never lists ML-KEM, so any post-quantum exchange in its list allows it.
+  const allowsMlKem = /mlkem|sntrup/.test(target.get('kexalgorithms') ?? 'mlkem');
+  return {
+    // To ssh2, an empty list means its defaults.
+    kex: allowsMlKem || classical.length === 0 ? kex : classical,
+    cipher: only('ciphers', CIPHERS),
+    hmac: only('macs', MACS),
+  };
 }
