@@ -40,6 +40,7 @@ export const windowCalls = {
   'window.waiting': call(z.void()).returns<WaitingRequest[]>(),
   'window.goToRequest': call(z.object({ serverId: z.string(), chatId: z.string() })),
   'window.showLog': call(z.void()),
+  'window.zoom': call(z.enum(['in', 'out', 'reset'])),
 };
 
 export interface WindowPushes {

@@ -23,6 +23,9 @@ interface Parts {
 
 const RECENT_FOLDERS = 8;
 
+/** The step that the View menu's items take. */
+const ZOOM_STEP = 0.5;
+
 export function serveWindow({ page, window, workspace, chats, store, windows, logPath, signal }: Parts): void {
   const push = page.pusher<WindowPushes>();
   let { useExtension } = store.settings;
@@ -59,5 +62,9 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
     'window.waiting': () => waitingRequests(windows),
     'window.goToRequest': ({ serverId, chatId }) => revealRequest(windows.scopeOf(serverId), chatId),
     'window.showLog': () => shell.showItemInFolder(logPath),
+    'window.zoom': (way) => {
+      const { webContents } = window;
+      webContents.zoomLevel = way === 'reset' ? 0 : webContents.zoomLevel + (way === 'in' ? ZOOM_STEP : -ZOOM_STEP);
+    },
   });
 }
