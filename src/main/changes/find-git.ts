@@ -13,19 +13,10 @@ export interface GitProgram {
 
 const OLDEST = 220;
 
-/** Without the developer tools, this only opens a dialog that offers to install them. */
-const MAC_STUB = '/usr/bin/git';
-
-/** The path is absolute, since Windows would look for a bare `git` in the project first. */
 export async function findGit(host: Host, signal: AbortSignal): Promise<GitProgram> {
   const facts = await host.facts(signal);
   const isMac = facts.platform === 'darwin';
-  const places = placesOnPath(facts, 'git');
-  let path = await firstExecutable(host, places, signal);
-  if (isMac && path === MAC_STUB && !(await hasDeveloperTools(host, signal))) {
-    const others = places.filter((place) => place !== MAC_STUB);
-    path = await firstExecutable(host, others, signal);
-  }
+  const path = await firstExecutable(host, placesOnPath(facts, 'git'), signal);
   if (!path) {
     throw new FailureError({
       kind: 'not-found',
@@ -44,9 +35,4 @@ export async function findGit(host: Host, signal: AbortSignal): Promise<GitProgr
     remedy: 'Install a newer git.',
     details: stderr || undefined,
   });
-}
-
-async function hasDeveloperTools(host: Host, signal: AbortSignal): Promise<boolean> {
-  const { code, stdout } = await run(host, { argv: ['/usr/bin/xcode-select', '--print-path'] }, signal);
-  return code === 0 && (await firstExecutable(host, [`${stdout.trim()}/usr/bin/git`], signal)) !== undefined;
 }

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { firstExecutable, placesOnPath } from '#main/hermes/install';
 import type { Host, HostFacts } from '#main/host/host';
-import { withoutOurFiles } from '#main/host/local/launcher';
+import { startDetached } from '#main/host/local/start';
+import { pathsOf } from '#main/host/paths';
+import { firstExecutable, placesOnPath, variableOf } from '#main/host/programs';
 import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 
@@ -51,10 +51,11 @@ const EDITORS: Editor[] = [
 ];
 
 function placesOf(facts: HostFacts, { command, mac, windows }: Editor): string[] {
-  const { platform, home, env } = facts;
+  const { platform, home } = facts;
   if (platform === 'win32') {
     // What is on the PATH there is a script for cmd.exe, which would read a file's name as commands.
-    const folders = [env.LOCALAPPDATA && `${env.LOCALAPPDATA}\\Programs`, env.ProgramFiles];
+    const own = variableOf(facts, 'LOCALAPPDATA');
+    const folders = [own && `${own}\\Programs`, variableOf(facts, 'ProgramFiles')];
     return folders.flatMap((folder) => (folder && windows ? `${folder}\\${windows}` : []));
   }
   // These two names also belong to Xcode's launcher and to the daemon of ZFS.
@@ -73,7 +74,8 @@ export function editorCommands(facts: HostFacts, path: string, line = 1): [progr
       placesOf(facts, editor).map((at): [string, ...string[]] => [at, ...editor.argsFor(path, line)]),
     );
   if (facts.platform === 'darwin') commands.push(['/usr/bin/open', '-t', path]);
-  if (facts.platform === 'win32') commands.push([`${facts.env.SystemRoot ?? 'C:\\Windows'}\\notepad.exe`, path]);
+  if (facts.platform === 'win32')
+    commands.push([`${variableOf(facts, 'SystemRoot') ?? 'C:\\Windows'}\\notepad.exe`, path]);
   return commands;
 }
 
@@ -115,9 +117,8 @@ export async function openInEditor(
       remedy: 'Install one such as VS Code, Zed, Kate or gedit, or use Show in folder.',
     });
   }
-  // Not through the host, which ends its programs when the window closes.
-  const options = { cwd: facts.home, env: facts.env, detached: true, stdio: 'ignore' } as const;
-  const editor = spawn(...withoutOurFiles(argv, facts.env), options);
-  editor.unref();
-  await once(editor, 'spawn');
+  // Not through the host, which ends its programs when the window closes. An editor's terminals should get the user's
+  // environment as it is, so it starts in its own folder, and not in the home folder, which can be a chat's.
+  const cwd = pathsOf(facts).dirname(argv[0] ?? '');
+  await once(startDetached(facts, { argv, cwd, usersOwn: true }), 'spawn');
 }

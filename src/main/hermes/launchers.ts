@@ -45,6 +45,7 @@ export async function launchCommand(
         argv: [facts.env.SHELL ?? (facts.platform === 'win32' ? 'cmd.exe' : '/bin/sh')],
         cwd,
         env: { HERMES_HOME: install.home },
+        usersOwn: true,
       };
     default:
       return hermesCommand(install, [launch], cwd);

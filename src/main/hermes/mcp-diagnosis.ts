@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Host } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
+import { firstExecutable, placesOnPath } from '#main/host/programs';
 import { readText } from '#main/host/read-text';
 import type { McpDiagnosis } from '#shared/diagnosis';
 import { maskSecrets } from '#shared/secrets';
 import { readConfig, valueAt } from './config';
 import type { Hermes } from './hermes';
-import { firstExecutable, placesOnPath } from './install';
 
 const strings = z.record(z.string(), z.unknown()).optional().catch(undefined);
 
@@ -72,7 +72,7 @@ async function likelyCause(
   if (!command) return { cause: 'Its entry has neither a command nor a url.', remedy: 'Add one in config.yaml.' };
 
   const facts = await host.facts(signal);
-  const itsFacts = typeof env?.PATH === 'string' ? { ...facts, env: { PATH: env.PATH } } : facts;
+  const itsFacts = typeof env?.PATH === 'string' ? { ...facts, env: { ...facts.env, PATH: env.PATH } } : facts;
   if (!(await firstExecutable(host, placesOnPath(itsFacts, command), signal))) {
     const elsewhere = await findOffPath(host, command, signal);
     return elsewhere

@@ -67,8 +67,12 @@ export interface HostFacts {
 }
 
 export interface Command {
-  /** The program and its arguments. No shell reads them. */
+  /** The program and its arguments. No shell reads them, and the program is never looked for in `cwd`. */
   argv: string[];
+  /** For cmd.exe: the arguments are quoted already, and are only joined by spaces. */
+  verbatim?: boolean;
+  /** The user says what this program runs, as in a shell. So it may search `cwd` for that, as in any terminal. */
+  usersOwn?: boolean;
   cwd?: string;
   /** Added to the host's environment. */
   env?: Record<string, string>;

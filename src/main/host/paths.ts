@@ -6,6 +6,11 @@ export function pathsOf({ platform }: HostFacts): PlatformPath {
   return platform === 'win32' ? win32 : posix;
 }
 
+/** Whether the path means the same in any working folder. On Windows, `\tools` and `C:tools` do not. */
+export function isWholePath({ platform }: HostFacts, path: string): boolean {
+  return platform === 'win32' ? /^(?:[a-z]:|[\\/])[\\/]/i.test(path) : path.startsWith('/');
+}
+
 /** An absolute path. `~` and relative paths start in the host's home folder. */
 export function expandHome(facts: HostFacts, path: string): string {
   return pathsOf(facts).resolve(facts.home, path.replace(/^~(?=$|[\\/])/, '.'));

@@ -1,19 +1,40 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { chmod, mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { createReadStream, type Stats } from 'node:fs';
+import { chmod, lstat, mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import type { Platform } from '#shared/platform';
+import { hasCode } from '../failures';
 import type { FileInfo, FolderEntry } from '../host';
+import { isWindowsProgram } from '../programs';
 
-export async function statFile(path: string): Promise<FileInfo | null> {
+export async function statFile(platform: Platform, path: string): Promise<FileInfo | null> {
+  const isWindows = platform === 'win32';
   try {
-    const [info, realPath] = await Promise.all([stat(path), realpath(path)]);
-    const type = info.isFile() ? 'file' : info.isDirectory() ? 'folder' : 'other';
-    const executable = type === 'file' && (process.platform === 'win32' || (info.mode & 0o111) !== 0);
-    return { type, size: info.size, modifiedMs: info.mtimeMs, executable, realPath };
-  } catch {
-    return null;
+    const info = await stat(path);
+    const executable = info.isFile() && (isWindows ? isWindowsProgram(path) : (info.mode & 0o111) !== 0);
+    return {
+      type: typeOf(info),
+      size: info.size,
+      modifiedMs: info.mtimeMs,
+      executable,
+      realPath: await realpath(path),
+    };
+  } catch (error) {
+    return isWindows && isWindowsProgram(path) && hasCode(error, 'EACCES', 'UNKNOWN') ? statAlias(path) : null;
   }
+}
+
+/** A program from the Microsoft Store is on the PATH as a link that can be started, but not followed. */
+function statAlias(path: string): Promise<FileInfo | null> {
+  return lstat(path).then(
+    ({ size, mtimeMs }) => ({ type: 'file', size, modifiedMs: mtimeMs, executable: true, realPath: path }),
+    () => null,
+  );
+}
+
+function typeOf(info: Pick<Stats, 'isFile' | 'isDirectory'>): FileInfo['type'] {
+  return info.isFile() ? 'file' : info.isDirectory() ? 'folder' : 'other';
 }
 
 export async function readStart(path: string, maxBytes: number): Promise<Uint8Array> {
@@ -23,7 +44,7 @@ export async function readStart(path: string, maxBytes: number): Promise<Uint8Ar
 }
 
 export async function replaceFile(path: string, bytes: Uint8Array): Promise<void> {
-  const target = (await statFile(path))?.realPath ?? path;
+  const target = await realpath(path).catch(() => path);
   const mode = await stat(target).then(
     (info) => info.mode,
     () => 0o600,
@@ -44,8 +65,8 @@ export async function listFolder(folder: string): Promise<FolderEntry[]> {
   return Promise.all(
     entries.map(async (entry): Promise<FolderEntry> => {
       const { name } = entry;
-      if (entry.isSymbolicLink()) return { name, type: (await statFile(join(folder, name)))?.type ?? 'other' };
-      return { name, type: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other' };
+      if (!entry.isSymbolicLink()) return { name, type: typeOf(entry) };
+      return { name, type: await stat(join(folder, name)).then(typeOf, () => 'other' as const) };
     }),
   );
 }

@@ -1,5 +1,6 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { withoutOurFiles } from './launcher';
+import type { ChildProcess } from 'node:child_process';
+import type { HostFacts } from '../host';
+import { startDetached } from './start';
 
 /**
  * Each line is the whole list of process groups, a colon, and the pattern of the daemons to spare.
@@ -40,9 +41,9 @@ export class Guard {
     this.#tell();
   }
 
-  watch(group: number): void {
-    if (process.platform === 'win32') return;
-    this.#shell ??= start();
+  watch(facts: HostFacts, group: number): void {
+    if (facts.platform === 'win32') return;
+    this.#shell ??= start(facts);
     this.#groups.add(group);
     this.#tell();
   }
@@ -61,16 +62,10 @@ export class Guard {
   }
 }
 
-function start(): ChildProcess {
-  const env = { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` };
-  const shell = spawn(...withoutOurFiles(['/bin/sh', '-c', SCRIPT], env), {
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-    cwd: '/',
-    env,
-  });
+function start(facts: HostFacts): ChildProcess {
+  const env = { PATH: `/usr/bin:/bin:${facts.env.PATH ?? ''}` };
+  const shell = startDetached({ ...facts, env }, { argv: ['/bin/sh', '-c', SCRIPT], cwd: '/' }, 'pipe');
   // Without a guard the app still ends its children whenever it quits in good order.
-  for (const emitter of [shell, shell.stdin]) emitter.on('error', () => shell.stdin.destroy());
-  shell.unref();
+  for (const emitter of [shell, shell.stdin]) emitter?.on('error', () => shell.stdin?.destroy());
   return shell;
 }

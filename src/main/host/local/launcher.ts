@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
-import type { Environment } from './environment';
+import type { Platform } from '#shared/platform';
 
 /** A POSIX shell cannot close a descriptor above 9, and Node has no way to close any for a child. */
 const BASH = '/bin/bash';
@@ -21,14 +20,10 @@ exec -- "$@"`;
  * channel, and Chromium does not notice that page's crash for as long as the child lives.
  * A program that cannot be run is left as it is, so that spawning it fails with the system's reason.
  */
-export function withoutOurFiles(argv: string[], env: Environment, cwd = ''): [program: string, args: string[]] {
-  const [program = '', ...args] = argv;
-  const folders = program.includes('/') ? [''] : (env.PATH?.split(delimiter) ?? []);
-  return process.platform === 'linux' &&
-    existsSync(BASH) &&
-    folders.some((folder) => isRunnable(resolve(cwd, folder, program)))
-    ? [BASH, [...FLAGS, SCRIPT, 'petasos', ...argv]]
-    : [program, args];
+export function withoutOurFiles(platform: Platform, argv: string[]): string[] {
+  return platform === 'linux' && existsSync(BASH) && isRunnable(argv[0] ?? '')
+    ? [BASH, ...FLAGS, SCRIPT, 'petasos', ...argv]
+    : argv;
 }
 
 function isRunnable(path: string): boolean {

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
+import type { Platform } from '#shared/platform';
 import { fileFailure } from '../failures';
 import type {
   Command,
@@ -17,6 +18,9 @@ import type {
   Statement,
   TerminalSize,
 } from '../host';
+import { withWholePath } from '../lookup-rule';
+import { variableOf } from '../programs';
+import { thisPlatform } from '../this-platform';
 import { checkKeys, type Occupant, type Replacement } from '../tree';
 import { unlessAborted } from '../unless-aborted';
 import { type Environment, userEnvironment, withLoginShell } from './environment';
@@ -26,6 +30,7 @@ import { listAll, lstatAll, readAllStarts } from './many-paths';
 import { Processes } from './processes';
 import { QueryLane } from './query-lane';
 import { examine, replaceFiles } from './replace-files';
+import { exportVariables, withExported } from './windows-environment';
 
 /** Generous for an rc file with a version manager in it, and short enough to wait out at launch. */
 const SHELL_DEADLINE_MS = 4000;
@@ -34,6 +39,7 @@ const SCAN_IDLE_MS = 30_000;
 
 export interface LocalOptions {
   log: Log;
+  platform?: Platform;
   launchEnv?: NodeJS.ProcessEnv;
   shellDeadlineMs?: number;
 }
@@ -44,37 +50,44 @@ export class LocalHost implements Host {
   readonly #lanes: Record<Lane, QueryLane> = { page: new QueryLane(null), scan: new QueryLane(SCAN_IDLE_MS) };
   #facts: Promise<HostFacts> | null = null;
   #shellTrouble: string | null = null;
+  #isFirstProbe = true;
+  readonly #platform: Platform;
 
-  constructor(private readonly options: LocalOptions) {}
+  constructor(private readonly options: LocalOptions) {
+    this.#platform = options.platform ?? thisPlatform;
+  }
 
   /** Why the login shell's environment is missing, if it is. */
   shellTrouble(): string | null {
     return this.#shellTrouble;
   }
 
+  /** Learns the environment anew, as after an installer has changed the PATH. */
   probeAgain(): void {
+    this.#isFirstProbe = false;
     this.#facts = null;
   }
 
   facts(signal: AbortSignal): Promise<HostFacts> {
-    this.#facts ??= this.#learnFacts();
-    return unlessAborted(signal, this.#facts);
+    return this.#knownFacts(signal);
   }
 
   async spawn(command: Command, signal: AbortSignal): Promise<HostProcess> {
-    return this.#processes.spawn(command, (await this.facts(signal)).env);
+    return this.#spawn(await this.#knownFacts(signal), command, signal);
   }
 
   async openTerminal(command: Command, size: TerminalSize, signal: AbortSignal): Promise<HostTerminal> {
-    return this.#processes.openTerminal(command, size, (await this.facts(signal)).env);
+    const facts = await this.#knownFacts(signal);
+    return this.#processes.openTerminal(facts, await withWholePath(this, facts, command, signal), size);
   }
 
   query(database: string, statements: Statement[], signal: AbortSignal, lane: Lane = 'page'): Promise<Row[][]> {
-    return this.#lanes[lane].query({ database, statements }, signal);
+    // Windows renames and removes no file that is open, nor a folder above it.
+    return this.#lanes[lane].query({ database, statements, keepOpen: this.#platform !== 'win32' }, signal);
   }
 
   stat(paths: string[], signal: AbortSignal): Promise<(FileInfo | null)[]> {
-    return unlessAborted(signal, Promise.all(paths.map(statFile)));
+    return unlessAborted(signal, Promise.all(paths.map((path) => statFile(this.#platform, path))));
   }
 
   readFile(path: string, maxBytes: number, signal: AbortSignal): Promise<Uint8Array> {
@@ -110,7 +123,7 @@ export class LocalHost implements Host {
   }
 
   async examine(folder: string, keys: string[], signal: AbortSignal): Promise<(Occupant | null)[]> {
-    checkKeys(keys, process.platform === 'win32');
+    checkKeys(keys, this.#platform === 'win32');
     return examine(folder, keys, signal);
   }
 
@@ -122,9 +135,9 @@ export class LocalHost implements Host {
   ): Promise<number> {
     checkKeys(
       replacements.map(({ key }) => key),
-      process.platform === 'win32',
+      this.#platform === 'win32',
     );
-    return replaceFiles(folder, replacements, await this.spawn(source, signal), signal);
+    return replaceFiles(this.#platform, folder, replacements, await this.spawn(source, signal), signal);
   }
 
   spareDaemons(pattern: string): void {
@@ -135,17 +148,41 @@ export class LocalHost implements Host {
     await Promise.all([this.#processes.close(), this.#lanes.page.close(), this.#lanes.scan.close()]);
   }
 
-  async #learnFacts(): Promise<HostFacts> {
-    const launch = userEnvironment(this.options.launchEnv ?? process.env);
-    const platform = process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
-    const env = platform === 'win32' ? launch : await this.#addLoginShell(launch);
-    return { platform, home: launch.HOME ?? homedir(), env };
+  #knownFacts(signal: AbortSignal): Promise<HostFacts> {
+    this.#facts ??= this.#learnFacts();
+    return unlessAborted(signal, this.#facts);
   }
 
-  async #addLoginShell(launch: Environment): Promise<Environment> {
+  async #spawn(facts: HostFacts, command: Command, signal: AbortSignal): Promise<HostProcess> {
+    return this.#processes.spawn(facts, await withWholePath(this, facts, command, signal));
+  }
+
+  async #learnFacts(): Promise<HostFacts> {
+    const platform = this.#platform;
+    const env = userEnvironment(this.options.launchEnv ?? process.env, platform);
+    const isWindows = platform === 'win32';
+    // On Windows, HOME is set for Git Bash or Emacs. Hermes and OpenSSH do not heed it there.
+    const home = variableOf({ platform, env }, isWindows ? 'USERPROFILE' : 'HOME') || homedir();
+    const launch = { platform, home, env };
+    return { ...launch, env: await (isWindows ? this.#addRegistry(launch) : this.#addLoginShell(launch)) };
+  }
+
+  /** At launch, Windows has just given us these variables. */
+  async #addRegistry(launch: HostFacts): Promise<Environment> {
+    if (this.#isFirstProbe) return launch.env;
+    try {
+      return withExported(launch, await exportVariables(launch));
+    } catch (error) {
+      this.options.log('app', `The PATH could not be read again, so that of the launch stays. ${messageOf(error)}`);
+      return launch.env;
+    }
+  }
+
+  async #addLoginShell(facts: HostFacts): Promise<Environment> {
     const { log, shellDeadlineMs = SHELL_DEADLINE_MS } = this.options;
+    const launch = facts.env;
     const start = (argv: string[]): Promise<HostProcess> =>
-      this.#processes.spawn({ argv, env: { PETASOS_PROBE: '1' } }, launch);
+      this.#spawn(facts, { argv, env: { PETASOS_PROBE: '1' } }, new AbortController().signal);
     try {
       const probe = await probeLoginShell(launch.SHELL ?? userInfo().shell ?? '/bin/sh', start, shellDeadlineMs);
       this.#shellTrouble = 'trouble' in probe ? probe.trouble : null;

@@ -1,14 +1,12 @@
-import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
+import type { HostFacts } from '../host';
+import { outputOf } from './start';
 import { endWindowsTree } from './windows-tree';
 
 /** Time for Hermes to end its own tools and close its database. */
 const GRACE_MS = 1500;
 const POLL_MS = 20;
-
-const runProgram = promisify(execFile);
 
 interface Listed {
   pid: number;
@@ -26,30 +24,34 @@ export interface TreeRoot {
 }
 
 /** Ends a program with its descendants and their groups, but for the daemons that `spared` matches. */
-export async function endTree({ pid, exited, hangUp }: TreeRoot, spared: RegExp | null): Promise<void> {
-  if (process.platform === 'win32') {
-    await endWindowsTree(pid, spared);
+export async function endTree(
+  facts: HostFacts,
+  { pid, exited, hangUp }: TreeRoot,
+  spared: RegExp | null,
+): Promise<void> {
+  if (facts.platform === 'win32') {
+    await endWindowsTree(facts, pid, spared);
     hangUp();
     await exited;
     return;
   }
-  const groups = await familyGroups(pid, spared);
+  const groups = await familyGroups(facts, pid, spared);
   hangUp();
   const signalAll = (signal: NodeJS.Signals): void => groups.forEach((group) => signalGroup(group, signal));
   signalAll('SIGTERM');
-  const anyLeft = async (): Promise<boolean> => (await listProcesses()).some(({ group }) => groups.has(group));
+  const anyLeft = async (): Promise<boolean> => (await listProcesses(facts)).some(({ group }) => groups.has(group));
   await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
   signalAll('SIGKILL');
   for (let waited = 0; waited < GRACE_MS && (await anyLeft()); waited += POLL_MS) await sleep(POLL_MS);
 }
 
-async function familyGroups(leader: number, spared: RegExp | null): Promise<Set<number>> {
-  const all = await listProcesses();
+async function familyGroups(facts: HostFacts, leader: number, spared: RegExp | null): Promise<Set<number>> {
+  const all = await listProcesses(facts);
   const children = Map.groupBy(all, ({ parent }) => parent);
   const family = new Set(all.filter(({ group }) => group === leader));
   for (const { pid } of family) {
     for (const child of children.get(pid) ?? []) {
-      const isSpared = child.leadsSession && spared?.test(await commandLineOf(child.pid));
+      const isSpared = child.leadsSession && spared?.test(await commandLineOf(facts, child.pid));
       if (!isSpared) family.add(child);
     }
   }
@@ -69,11 +71,11 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 /** Living processes only. Linux need not have `ps`, and macOS has no /proc. */
-async function listProcesses(): Promise<Listed[]> {
+async function listProcesses(facts: HostFacts): Promise<Listed[]> {
   const rows =
-    process.platform === 'linux'
+    facts.platform === 'linux'
       ? await readProc()
-      : (await runProgram('/bin/ps', ['-Ao', 'pid=,stat=,ppid=,pgid='])).stdout.split('\n');
+      : (await outputOf(facts, ['/bin/ps', '-Ao', 'pid=,stat=,ppid=,pgid='])).split('\n');
   return rows.flatMap((row) => {
     const [pid, state, parent, group, session] = row.trim().split(/\s+/);
     if (!state || state.startsWith('Z')) return [];
@@ -84,11 +86,11 @@ async function listProcesses(): Promise<Listed[]> {
 }
 
 /** Empty for a process that has gone. */
-async function commandLineOf(pid: number): Promise<string> {
+async function commandLineOf(facts: HostFacts, pid: number): Promise<string> {
   const reading =
-    process.platform === 'linux'
+    facts.platform === 'linux'
       ? readFile(`/proc/${pid}/cmdline`, 'utf8')
-      : runProgram('/bin/ps', ['-ww', '-o', 'args=', '-p', String(pid)]).then(({ stdout }) => stdout);
+      : outputOf(facts, ['/bin/ps', '-ww', '-o', 'args=', '-p', String(pid)]);
   return (await reading.catch(() => '')).replaceAll('\0', ' ').trim();
 }
 

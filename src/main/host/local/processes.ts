@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import { closingFailure, fileFailure } from '../failures';
-import type { Command, Exit, HostProcess, HostTerminal, TerminalSize } from '../host';
-import { type Environment, without } from './environment';
+import type { Command, Exit, HostFacts, HostProcess, HostTerminal, TerminalSize } from '../host';
 import { Guard } from './guard';
-import { withoutOurFiles } from './launcher';
 import { endTree, isGroupAlive, type TreeRoot } from './process-tree';
+import { loadTerminals, startPiped } from './start';
 
 /** Output that is still open this long after its program exited is held by a child that the program left behind. */
 const LAST_OUTPUT_MS = 300;
@@ -24,16 +22,10 @@ export class Processes {
     this.#guard.spareDaemons(pattern);
   }
 
-  async spawn({ argv, cwd, env: added, unset }: Command, base: Environment): Promise<HostProcess> {
-    this.#check(cwd);
-    const env = { ...without(base, unset), ...added };
-    const child = spawn(...withoutOurFiles(argv, env, cwd), {
-      cwd,
-      env,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    if (child.pid === undefined) throw fileFailure(argv[0] ?? '', (await once(child, 'error'))[0]);
+  async spawn(facts: HostFacts, command: Command): Promise<HostProcess> {
+    this.#check(command.cwd);
+    const child = startPiped(facts, command);
+    if (child.pid === undefined) throw fileFailure(command.argv[0] ?? '', (await once(child, 'error'))[0]);
     // A write to a program that has gone is no error of its own: `exited` tells of that.
     child.stdin.on('error', () => child.stdin.destroy());
     const [stdout, stderr] = [child.stdout.pipe(new PassThrough()), child.stderr.pipe(new PassThrough())];
@@ -44,25 +36,14 @@ export class Processes {
       await Promise.all([finish(child.stdout, stdout, closed), finish(child.stderr, stderr, closed)]);
       return exit;
     });
-    const end = this.#track({ pid: child.pid, exited: gone, hangUp: () => child.stdin.end() });
+    const end = this.#track(facts, { pid: child.pid, exited: gone, hangUp: () => child.stdin.end() });
     return { stdin: child.stdin, stdout, stderr, exited, end };
   }
 
-  async openTerminal(
-    { argv, cwd, env: added, unset }: Command,
-    size: TerminalSize,
-    base: Environment,
-  ): Promise<HostTerminal> {
-    const pty = await import('node-pty');
-    this.#check(cwd);
-    const env = { ...without(base, unset), COLORTERM: 'truecolor', ...added };
-    const terminal = pty.spawn(...withoutOurFiles(argv, env, cwd), {
-      name: 'xterm-256color',
-      cols: size.columns,
-      rows: size.rows,
-      cwd,
-      env,
-    });
+  async openTerminal(facts: HostFacts, command: Command, size: TerminalSize): Promise<HostTerminal> {
+    const startTerminal = await loadTerminals(facts);
+    this.#check(command.cwd);
+    const terminal = startTerminal({ ...command, env: { COLORTERM: 'truecolor', ...command.env } }, size);
     const output = new Readable({ read: () => terminal.resume() });
     terminal.onData((data) => output.push(data) || terminal.pause());
     let open = true;
@@ -74,7 +55,7 @@ export class Processes {
       });
     });
     // An interactive shell ignores TERM, and leaves on a hang-up.
-    const end = this.#track({ pid: terminal.pid, exited, hangUp: () => open && terminal.kill() });
+    const end = this.#track(facts, { pid: terminal.pid, exited, hangUp: () => open && terminal.kill() });
     return {
       output,
       write: (input) => open && terminal.write(input),
@@ -97,18 +78,18 @@ export class Processes {
   }
 
   /** When a program exits, what it leaves in its group goes too, before the group's number can be reused. */
-  #track(root: TreeRoot): () => Promise<void> {
+  #track(facts: HostFacts, root: TreeRoot): () => Promise<void> {
     const { pid, exited } = root;
     let ending: Promise<void> | undefined;
     const release = (): void => {
       this.#enders.delete(end);
       this.#guard.release(pid);
     };
-    const end = (): Promise<void> => (ending ??= endTree(root, this.#spared).finally(release));
-    this.#guard.watch(pid);
+    const end = (): Promise<void> => (ending ??= endTree(facts, root, this.#spared).finally(release));
+    this.#guard.watch(facts, pid);
     this.#enders.add(end);
     void exited.then(async () => {
-      if (process.platform === 'win32') this.#enders.delete(end);
+      if (facts.platform === 'win32') this.#enders.delete(end);
       else if (isGroupAlive(pid)) await end();
       // Listing all processes would cost more than a short program does.
       else ending ??= Promise.resolve().then(root.hangUp).finally(release);

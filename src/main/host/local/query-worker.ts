@@ -8,6 +8,8 @@ import type { Row, SqlValue, Statement } from '../host';
 export interface QueryRequest {
   database: string;
   statements: Statement[];
+  /** Whether the file stays open for the next query. */
+  keepOpen: boolean;
 }
 
 export type QueryAnswer = { rows: Row[][] } | { code: string; message: string };
@@ -54,12 +56,14 @@ function bound(value: SqlValue): SqlValue | bigint {
   return typeof value === 'number' && Number.isSafeInteger(value) ? BigInt(value) : value;
 }
 
-function answer({ database, statements }: QueryRequest): QueryAnswer {
+function answer({ database, statements, keepOpen }: QueryRequest): QueryAnswer {
   try {
     const sqlite = connect(database);
     const read = (): Row[][] =>
       statements.map(({ sql, params = [] }) => sqlite.prepare<unknown[], Row>(sql).all(...params.map(bound)));
-    return { rows: sqlite.transaction(read)() };
+    const rows = sqlite.transaction(read)();
+    if (!keepOpen) disconnect();
+    return { rows };
   } catch (error) {
     disconnect();
     const code = error instanceof Error && 'code' in error ? String(error.code) : 'SQLITE_ERROR';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Platform } from '#shared/platform';
 import { fileFailure } from '../failures';
 import type { HostProcess } from '../host';
 import { foldersAbove, pathOf } from '../keys';
@@ -15,6 +16,7 @@ export async function examine(folder: string, keys: string[], signal: AbortSigna
 }
 
 export async function replaceFiles(
+  platform: Platform,
   folder: string,
   replacements: Replacement[],
   program: HostProcess,
@@ -22,7 +24,7 @@ export async function replaceFiles(
 ): Promise<number> {
   const source = new BlobSource(program);
   const needed = new Set(replacements.flatMap(({ key, to }) => (to ? foldersAbove(key) : [])));
-  const writer = new TreeWriter(new FolderTree(folder), source, needed);
+  const writer = new TreeWriter(platform, new FolderTree(folder), source, needed);
   const end = (): void => void program.end();
   signal.addEventListener('abort', end);
   let done = 0;

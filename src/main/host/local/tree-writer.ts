@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { chmod, mkdir, open, rename, rm, rmdir, stat, symlink, unlink, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import type { Platform } from '#shared/platform';
 import { hasCode } from '../failures';
 import { childOf, parentOf } from '../keys';
 import { DRAFT_PREFIX, isSameVersion, type Replacement, type Version } from '../tree';
@@ -11,14 +12,13 @@ import type { FolderTree } from './folder-tree';
 const PERMISSIONS = 0o7777;
 const OWNER_WRITES = 0o200;
 
-const isWindows = process.platform === 'win32';
-
 /** Does the work of `Host.replaceFiles`. remote/python/tree_writer.py does the same on a server. */
 export class TreeWriter {
   readonly #swept = new Set<string>();
   readonly #changedFolders = new Set<string>();
 
   constructor(
+    private readonly platform: Platform,
     private readonly tree: FolderTree,
     private readonly source: BlobSource,
     /** Folders that stay even while they are empty, and so keep their modes. */
@@ -40,7 +40,7 @@ export class TreeWriter {
 
   /** Makes the new names last through a power cut. */
   async sync(): Promise<void> {
-    for (const folder of isWindows ? [] : this.#changedFolders) {
+    for (const folder of this.platform === 'win32' ? [] : this.#changedFolders) {
       await attempt(async () => {
         const handle = await open(this.tree.path(folder), constants.O_RDONLY | constants.O_DIRECTORY);
         await handle.sync().finally(() => handle.close());
@@ -66,7 +66,7 @@ export class TreeWriter {
         await this.#fill(draft, to, old?.isFile() ? old : null);
         if (!(await this.#isAt(key, from))) return false;
         // Windows renames nothing over a read-only file.
-        if (isWindows && old?.isFile()) await chmod(this.tree.path(key), old.mode | OWNER_WRITES);
+        if (this.platform === 'win32' && old?.isFile()) await chmod(this.tree.path(key), old.mode | OWNER_WRITES);
         await rename(draft, this.tree.path(key));
         return true;
       } finally {

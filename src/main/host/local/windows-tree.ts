@@ -1,10 +1,7 @@
-import { execFile } from 'node:child_process';
-import { win32 } from 'node:path';
-import { promisify } from 'node:util';
 import { z } from 'zod';
-
-/** PowerShell takes about a second to start, and much longer on a busy machine. */
-const LISTING_LIMIT_MS = 15_000;
+import type { HostFacts } from '../host';
+import { POWERSHELL, systemProgram } from '../programs';
+import { outputOf } from './start';
 
 const LISTING =
   'ConvertTo-Json -Compress @(Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { ' +
@@ -17,14 +14,15 @@ const listed = z.object({ pid: z.number(), parent: z.number(), started: z.number
 export type WindowsProcess = z.infer<typeof listed>;
 
 /** `taskkill /t` cannot leave a branch out, so each process is named. Without a listing, only the root is. */
-export async function endWindowsTree(root: number, spared: RegExp | null): Promise<void> {
-  const pids = await listProcesses().then(
+export async function endWindowsTree(facts: HostFacts, root: number, spared: RegExp | null): Promise<void> {
+  const pids = await listProcesses(facts).then(
     (all) => windowsFamily(root, all, spared),
     () => [root],
   );
   if (pids.length === 0) return;
   // taskkill fails when one of them has gone already, and still ends the others.
-  await Promise.allSettled([runSystemProgram('taskkill.exe', ['/f', ...pids.flatMap((pid) => ['/pid', `${pid}`])])]);
+  const args = ['/f', ...pids.flatMap((pid) => ['/pid', `${pid}`])];
+  await Promise.allSettled([outputOf(facts, [systemProgram(facts, 'taskkill.exe'), ...args])]);
 }
 
 /** A process keeps its parent's id after that id has been used again, so one older than its "parent" is a stranger. */
@@ -39,14 +37,7 @@ export function windowsFamily(root: number, all: WindowsProcess[], spared: RegEx
   return [...family].map(({ pid }) => pid);
 }
 
-async function listProcesses(): Promise<WindowsProcess[]> {
-  const args = ['-NoProfile', '-NonInteractive', '-Command', LISTING];
-  return z.array(listed).parse(JSON.parse(await runSystemProgram('WindowsPowerShell/v1.0/powershell.exe', args)));
-}
-
-/** By its whole path, since Windows looks for a bare name in the working folder first. */
-async function runSystemProgram(name: string, args: string[]): Promise<string> {
-  const program = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', name);
-  const options = { windowsHide: true, timeout: LISTING_LIMIT_MS, maxBuffer: Infinity };
-  return (await promisify(execFile)(program, args, options)).stdout;
+async function listProcesses(facts: HostFacts): Promise<WindowsProcess[]> {
+  const argv = [systemProgram(facts, POWERSHELL), '-NoProfile', '-NonInteractive', '-Command', LISTING];
+  return z.array(listed).parse(JSON.parse(await outputOf(facts, argv)));
 }

@@ -17,6 +17,7 @@ import type {
   Statement,
   TerminalSize,
 } from '../host';
+import { withSafeSearch, withWholePath } from '../lookup-rule';
 import { checkKeys, type Occupant, type Replacement } from '../tree';
 import { Job, type JobPlan } from './job';
 import { LinkKeeper } from './link-keeper';
@@ -80,12 +81,13 @@ export class RemoteHost implements Host {
     const { lingerMs, backlogBytes } = this.#limits;
     const relayed = command.lasting && this.options.relay;
     const relay = relayed ? { id: randomBytes(8).toString('hex'), lingerMs, backlogBytes } : undefined;
-    return (await this.#start({ command, relay }, signal)).asProcess();
+    return (await this.#start({ command: await this.#confine(command, signal), relay }, signal)).asProcess();
   }
 
   async openTerminal(command: Command, size: TerminalSize, signal: AbortSignal): Promise<HostTerminal> {
     const env = { TERM: 'xterm-256color', COLORTERM: 'truecolor', ...command.env };
-    return (await this.#start({ command: { ...command, env, size } }, signal)).asTerminal();
+    const confined = await this.#confine({ ...command, env }, signal);
+    return (await this.#start({ command: { ...confined, size } }, signal)).asTerminal();
   }
 
   async query(path: string, statements: Statement[], signal: AbortSignal, lane: QueryLane = 'page'): Promise<Row[][]> {
@@ -151,9 +153,8 @@ export class RemoteHost implements Host {
     signal: AbortSignal,
   ): Promise<number> {
     checkKeys(replacements.map(({ key }) => key));
-    return z
-      .number()
-      .parse((await this.#callWithList('replaceFiles', { folder, source }, replacements, signal)).result);
+    const args = { folder, source: await this.#confine(source, signal) };
+    return z.number().parse((await this.#callWithList('replaceFiles', args, replacements, signal)).result);
   }
 
   async runningAgents(signal: AbortSignal): Promise<RunningAgent[]> {
@@ -203,6 +204,11 @@ export class RemoteHost implements Host {
   ): Promise<Reply> {
     const upload = Buffer.from(JSON.stringify(list));
     return request(await this.#keeper.get(signal), { op, args, subject: args.folder, namesFile: true, upload }, signal);
+  }
+
+  async #confine(command: Command, signal: AbortSignal): Promise<Command> {
+    const facts = await this.facts(signal);
+    return withSafeSearch(facts, await withWholePath(this, facts, command, signal));
   }
 
   async #start(plan: JobPlan, signal: AbortSignal): Promise<Job> {
