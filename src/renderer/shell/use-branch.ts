@@ -2,7 +2,7 @@ import { callFiles } from '../chat/calls';
 import { useChat } from '../chat/chat-store';
 import { useAnswer } from '../ui/use-answer';
 
-/** Asking starts a process, which should not compete with drawing the chat. */
+/** Asking reads files, perhaps on a server, which should not compete with drawing the chat. */
 const AFTER_MS = 300;
 
 const asking = new Map<string, Promise<string | null>>();
