@@ -74,6 +74,27 @@ describe.each(Object.entries(HOSTS))('on %s, whose PATH has the working folder',
   });
 });
 
+describe("the helper's Python", () => {
+  test('is not taken from the folder that the shell starts in', async () => {
+    const folder = await testFolder();
+    await program(join(folder, 'python3'), `#!/bin/sh\n: > ${folder}/ran`);
+    const argv = ['env', '-C', folder, 'PATH=.:/usr/bin:/bin'];
+    expect((await (await testHost({ type: 'prefix', argv })).host.facts(signal)).platform).toBe('linux');
+    expect(existsSync(join(folder, 'ran'))).toBe(false);
+  });
+
+  test.for([
+    ['without', 'exit 2', 'other'],
+    ['with', 'echo /', undefined],
+  ] as const)("is Apple's only where it is real: a Mac %s developer tools", async ([, answer, chosen]) => {
+    const home = await testFolder();
+    await program(join(home, 'mac/xcode-select'), `#!/bin/sh\n${answer}`);
+    await program(join(home, '.local/bin/python3'), '#!/bin/sh\nCHOSEN=other exec /usr/bin/python3 "$@"');
+    const argv = ['env', `HOME=${home}`, `PATH=${home}/mac:/usr/bin:/bin`];
+    expect((await (await testHost({ type: 'prefix', argv })).host.facts(signal)).env.CHOSEN).toBe(chosen);
+  });
+});
+
 const windows: HostFacts = {
   platform: 'win32',
   home: 'C:\\Users\\jo',

@@ -29,6 +29,11 @@ const USUAL_PYTHONS =
   'python3 /opt/homebrew/bin/python3 /usr/local/bin/python3 /usr/bin/python3 ' +
   '"$HOME"/.local/bin/python3* "$HOME"/.local/share/uv/python/*/bin/python3 python';
 
+/** Without the developer tools, a Mac's own python3 only opens a dialog that offers to install them. */
+const IS_MAC_STUB =
+  'command -v xcode-select >/dev/null && [ "$(command -v "$p")" -ef /usr/bin/python3 ] && ' +
+  '[ ! -x "$(xcode-select --print-path 2>/dev/null || echo /none)/usr/bin/python3" ]';
+
 const SOURCES = {
   loader: LOADER,
   boot,
@@ -70,9 +75,10 @@ export async function startHelper(shell: Shell, settings: object, connection: Co
 
 function script(pythons: string[]): string {
   const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`).replaceAll('*', `'*'`)}'`;
-  const first = pythons.map((path) => (path.startsWith('~/') ? `"$HOME"${quoted(path.slice(1))}` : quoted(path)));
+  const first = pythons.map((path) => (path.startsWith('/') ? '' : '"$HOME"/') + quoted(path.replace(/^~\//, '')));
   return (
-    `for p in ${first.join(' ')} ${USUAL_PYTHONS}; do ` +
+    // The shell can start in a chat's folder, as in a container, and its PATH can have relative entries.
+    `cd /; for p in ${first.join(' ')} ${USUAL_PYTHONS}; do ${IS_MAC_STUB} && continue; ` +
     `"$p" -I -S -c '${SUITABLE}' </dev/null >/dev/null 2>&1 && ` +
     `exec "$p" -I -S -X utf8 -c '${LOADER}' petasos-helper; ` +
     `done; echo petasos:no"-python"; read -r _\n`
