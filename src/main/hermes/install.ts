@@ -4,6 +4,7 @@ import { firstExecutable, placesOnPath } from '#main/host/programs';
 import { readText } from '#main/host/read-text';
 import { type Failure, FailureError, isFailure } from '#shared/failure';
 import { splitWords } from '#shared/shell-words';
+import { apartFromFolder } from './own-command';
 
 export { firstExecutable, placesOnPath };
 
@@ -102,7 +103,7 @@ async function findProgram(
     const whole = args.length > 0 ? placesOnPath(facts, command.trim()).slice(0, 1) : [];
     const places = [...whole, ...placesOnPath(facts, name)];
     const found = await firstExecutable(host, places, signal);
-    if (found) return whole.includes(found) ? [found] : [found, ...args];
+    if (found) return whole.includes(found) ? [found] : apartFromFolder(facts, [found, ...args]);
     return notFound(
       `The Hermes command that you set, ${command}, is not a program.`,
       'Correct it, or clear it to search.',
