@@ -1,4 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Hermes } from '#main/hermes/hermes';
+import { findInstall } from '#main/hermes/install';
+import { launchCommand } from '#main/hermes/launchers';
+import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
 import { runQuickCommand } from '#main/hermes/quick-command';
 import { windowsLine } from '#main/host/cmd-line';
 import type { HostFacts } from '#main/host/host';
@@ -48,6 +52,25 @@ describe('finding a program', () => {
     const host = windowsWith('C:\\repo\\git.exe', 'C:\\bin\\git.exe', 'C:\\npm\\npx', 'C:\\npm\\npx.cmd');
     const { argv } = await withWholePath(host, facts, { argv: [name, 'x'], cwd: 'C:\\repo' }, signal);
     expect(argv).toEqual([path, 'x']);
+  });
+});
+
+describe('a tool with a launcher for Windows beside its sh script', () => {
+  function hermesWith(...files: string[]) {
+    const host = windowsWith(...files);
+    const config = 'mcp_servers: {plain: {command: mytool}, own: {command: mytool, env: {PATH: "C:/npm"}}}';
+    vi.spyOn(host, 'readFile').mockImplementation(async (path) => Buffer.from(path.endsWith('.yaml') ? config : ''));
+    return new Hermes({ host, log: () => undefined, appVersion: '', locate: (stop) => findInstall(host, {}, stop) });
+  }
+
+  test.for(['plain', 'own'])('counts as installed when the MCP server `%s` is diagnosed', async (name) => {
+    const { cause } = await diagnoseMcp(hermesWith('C:\\npm\\mytool.cmd'), name, signal);
+    expect(cause).toBe('`mytool` started, and ended without answering.');
+  });
+
+  test('is started by that launcher', async () => {
+    const hermes = hermesWith('C:\\bin\\signal-cli', 'C:\\bin\\signal-cli.cmd');
+    expect((await launchCommand(hermes, 'signal', 'C:\\repo', null, signal)).argv[0]).toBe('C:\\bin\\signal-cli.cmd');
   });
 });
 
