@@ -14,7 +14,8 @@ const hotReloadPolicy: Plugin = {
 export default defineConfig({
   main: {
     resolve: { alias },
-    build: { target: 'node24' },
+    // electron-vite leaves only `dependencies` out of the bundle, and node-pty is an optional one.
+    build: { target: 'node24', externalizeDeps: { include: ['node-pty'] } },
   },
   preload: {
     resolve: { alias },

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-import { spawn } from 'node:child_process';
+// @ts-check
 import { readFileSync } from 'node:fs';
-import { constants } from 'node:os';
 import { join } from 'node:path';
 import { electronRuntime } from '../scripts/electron-runtime.mjs';
+import { launch } from '../scripts/launch.mjs';
 import { checkTerminal } from '../scripts/node-pty.mjs';
-import { fail, isRoot, root } from '../scripts/programs.mjs';
+import { root } from '../scripts/programs.mjs';
+import { checkRequirements } from '../scripts/requirements.mjs';
 import { ensurePackages, TO_RUN } from '../scripts/system-packages.mjs';
 
 const { version, description } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -24,20 +25,15 @@ ${description}.
 
 Other options are passed on to Electron.`;
 
-function launch(args) {
+/** @param {string[]} args */
+function start(args) {
+  checkRequirements();
   ensurePackages(TO_RUN);
   checkTerminal();
-  const electron = electronRuntime();
-  // A terminal inside another Electron app can have this set, and then no window would open.
-  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-  // Chromium refuses to run as root with its sandbox on.
-  const app = spawn(electron, [root, ...(isRoot ? ['--no-sandbox'] : []), ...args], { stdio: 'inherit', env });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.kill(signal));
-  app.on('error', (error) => fail(`could not run ${electron}: ${error.message}`));
-  app.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+  launch(electronRuntime(), args);
 }
 
 const args = process.argv.slice(2);
 if (args.includes('--help') || args.includes('-h')) console.log(HELP);
 else if (args.includes('--version') || args.includes('-v')) console.log(version);
-else launch(args);
+else start(args);

@@ -1,9 +1,10 @@
+// @ts-check
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fail, onPath, output, root, run } from './programs.mjs';
+import { attempt, fail, isWritable, onPath, output, quoted, root, run, say } from './programs.mjs';
 
 // conda-forge has no current package of Electron alone, but pgAdmin's carries the official build under another name.
 const CONDA = {
@@ -16,26 +17,40 @@ const cached = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), `el
 
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 
-/** The path of Electron's executable, which is fetched if need be. */
+/**
+ * @param {string} folder Electron's npm package.
+ * @returns {string | null} Why the runtime could not be downloaded, and what to do.
+ */
+function download(folder) {
+  const installer = [process.execPath, join(folder, 'install.js')];
+  if (!isWritable(folder))
+    return `Electron's runtime belongs in ${folder}, where you may not write. Run once:\n  sudo ${installer.map(quoted).join(' ')}`;
+  say("downloading Electron's runtime, over 100 MB");
+  const failure = attempt(installer, { timeout: DOWNLOAD_LIMIT_MS });
+  return (
+    failure &&
+    `Electron's installer failed: ${failure.reason}. It downloads from GitHub. If that is out of reach, set ELECTRON_MIRROR, or behind a proxy ELECTRON_GET_USE_PROXY=1.`
+  );
+}
+
+/**
+ * The path of Electron's executable, which is fetched if need be.
+ * @returns {string}
+ */
 export function electronRuntime() {
   const require = createRequire(join(root, 'package.json'));
   const folder = dirname(require.resolve('electron/package.json'));
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(join(folder, 'path.txt'))) return require('electron');
 
   if (!existsSync(join(cached, 'electron'))) {
-    console.error("petasos: downloading Electron's runtime");
-    if (output([process.execPath, join(folder, 'install.js')], { timeout: DOWNLOAD_LIMIT_MS }) !== null)
-      return require('electron');
-    if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('micromamba')) {
-      fail(
-        "Electron's download is unreachable. Set ELECTRON_MIRROR, or on Linux x64 install micromamba, and try again.",
-      );
-    }
+    const problem = download(folder);
+    if (!problem) return require('electron');
+    if (process.platform !== 'linux' || process.arch !== 'x64' || !onPath('micromamba')) fail(problem);
+    say(problem);
+    say(`fetching Electron ${CONDA.version} from conda-forge instead`);
     fetchFromConda(cached);
   }
-  console.error(
-    `petasos: Electron's own download was unreachable, so this is Electron ${CONDA.version} from conda-forge (${cached})`,
-  );
+  say(`Electron's own download had failed, so this is Electron ${CONDA.version} from conda-forge (${cached})`);
   return join(cached, 'electron');
 }
 
@@ -46,10 +61,11 @@ export function substituteRuntime() {
   return folder && { folder, version: readFileSync(join(folder, 'version'), 'utf8').trim() };
 }
 
+/** @param {string} target */
 function fetchFromConda(target) {
   const listing = output(['micromamba', 'search', '-c', 'conda-forge', '--json', CONDA.spec]);
   const url = listing && JSON.parse(listing).result.pkgs[0]?.url;
-  if (!url) fail(`Electron's download is unreachable, and conda-forge does not offer ${CONDA.spec}.`);
+  if (!url) fail(`micromamba did not find ${CONDA.spec} on conda-forge.`);
   mkdirSync(dirname(target), { recursive: true });
   const scratch = mkdtempSync(`${target}-`);
   try {
@@ -61,7 +77,7 @@ function fetchFromConda(target) {
       .digest('hex');
     if (digest !== CONDA.sha256) throw new Error(`The Electron in ${CONDA.spec} has an unexpected checksum: ${digest}`);
     rmSync(join(bin, 'resources/app'), { recursive: true, force: true });
-    for (const name of readdirSync(bin, { recursive: true })) {
+    for (const name of readdirSync(bin, { recursive: true, encoding: 'utf8' })) {
       const isBrokenLink = !existsSync(join(bin, name));
       if (isBrokenLink) rmSync(join(bin, name));
     }

@@ -1,32 +1,115 @@
-import { chmodSync, existsSync, statSync } from 'node:fs';
+// @ts-check
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { attempt, isWritable, npmHere, quoted, root, say } from './programs.mjs';
+import { howToInstall, missingOf, TO_COMPILE } from './system-packages.mjs';
 
-/** On macOS node-pty starts every terminal through a helper, which it publishes without the execute bit. */
-export function makeHelpersExecutable(folder) {
-  for (const build of ['build/Release', 'prebuilds/darwin-arm64', 'prebuilds/darwin-x64']) {
-    const helper = join(folder, build, 'spawn-helper');
-    if (existsSync(helper) && (statSync(helper).mode & 0o111) !== 0o111) chmodSync(helper, 0o755);
-  }
+/** @param {string} folder */
+function helpersToMend(folder) {
+  return ['build/Release', 'prebuilds/darwin-arm64', 'prebuilds/darwin-x64']
+    .map((build) => join(folder, build, 'spawn-helper'))
+    .filter((helper) => existsSync(helper) && (statSync(helper).mode & 0o111) !== 0o111);
 }
 
-/** Linux has no prebuilt addon: node-pty's install script compiles it, unless npm was told to skip scripts. */
+/**
+ * On macOS node-pty starts every terminal through a helper, which it publishes without the execute bit.
+ * @param {string} folder
+ */
+export function makeHelpersExecutable(folder) {
+  for (const helper of helpersToMend(folder)) chmodSync(helper, 0o755);
+}
+
+/**
+ * Linux has no prebuilt addon, so there it must have been compiled.
+ * @param {string} folder
+ * @param {string} platform
+ * @param {string} arch
+ */
 export function isBuilt(folder, platform, arch) {
-  const has = (build) => existsSync(join(folder, build, 'pty.node'));
+  /** @param {string} build */
+  const has = (build) => existsSync(join(folder, build, platform === 'win32' ? 'conpty.node' : 'pty.node'));
   const isThisSystem = platform === process.platform && arch === process.arch;
   return has(`prebuilds/${platform}-${arch}`) || (isThisSystem && has('build/Release'));
 }
 
-/** Mends what it can, and warns of the rest: all but the local terminal works without node-pty. */
-export function checkTerminal() {
-  const folder = dirname(createRequire(import.meta.url).resolve('node-pty/package.json'));
-  const warn = (reason) => console.error(`petasos: the terminal will not start, because ${reason}`);
-  if (!isBuilt(folder, process.platform, process.arch))
-    warn(`npm did not build node-pty. To build it:\n  npm run install --prefix "${folder}"`);
-  if (process.platform !== 'darwin') return;
+/** Where the app would load node-pty from, or else where it belongs. */
+function packageFolder() {
+  const places = createRequire(import.meta.url).resolve.paths('node-pty') ?? [];
+  return places.map((place) => join(place, 'node-pty')).find(existsSync) ?? join(root, 'node_modules/node-pty');
+}
+
+/**
+ * npm removes an optional package whose build failed. It is fetched in a scratch project, because an install in ours
+ * would rearrange every other package.
+ * @param {string} folder
+ */
+function fetchInto(folder) {
+  const { optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  mkdirSync(dirname(folder), { recursive: true });
+  const scratch = mkdtempSync(join(dirname(folder), '.node-pty-'));
   try {
-    makeHelpersExecutable(folder);
-  } catch (error) {
-    warn(`node-pty's helper is not executable. Run:\n  sudo chmod +x "${error.path}"`);
+    const dependencies = { 'node-pty': optionalDependencies['node-pty'] };
+    writeFileSync(join(scratch, 'package.json'), JSON.stringify({ dependencies }));
+    const failure = attempt(npmHere('install', '--install-strategy=nested'), { cwd: scratch });
+    if (!failure) renameSync(join(scratch, 'node_modules/node-pty'), folder);
+    return failure;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** @param {string} folder */
+function compile(folder) {
+  // Most installs of Node carry its headers, which spares node-gyp a download.
+  const prefix = dirname(dirname(process.execPath));
+  const headers = existsSync(join(prefix, 'include/node/common.gypi')) ? { npm_config_nodedir: prefix } : {};
+  return attempt(npmHere('run', 'install'), { cwd: folder, env: { ...headers, ...process.env } });
+}
+
+/**
+ * @param {NodeJS.Platform} platform
+ * @returns {string | null} Why the terminal will not start, and what to do.
+ */
+function mendTerminal(platform) {
+  const folder = packageFolder();
+  const isReady = () => isBuilt(folder, platform, process.arch);
+  if (!isReady()) {
+    const missing = platform === 'linux' ? missingOf(TO_COMPILE) : [];
+    if (missing.length > 0)
+      return `node-pty must be compiled, which takes ${missing.join(', ')}. The next start does so once they are there. ${howToInstall(missing)}`;
+    const target = existsSync(folder) ? folder : root;
+    if (!isWritable(target))
+      return `node-pty is not built, and you may not write to ${target}. Install Petasos again, with install scripts allowed.`;
+    say("building node-pty, the terminal's module");
+    const unfetched = existsSync(folder) ? null : fetchInto(folder);
+    if (unfetched) return `npm could not fetch node-pty: ${unfetched.reason}.`;
+    const unbuilt = isReady() ? null : compile(folder);
+    if (unbuilt) return `the build of node-pty failed: ${unbuilt.reason}. The next start tries again.`;
+  }
+  if (platform !== 'darwin') return null;
+  const helpers = helpersToMend(folder);
+  if (!helpers.every(isWritable))
+    return `node-pty's helper is not executable. Run:\n  sudo chmod +x ${helpers.map(quoted).join(' ')}`;
+  makeHelpersExecutable(folder);
+  return null;
+}
+
+/**
+ * Mends what it can, and warns of the rest.
+ * @param {NodeJS.Platform} platform
+ */
+export function checkTerminal(platform = process.platform) {
+  const problem = mendTerminal(platform);
+  if (problem) say(`the local terminal will not start, though the rest works, because ${problem}`);
 }

@@ -1,9 +1,16 @@
+// @ts-check
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail, root, run } from './programs.mjs';
+import { npmHere, root, run, say } from './programs.mjs';
+import { checkRequirements } from './requirements.mjs';
 
-/** Does the work unless the stamp shows that it was done for these very inputs. */
+/**
+ * Does the work unless the stamp shows that it was done for these very inputs.
+ * @param {string} stamp
+ * @param {string[]} inputs
+ * @param {() => void} work
+ */
 function unlessDone(stamp, inputs, work) {
   const hash = createHash('sha256');
   for (const input of inputs) hash.update(input).update(readFileSync(input));
@@ -13,23 +20,13 @@ function unlessDone(stamp, inputs, work) {
   writeFileSync(stamp, digest);
 }
 
+/** No install script runs, since they would need a compiler. The one that matters is left to node-pty.mjs. */
 export function ensureDependencies() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) fail(`Node 20.19 or later is needed; this is ${process.version}.`);
-  // These undo what an outer `npm pack --dry-run` or `npm install --global` leaves in the environment.
-  const here = ['--dry-run=false', '--global=false'];
-  unlessDone(join(root, 'node_modules/.installed'), [join(root, 'package-lock.json')], () =>
-    run([
-      'npm',
-      'ci',
-      ...here,
-      '--include=dev',
-      '--ignore-scripts=false',
-      '--no-audit',
-      '--no-fund',
-      '--loglevel=error',
-    ]),
-  );
+  checkRequirements();
+  unlessDone(join(root, 'node_modules/.installed'), [join(root, 'package-lock.json')], () => {
+    say('installing the npm packages');
+    run(npmHere('ci', '--include=dev', '--include=optional'));
+  });
 }
 
 export const ELECTRON_VITE = [process.execPath, join(root, 'node_modules/electron-vite/bin/electron-vite.js')];
@@ -39,5 +36,8 @@ export function ensureBuild() {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
   const inputs = [...sources.sort(), join(root, 'package-lock.json'), join(root, 'electron.vite.config.ts')];
-  unlessDone(join(root, 'out/.built'), inputs, () => run([...ELECTRON_VITE, 'build', '--logLevel', 'warn']));
+  unlessDone(join(root, 'out/.built'), inputs, () => {
+    say('building the app');
+    run([...ELECTRON_VITE, 'build', '--logLevel', 'warn']);
+  });
 }

@@ -1,40 +1,56 @@
+// @ts-check
 // What the npm scripts run. Each task does all of its own set-up, and passes on the arguments after its name.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { electronRuntime, substituteRuntime } from './electron-runtime.mjs';
+import { launch } from './launch.mjs';
 import { checkTerminal } from './node-pty.mjs';
-import { fail, isRoot, root, run } from './programs.mjs';
+import { AS_AN_APP, fail, root, run } from './programs.mjs';
+import { sandboxFlags } from './sandbox.mjs';
 import { ELECTRON_VITE, ensureBuild, ensureDependencies } from './set-up.mjs';
 import { ensurePackages, TO_RUN, TO_TEST } from './system-packages.mjs';
 
-const [name, ...args] = process.argv.slice(2);
+const [name = '', ...args] = process.argv.slice(2);
 
 if (process.env.HERMES_BIN) process.env.HERMES_BIN = resolve(process.env.INIT_CWD ?? root, process.env.HERMES_BIN);
 
+/** @param {import('./system-packages.mjs').Packages} [packages] */
 function prepare(packages) {
   ensureDependencies();
-  checkTerminal();
   ensurePackages({ ...TO_RUN, ...packages });
+  checkTerminal();
   return electronRuntime();
 }
 
-/** Tests run on Electron's own Node: it is the one that ships, and better-sqlite3 needs a newer Node than 20. */
+/**
+ * Tests run on Electron's own Node: it is the one that ships, and better-sqlite3 needs a newer Node than 20.
+ * @param {string[]} script
+ * @param {{ windows: boolean }} needs
+ */
 function onElectronNode(script, { windows }, more = args) {
   const electron = prepare(TO_TEST);
   if (windows) ensureBuild();
   run([electron, ...script, ...more], { ELECTRON_RUN_AS_NODE: '1', SQLITE_USE_URI: '1' });
 }
 
+/** @param {string[]} filters */
 const vitest = (filters) => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }, filters);
 
 /** These run on the Hermes that HERMES_BIN names, where it is set, and otherwise on the stand-in. */
 const ON_ANY_HERMES = ['row-habits', 'chat/transcript', 'chat/walk', 'unit/extended/'];
 
+/** @param {string} project */
 const playwright = (project) =>
   onElectronNode(['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`], { windows: true });
 
+function install() {
+  ensureDependencies();
+  checkTerminal();
+}
+
+/** @type {Record<string, () => void>} */
 const TASKS = {
-  install: ensureDependencies,
+  install,
   build() {
     ensureDependencies();
     ensureBuild();
@@ -46,11 +62,12 @@ const TASKS = {
     // npm would link its temporary clone into the global folder and then delete it, and end in a page of ENOENT.
     if (gitSource && npm_config_global === 'true' && npm_config_install_links !== 'true')
       fail('to install globally from git, npm needs one more flag: npm install --global --install-links URL');
-    if (!existsSync(ELECTRON_VITE[1])) ensureDependencies();
+    if (!ELECTRON_VITE.every(existsSync)) ensureDependencies();
     ensureBuild();
   },
   package() {
-    TASKS.build();
+    install();
+    ensureBuild();
     const runtime = substituteRuntime();
     run([
       process.execPath,
@@ -64,12 +81,13 @@ const TASKS = {
     const electron = prepare();
     ensureBuild();
     // npm runs scripts in the project's folder, and a relative --cwd is meant from where the user stood.
-    const from = process.env.INIT_CWD ?? root;
-    run([electron, root, ...(isRoot ? ['--no-sandbox'] : []), ...args], {}, from);
+    launch(electron, args, process.env.INIT_CWD ?? root);
   },
   dev() {
-    run([...ELECTRON_VITE, 'dev', '--watch', ...(isRoot ? ['--noSandbox'] : []), '--', ...args], {
-      ELECTRON_EXEC_PATH: prepare(),
+    const electron = prepare();
+    run([...ELECTRON_VITE, 'dev', '--watch', '--', ...sandboxFlags(electron, args), ...args], {
+      ...AS_AN_APP,
+      ELECTRON_EXEC_PATH: electron,
     });
   },
   unit: () => vitest(args),
@@ -85,4 +103,5 @@ const TASKS = {
   bench: () => playwright('bench'),
 };
 
-TASKS[name]();
+const task = TASKS[name] ?? fail(`there is no task "${name}". These are: ${Object.keys(TASKS).join(', ')}.`);
+task();
