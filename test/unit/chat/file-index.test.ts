@@ -71,6 +71,18 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
     expect(existsSync(join(folder, 'ran'))).toBe(false);
   });
 
+  test('a partial clone fetches nothing, and so runs no program that its config names', async () => {
+    const [host, folder] = await Promise.all([connect(), testFolder()]);
+    write(folder, { 'a.ts': '' });
+    git(folder, 'init', '-q');
+    git(folder, 'update-index', '--add', '--cacheinfo', `100644,${'1'.repeat(40)},.gitignore`);
+    git(folder, 'update-index', '--skip-worktree', '.gitignore');
+    const origin = { url: folder, promisor: 'true', uploadpack: `touch '${folder}/ran'; false` };
+    for (const [name, value] of Object.entries(origin)) git(folder, 'config', `remote.origin.${name}`, value);
+    expect((await walk(host, folder)).files).toContain('a.ts');
+    expect(existsSync(join(folder, 'ran'))).toBe(false);
+  });
+
   test('with no repository or no git, packages and named folders stay out, and no link is followed', async () => {
     const [host, folder] = await Promise.all([connect(), testFolder()]);
     write(folder, {

@@ -5,6 +5,9 @@ import { unlessAborted } from '#main/host/unless-aborted';
 /** A repository's config can name a program as its `fsmonitor`, and merely looking must run none. */
 const LIST_IGNORED = '-c core.fsmonitor= ls-files -z --others --ignored --exclude-standard --directory'.split(' ');
 
+/** A partial clone fetches a .gitignore that it lacks, by whatever program and from whatever host its config names. */
+const NO_FETCH = { GIT_ALLOW_PROTOCOL: '' };
+
 const GIT_LIMIT_MS = 10_000;
 const MAX_RULE_BYTES = 64 * 1024;
 
@@ -16,7 +19,8 @@ export async function ignoredByGit(
   signal: AbortSignal,
 ): Promise<string[] | null> {
   const unset = Object.keys((await host.facts(signal)).env).filter((name) => /^GIT_/i.test(name));
-  const running = await host.spawn({ argv: [git, ...LIST_IGNORED], cwd: folder, unset }, signal).catch(() => null);
+  const command = { argv: [git, ...LIST_IGNORED], cwd: folder, unset, env: NO_FETCH };
+  const running = await host.spawn(command, signal).catch(() => null);
   if (!running) return null;
   running.stdin.end();
   running.stderr.resume();
