@@ -100,9 +100,9 @@ test.for([
 
 test.for([
   ['linux', 'apt-get install'],
-  ['darwin', 'xcode-select --install'],
-  ['win32', 'Visual Studio Build Tools'],
-] as const)('on %s, a terminal with no node-pty names the toolchain', ([platform, remedy]) => {
+  ['darwin', 'Install Petasos again'],
+  ['win32', 'Install Petasos again'],
+] as const)('on %s, a terminal with no node-pty says what to install', ([platform, remedy]) => {
   expect(noTerminalFailure(platform, new Error('No pty.node')).failure).toMatchObject({
     remedy: expect.stringContaining(remedy),
     details: 'No pty.node',
