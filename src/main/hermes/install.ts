@@ -17,7 +17,7 @@ export interface Install {
   database: string;
   /** Past chats can be read even where the program is missing. */
   program: string[] | Failure;
-  /** The `hermes.cmd` that `program` was read from, if it was. */
+  /** The `hermes.cmd` that `program` was read from, if that is a Python with its code. */
   batchFile?: string;
   env?: Record<string, string>;
   /** For the demo's stand-in, which has no Python and acts out the extension itself. */
@@ -35,7 +35,8 @@ export interface InstallHints {
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
-const BATCH_LAUNCHER = /^@echo off\s+("[^"]+" -I -c "[^"]+") %\*\s*$/;
+/** Hermes's own batch files start the `hermes.exe` in its venv, or with no venv its Python. */
+const BATCH_LAUNCHER = /^@echo off\s+(?:chcp 65001 >nul\s+)?("[a-z]:\\[^"%]+\.exe"(?: -I -c "[^"%]+")?) %\*\s*$/i;
 
 export async function findInstall(host: Host, hints: InstallHints, signal: AbortSignal): Promise<Install> {
   const facts = await host.facts(signal);
@@ -100,7 +101,7 @@ async function findProgram(
   if (command) {
     const [name = '', ...args] = splitWords(command);
     // A path with a space in it is meant whole, also without quotes.
-    const whole = args.length > 0 ? placesOnPath(facts, command.trim()).slice(0, 1) : [];
+    const whole = args.length > 0 ? placesOnPath(facts, command.trim()) : [];
     const places = [...whole, ...placesOnPath(facts, name)];
     const found = await firstExecutable(host, places, signal);
     if (found) return whole.includes(found) ? [found] : apartFromFolder(facts, [found, ...args]);
@@ -112,9 +113,10 @@ async function findProgram(
   }
   const places = usualPlaces(facts, root);
   const found = await firstExecutable(host, places, signal);
+  const asks = facts.platform === 'win32' ? 'where.exe' : 'which';
   return found
     ? [found]
-    : notFound('Hermes was not found.', 'If it is installed, give the path that `which hermes` prints.', places);
+    : notFound('Hermes was not found.', `If it is installed, give the path that \`${asks} hermes\` prints.`, places);
 }
 
 /** An update to a release with no venv may leave the old venv behind, so that comes last. */
@@ -123,19 +125,17 @@ function usualPlaces(facts: HostFacts, root: string): string[] {
   const shared = isWindows ? [] : ['~/.local/bin', '/opt/homebrew/bin', '/usr/local/bin'];
   const inRoot = ['bin', 'hermes-agent/.hermes/bin', `hermes-agent/venv/${isWindows ? 'Scripts' : 'bin'}`];
   const folders = [...shared, ...[root, usualHome(facts)].flatMap((base) => inRoot.map((name) => `${base}/${name}`))];
-  const usual = folders.map((folder) => expandHome(facts, `${folder}/${isWindows ? 'hermes.exe' : 'hermes'}`));
-  const places = [...new Set([...placesOnPath(facts, 'hermes'), ...usual])];
-  return places.flatMap((place) => (place.endsWith('.exe') ? [place, place.replace(/exe$/, 'cmd')] : [place]));
+  const names = ['hermes', ...folders.map((folder) => `${folder}/hermes`)];
+  return [...new Set(names.flatMap((name) => placesOnPath(facts, name)))];
 }
 
-/** Only cmd.exe can start a batch file, and it would garble our arguments. Hermes's has one command, which we run. */
+/** cmd.exe takes no line break and only a short line, so the one command in Hermes's own batch file is run without it. */
 async function readBatchFile(host: Host, program: Install['program'], signal: AbortSignal): Promise<Partial<Install>> {
   const [batchFile, ...args] = Array.isArray(program) ? program : [];
   if (!batchFile?.toLowerCase().endsWith('.cmd')) return {};
-  const command = BATCH_LAUNCHER.exec((await readText(host, batchFile, signal)) ?? '')?.[1];
-  if (command) return { batchFile, program: [...splitWords(command), ...args] };
-  const cause = `${batchFile} is a batch file that Petasos cannot start.`;
-  return { program: notFound(cause, 'Set the Hermes command to the program that it runs.', [batchFile]) };
+  const words = splitWords(BATCH_LAUNCHER.exec((await readText(host, batchFile, signal)) ?? '')?.[1] ?? '');
+  if (words.length === 0) return {};
+  return { program: [...words, ...args], ...(words.length > 1 && { batchFile }) };
 }
 
 function notFound(cause: string, remedy: string, places: string[]): Failure {

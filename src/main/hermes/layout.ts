@@ -12,7 +12,7 @@ const FORWARDER = /^#!.*\n(?:unset \w+\n)*exec ([^$`\n]+) "\$@"\s*$/;
 export interface Layout {
   /** The start of the command's file. */
   head: string;
-  /** The file that the command comes down to, past links and the installer's forwarding script. */
+  /** The file that the command comes down to, past links and the installer's forwarding script or copy. */
   target: string;
   /** It has launchers that answer `--print-runtime-command`. */
   hasRuntimeCommand: boolean;
@@ -33,16 +33,19 @@ export async function readLayout(host: Host, install: Install, signal: AbortSign
   const head = new TextDecoder().decode(bytes);
   const target = forwardedTo(head) ?? file?.realPath ?? program;
 
-  // The target lies in `<code>/venv/bin` or `<code>/.hermes/bin`. Windows has a copy in `<root>\bin`.
-  const isCopy =
-    facts.platform === 'win32' && !/^(\.?venv|\.hermes)$/.test(paths.basename(paths.join(target, '../..')));
-  const code = paths.join(target, isCopy ? '../../hermes-agent' : '../../..');
-  const names = ['hermes_bootstrap.py', '.hermes/bin', 'acp_adapter/gateway_server.py'];
-  const [isCode, launchers, gateway] = await host.stat(
+  // The target lies in `<code>/venv/bin` or `<code>/.hermes/bin`. Windows has a copy in `<root>\bin` or `<code>\bin`.
+  const above = paths.join(target, '../..');
+  const isCopy = facts.platform === 'win32' && !/^(\.?venv|\.hermes)$/.test(paths.basename(above));
+  const code = isCopy ? above.replace(/(\\hermes-agent|\\)?$/, '\\hermes-agent') : paths.dirname(above);
+  const names = ['hermes_bootstrap.py', '.hermes/bin', 'acp_adapter/gateway_server.py', 'venv/Scripts/hermes.exe'];
+  const [isCode, launchers, gateway, inVenv] = await host.stat(
     names.map((name) => paths.join(code, name)),
     signal,
   );
-  return { head, target, hasRuntimeCommand: Boolean(isCode && launchers), hasGateway: Boolean(gateway) };
+  const isWrapper = !install.batchFile && /\.(cmd|bat)$/i.test(program);
+  const hasRuntimeCommand = Boolean(isCode && launchers) && !isWrapper;
+  const original = isCopy && !hasRuntimeCommand && /\\bin\\hermes\.exe$/i.test(target) ? inVenv?.realPath : undefined;
+  return { head, target: original ?? target, hasRuntimeCommand, hasGateway: Boolean(gateway) };
 }
 
 /** The installer's script does nothing but start a program, or a Python with Hermes's own script. */

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { findInstall } from '#main/hermes/install';
+import { scriptCommand } from '#main/hermes/python';
 import type { Host } from '#main/host/host';
 import { signal, test } from '../../support/unit';
 import { CODE, installWithoutVenv } from './later-install';
@@ -34,6 +35,8 @@ test('a Hermes with no venv is found off the PATH, ahead of a venv that it left,
 });
 
 const WINDOWS_BIN = 'C:\\Users\\Jo Smith\\AppData\\Local\\hermes\\bin';
+const WINDOWS_VENV = 'C:\\Users\\Jo Smith\\AppData\\Local\\hermes\\hermes-agent\\venv';
+const IN_VENV = `${WINDOWS_VENV}\\Scripts\\hermes.exe`;
 
 /** Makes the host a Windows with only these files. */
 function asWindows(host: Host, files: Record<string, string>): Host {
@@ -56,8 +59,28 @@ test.for([
     { cmd: BATCH },
     ['C:\\Jo Smith\\python.exe', '-I', '-c', "import base64; exec(base64.b64decode('cGFzcw=='))"],
   ],
-  ['another batch file is refused', { cmd: `set KEY=1\r\n${BATCH}` }, { cause: expect.stringContaining('batch file') }],
+  [
+    'it may set the code page first',
+    { cmd: BATCH.replace('\n', '\nchcp 65001 >nul\r\r\n') },
+    ['C:\\Jo Smith\\python.exe', '-I', '-c', expect.stringContaining('base64')],
+  ],
+  ["it may start the venv's hermes.exe", { cmd: `@echo off\r\n"${IN_VENV}" %*\r\n` }, [IN_VENV]],
+  ['another batch file is run as it is', { cmd: `set KEY=1\r\n${BATCH}` }, [`${WINDOWS_BIN}\\hermes.cmd`]],
+  ['the remedy for none names its own tool', {}, { remedy: expect.stringContaining('`where.exe hermes`') }],
 ] as const)('on Windows, %s', async ([, launchers, program], { host }) => {
   const files = Object.entries(launchers).map(([ending, text]) => [`${WINDOWS_BIN}\\hermes.${ending}`, text]);
   expect((await findInstall(asWindows(host, Object.fromEntries(files)), {}, signal)).program).toMatchObject(program);
 });
+
+test.for([
+  ["a copy of the venv's hermes.exe", 'hermes.exe', `${WINDOWS_VENV}\\Scripts\\python.exe`],
+  ["a batch file of the user's own", 'hermes.cmd', undefined],
+] as const)(
+  'on Windows, the extension starts in the venv unless a wrapper leads there: %s',
+  async ([, name, python], { host }) => {
+    const inVenv = [IN_VENV, `${WINDOWS_VENV}\\Scripts\\python.exe`, `${WINDOWS_VENV}\\pyvenv.cfg`];
+    asWindows(host, Object.fromEntries([`${WINDOWS_BIN}\\${name}`, ...inVenv].map((path) => [path, ''])));
+    const install = () => findInstall(host, {}, signal);
+    expect((await scriptCommand({ host, install }, 'pass', signal))?.[0]).toBe(python);
+  },
+);
