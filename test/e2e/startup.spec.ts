@@ -86,7 +86,7 @@ for (const stream of ['stdout', 'stderr']) {
     world.faults({ [stream]: 'ACP dependencies not installed.\n', exit: 1 });
     const app = await launch();
     await expect(app.main.getByRole('alert')).toContainText(
-      /without the part that Petasos talks to[^]*pip install[^]*ACP dependencies not installed/,
+      /without the part that Petasos talks to[^]*installer again[^]*ACP dependencies not installed/,
     );
     await expect(app.status).toHaveText('');
     expect(world.received('start')).toHaveLength(1);

@@ -124,7 +124,9 @@ export function explainExit({ code, signal }: Exit, output: string[]): Failure {
     return {
       kind: 'acp-missing',
       cause: 'Hermes is installed without the part that Petasos talks to.',
-      remedy: "In Hermes's own folder and Python environment, run `pip install -e '.[acp]'`, then retry.",
+      // The installer's environment has no pip, and `hermes update` adds nothing where the code is current.
+      remedy:
+        "Run Hermes's installer again, which keeps your chats and settings. If you installed it with pip or uv, add its `acp` extra the same way.",
       details,
     };
   }
