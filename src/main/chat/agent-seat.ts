@@ -101,6 +101,8 @@ export class AgentSeat {
         return report({ type: 'settled', id: event.id });
       case 'remark':
         return lostTurnsIn(event.text).length > 0 ? void gateway.check() : notify(event);
+      case 'trouble':
+        return notify(event);
       case 'spent':
         return this.#costs.add(event);
       case 'title':

@@ -93,7 +93,8 @@ export class Hermes {
   async startAgent(folder: string, signal: AbortSignal, only?: Feature): Promise<StartingAgent> {
     const { appVersion, log } = this.options;
     const install = await this.install();
-    const [layout, hideKeys] = await Promise.all([
+    const [{ platform }, layout, hideKeys] = await Promise.all([
+      this.host.facts(signal),
       readLayout(this.host, install, signal),
       readKeyHider(this.host, install, signal),
     ]);
@@ -108,7 +109,7 @@ export class Hermes {
     const isPlain = 'whyNot' in launch;
     // The protocol library loads while Hermes does.
     const [process, { Agent }] = await Promise.all([spawn(isPlain ? undefined : launch), import('./acp/agent')]);
-    const agent = new Agent(process, log, hideKeys);
+    const agent = new Agent(process, log, hideKeys, platform);
     if (signal.aborted) void agent.end();
     else signal.addEventListener('abort', () => void agent.end());
     const start = isPlain ? launch : { startPlain: spawn, whyNot: only ? SWITCHED_OFF : null };

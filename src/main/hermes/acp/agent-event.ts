@@ -1,4 +1,5 @@
 import type { PermissionRequest, Question, SessionFacts } from '#shared/chat';
+import type { Failure } from '#shared/failure';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import type { Spending } from './cost-reader';
 
@@ -10,6 +11,7 @@ export type AgentEvent =
   | { type: 'withdrawn'; id: string }
   /** What a gateway says in its own name, which is no part of a reply. */
   | { type: 'remark'; text: string }
+  | { type: 'trouble'; failure: Failure }
   | ({ type: 'spent' } & Spending)
   | { type: 'facts'; facts: Partial<SessionFacts> }
   | { type: 'title'; title: string };

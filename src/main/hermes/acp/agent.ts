@@ -6,6 +6,7 @@ import type { SessionFacts } from '#shared/chat';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
+import type { Platform } from '#shared/platform';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { explainError, notRestored } from '../failures';
 import { couldBeViewer, isGatewaySession } from '../gateway';
@@ -23,6 +24,7 @@ import { Replay } from './replay';
 import { RequestIntake } from './request-intake';
 import { factsInAnswer, factsInUpdate, type SessionAnswer, sessionAnswer } from './session-facts';
 import { SessionSettings } from './session-settings';
+import { watchShellStart } from './shell-start';
 import { TurnReader } from './turn-reader';
 
 const CLIENT_CAPABILITIES = { elicitation: { form: {} }, _meta: { hermes: { maskedPrompts: true } } };
@@ -70,6 +72,8 @@ export class Agent {
     process: HostProcess,
     private readonly log: Log,
     private readonly hideKeys: HideKeys = (line) => line,
+    /** Of the host that it runs on. */
+    private readonly platform?: Platform,
   ) {
     this.turns = new Prompter(this, new TurnReader(quirksOf(null), log), (facts) => this.#learn(facts));
     this.peer = this.#connect(process);
@@ -258,6 +262,7 @@ export class Agent {
       const mcp = readMcpLine(known, line, Date.now());
       if (mcp !== known) this.#learn({ mcp });
     });
+    if (this.platform === 'win32') watchShellStart(peer, (failure) => this.events.emit({ type: 'trouble', failure }));
     return peer;
   }
 
