@@ -19,7 +19,7 @@ import { startSshd } from './sshd';
 import type { World } from './world';
 
 /** PETASOS_TEST_LOG=1 prints the wire and Hermes's stderr. */
-const log: (...words: string[]) => void = process.env.PETASOS_TEST_LOG ? console.log : () => undefined;
+const usualLog: (...words: string[]) => void = process.env.PETASOS_TEST_LOG ? console.log : () => undefined;
 
 /** OpenSSH in the world's home, behind a proxy that can cut the link. */
 export async function serveWorld(world: World) {
@@ -49,10 +49,11 @@ export class Headless {
       chatId?: string;
       profile?: string;
       store?: string;
+      log?: (...words: string[]) => void;
       settings?: Partial<Settings>;
     } = {},
   ) {
-    const { route, slots, folders, chatId, profile, store = 'petasos.db' } = options;
+    const { route, slots, folders, chatId, profile, store = 'petasos.db', log = usualLog } = options;
     const launchEnv = { HOME: world.home, PATH: `${world.bin}:/usr/bin:/bin`, SHELL: '/bin/sh' };
     const local = (this.#local = new LocalHost({ log, launchEnv }));
     const link = {

@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { shellStartIn } from '#main/hermes/acp/shell-start';
 import { describeExtended } from '../../support/extended';
 import type { World } from '../../support/world';
 import { ROOT } from '../../support/world';
@@ -52,6 +53,18 @@ describeExtended((test) => {
       features: Object.fromEntries(MODULES.map((name) => [name, null])),
     });
     expect([app.lines, world.model.prompts()]).toEqual([['Hi → You said: Hi'], ['Hi']]);
+  });
+
+  test('the programs that Hermes starts would inherit no input, and its log tells when its shell has started', async ({
+    world,
+    open,
+  }) => {
+    const logged: string[] = [];
+    const app = await open({ log: (_source, line) => void logged.push(line) });
+    await app.ask('Check #tools');
+    expect(readlinkSync(`/proc/${world.agents()[0]!.pid}/fd/0`)).toBe('/dev/null');
+    const marks = logged.flatMap((line) => shellStartIn(line) ?? []);
+    expect(marks).toEqual(['begun', 'done']);
   });
 
   test('it starts behind a command prefix', async ({ world, open }) => {

@@ -1,5 +1,6 @@
 """Runs Hermes's own `main()`, and adds the features at the moment that its ACP server gets a connection."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -27,10 +28,22 @@ def run(features: list[str]) -> int | None:
         # A viewer of the gateway still has the old classes, so every probe would pass and no patch would count.
         if type(server).__name__ == "HermesACPAgent":
             server.on_connect = connected
+        keep_input_private()
         return serve(server, *args, **options)
 
     acp.run_agent = serve_extended
     return hermes_main()
+
+
+def keep_input_private() -> None:
+    """Leaves ACP's input to `sys.stdin`, and gives the programs that Hermes starts an empty one to inherit.
+
+    Hermes starts some with no input of their own, and they could take our messages. On Windows, Git Bash waits for
+    ever on a pipe that another process is reading, and Hermes's first command or file tool with it.
+    """
+    sys.stdin = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
+    with open(os.devnull, "rb") as empty:
+        os.dup2(empty.fileno(), 0)
 
 
 def extend(server: Any, client: Client, modules: list[str]) -> None:
