@@ -23,6 +23,7 @@ STEPS_BETWEEN_CHECKS = 20_000
 BUSY_SECONDS = 3
 # Python names SQLite's errors only from 3.11 on.
 CODES = {"is locked": "SQLITE_BUSY", "image is malformed": "SQLITE_CORRUPT", "not a database": "SQLITE_NOTADB"}
+NO_SIDE_FILES = ("unable to open database file", "attempt to write a readonly database")
 
 
 def to_wire(value: Any) -> Any:
@@ -42,11 +43,38 @@ def authorize(action: int, *_: object) -> int:
     return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
 
 
-def address(path: str) -> str:
-    """In a read-only folder SQLite cannot make a WAL's side files. Without them, nothing has the database open."""
-    in_use = os.path.exists(path + "-wal") or os.path.exists(path + "-journal")
-    frozen = not in_use and not os.access(os.path.dirname(path), os.W_OK)
-    return Path(path).as_uri() + ("?mode=ro&immutable=1" if frozen else "?mode=ro")
+def read(address: str, statements: list[Header], abandoned: threading.Event) -> list[Header]:
+    with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True, isolation_level=None)) as database:
+        database.text_factory = lambda data: data.decode(errors="replace")
+        database.set_progress_handler(abandoned.is_set, STEPS_BETWEEN_CHECKS)
+        database.set_authorizer(authorize)
+        database.execute("PRAGMA query_only = ON")
+        database.execute("BEGIN")
+        tables = []
+        for statement in statements:
+            cursor = database.execute(statement["sql"], [from_wire(value) for value in statement["params"]])
+            rows = [[to_wire(value) for value in row] for row in cursor]
+            tables.append({"columns": [column[0] for column in cursor.description or []], "rows": rows})
+        return tables
+
+
+def read_file(path: str, statements: list[Header], abandoned: threading.Event) -> list[Header]:
+    """A reader cannot make a WAL's side files in a read-only folder, and with Apple's SQLite it cannot anywhere.
+
+    Without them nothing has the database open, so it is read with no locks, and again if a writer came meanwhile.
+    """
+    address = Path(path).as_uri() + "?mode=ro"
+    while True:
+        written = os.stat(path).st_mtime_ns
+        try:
+            return read(address, statements, abandoned)
+        except sqlite3.OperationalError as error:
+            in_use = os.path.exists(path + "-wal") or os.path.exists(path + "-journal")
+            if in_use or not any(words in str(error) for words in NO_SIDE_FILES):
+                raise
+        tables = read(address + "&immutable=1", statements, abandoned)
+        if os.stat(path).st_mtime_ns == written:
+            return tables
 
 
 def run(path: str, statements: list[Header], abandoned: threading.Event) -> bytes:
@@ -55,17 +83,7 @@ def run(path: str, statements: list[Header], abandoned: threading.Event) -> byte
     if not os.access(path, os.R_OK):
         raise Failure("EACCES", "Permission denied", path)
     try:
-        with closing(sqlite3.connect(address(path), BUSY_SECONDS, uri=True, isolation_level=None)) as database:
-            database.text_factory = lambda data: data.decode(errors="replace")
-            database.set_progress_handler(abandoned.is_set, STEPS_BETWEEN_CHECKS)
-            database.set_authorizer(authorize)
-            database.execute("PRAGMA query_only = ON")
-            database.execute("BEGIN")
-            tables = []
-            for statement in statements:
-                cursor = database.execute(statement["sql"], [from_wire(value) for value in statement["params"]])
-                rows = [[to_wire(value) for value in row] for row in cursor]
-                tables.append({"columns": [column[0] for column in cursor.description or []], "rows": rows})
+        tables = read_file(path, statements, abandoned)
     except (sqlite3.Error, sqlite3.Warning, OverflowError) as error:
         code = next((code for words, code in CODES.items() if words in str(error)), "SQLITE_ERROR")
         raise Failure(code, str(error), path) from error
