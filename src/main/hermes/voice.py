@@ -23,7 +23,8 @@ def speak(text: str, path: Path) -> dict[str, Any]:
 
 def answer(request: dict[str, str]) -> object:
     find("hermes_cli.env_loader:load_hermes_dotenv")()
-    with TemporaryDirectory() as folder:
+    # Windows removes no file that a speech library still has open, and the words must not be lost for that.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         if "audio" in request:
             return transcribe(request["audio"], Path(folder, "speech.webm"))
         return speak(request["text"], Path(folder, "speech.mp3"))
