@@ -1,0 +1,2 @@
+def load_hermes_dotenv() -> None:
+    """The tests have no .env."""
