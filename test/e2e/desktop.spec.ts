@@ -372,6 +372,30 @@ test('each right click opens one menu, the first included', async ({ app }) => {
   await expect.poll(() => menus.jsonValue()).toEqual([withPaste, withPaste]);
 });
 
+test('Copy Link copies the address by the one call that every Electron has', async ({ app }) => {
+  await app.ask('[the docs](https://example.org/a?b=1)', 'the docs');
+  await app.electron.evaluate(({ clipboard, Menu }) => {
+    clipboard.write = () => Promise.reject(new TypeError('clipboard.write expects an array of ClipboardItem'));
+    Menu.prototype.popup = function (this: Electron.Menu) {
+      this.items.find(({ label }) => label === 'Copy Lin&k')!.click();
+    };
+  });
+  await app.transcript.getByRole('link', { name: 'the docs' }).last().click({ button: 'right' });
+  await expect.poll(() => app.clipboard()).toBe('https://example.org/a?b=1');
+});
+
+test('a server that asks for a client certificate is given none', async ({ app }) => {
+  const outcome = await app.electron.evaluate((electron) => {
+    const seen: unknown[] = [];
+    const event = { preventDefault: () => seen.push('not the first in the store') };
+    const select = (...chosen: unknown[]) => seen.push(chosen);
+    const [page] = electron.webContents.getAllWebContents();
+    electron.app.emit('select-client-certificate', event, page, 'example.org:443', [{ subjectName: 'Jo' }], select);
+    return seen;
+  });
+  expect(outcome).toEqual(['not the first in the store', []]);
+});
+
 test("the spell checker's suggestion is offered, and can be chosen", async ({ app }) => {
   await expect(app.composer).toHaveJSProperty('spellcheck', true);
   // Chromium downloads its dictionaries, so the click and the replacement are caught where they cross into it.

@@ -31,6 +31,11 @@ export function runApp(argv: string[]): void {
     desktop.launch(parseFlags(Array.isArray(sent) ? sent.map(String) : [], folder));
   });
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
+  // From 44 on, Electron would give the user's first client certificate to any server of an image that asks for one.
+  app.on('select-client-certificate', (event, _page, _url, _certificates, select) => {
+    event.preventDefault();
+    select();
+  });
   askBeforeQuitting(desktop);
   closeBeforeQuitting(desktop);
 

@@ -1,4 +1,4 @@
-import { app, Menu, type MenuItemConstructorOptions, type WebContents } from 'electron';
+import { app, clipboard, Menu, type MenuItemConstructorOptions, type WebContents } from 'electron';
 import { type Command, type CommandId, COMMANDS } from '#shared/commands';
 
 export function setApplicationMenu(run: (id: CommandId) => void): void {
@@ -56,7 +56,11 @@ async function loadContextMenu(page: WebContents, run: (id: CommandId) => void):
     window: page,
     showInspectElement: false,
     showSearchWithGoogle: false,
-    append: (_actions, { selectionText, isEditable }) =>
-      selectionText !== '' && !isEditable ? [{ label: 'Quote', click: () => run('quote') }] : [],
+    // The library's own item calls `clipboard.write` in a form that Electron refuses from 44 on.
+    showCopyLink: false,
+    append: (_actions, { linkURL, selectionText, isEditable }) => [
+      { label: 'Copy Lin&k', visible: linkURL !== '', click: () => void clipboard.writeText(linkURL) },
+      { label: 'Quote', visible: selectionText !== '' && !isEditable, click: () => run('quote') },
+    ],
   });
 }
