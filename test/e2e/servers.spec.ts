@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createCipheriv, pbkdf2Sync } from 'node:crypto';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, Window } from '../support/app.ts';
@@ -156,14 +157,10 @@ test('where there is a keychain, a passphrase can be kept, sealed, and is not as
   execFileSync('ssh-keygen', ['-q', '-p', '-P', '', '-N', 'open sesame', '-f', join(sshd.folder, 'id')]);
   const app = await launch(flags);
   await expect(app.dialog.getByRole('textbox')).toBeVisible();
-  // With no desktop session there is no keychain, so one stands in.
-  const unsealed = await app.electron.evaluateHandle(({ safeStorage }) => {
-    const secrets: string[] = [];
-    safeStorage.isEncryptionAvailable = () => true;
+  // With no desktop session there is no keychain, so Chromium's fixed key stands in for the one that it would hold.
+  await app.electron.evaluate(({ safeStorage }) => {
+    safeStorage.setUsePlainTextEncryption(true);
     safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
-    safeStorage.encryptString = (secret) => Buffer.from(Buffer.from(secret).toReversed());
-    safeStorage.decryptString = (sealed) => secrets[secrets.push(Buffer.from(sealed.toReversed()).toString()) - 1]!;
-    return secrets;
   });
   await app.dialog.getByRole('textbox').fill('wrong');
   await app.button('Continue').click();
@@ -173,10 +170,12 @@ test('where there is a keychain, a passphrase can be kept, sealed, and is not as
   await app.ask('Before');
   proxy.cut();
   await app.ask('After');
-  expect(await unsealed.jsonValue()).toEqual(['open sesame']);
   await app.quit();
   const stored = world.read('data/petasos.db');
-  expect(stored).toContain(Buffer.from('emases nepo').toString('base64'));
+  // The form that every release has stored. A change to it would lose the secrets that users have kept.
+  const cipher = createCipheriv('aes-128-cbc', pbkdf2Sync('peanuts', 'saltysalt', 1, 16, 'sha1'), ' '.repeat(16));
+  const sealed = Buffer.concat([Buffer.from('v10'), cipher.update('open sesame'), cipher.final()]);
+  expect(stored).toContain(`"passphrase:${join(sshd.folder, 'id')}":"${sealed.toString('base64')}"`);
   expect(stored).not.toContain('sesame');
 });
 
