@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page, type TestInfo } from '@playwright/test';
+import type { Platform } from '../../src/shared/platform.ts';
 import { betweenTasks } from './main-process.ts';
 import { type Serve, servers } from './server.ts';
 import { ROOT, type StandInRelease, World } from './world.ts';
@@ -191,6 +192,8 @@ export interface LaunchOptions {
   again?: boolean;
   /** A program that starts Electron with the arguments that it is given. */
   executablePath?: string;
+  /** Has windows, menus and notifications behave as on that system. See `as-platform.ts`. */
+  platform?: Platform;
 }
 
 export function launchEnvironment({ home, bin }: World) {
@@ -209,12 +212,17 @@ export function launchArguments(world: World) {
 
 export async function launchApp(
   world: World,
-  { args = [], env, again, executablePath = process.execPath }: LaunchOptions = {},
+  { args = [], env, again, platform, executablePath = process.execPath }: LaunchOptions = {},
 ) {
   const electron = await _electron.launch({
     executablePath,
-    args: [ROOT, ...launchArguments(world), ...(again ? [] : ['--cwd', world.project]), ...args],
-    env: { ...launchEnvironment(world), ...env },
+    args: [
+      platform ? join(ROOT, 'test/support/as-platform.ts') : ROOT,
+      ...launchArguments(world),
+      ...(again ? [] : ['--cwd', world.project]),
+      ...args,
+    ],
+    env: { ...launchEnvironment(world), ...(platform && { AS_PLATFORM: platform }), ...env },
     colorScheme: null,
     timeout: 120_000,
   });

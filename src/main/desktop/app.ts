@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { app, nativeTheme } from 'electron';
+import { thisPlatform } from '#main/host/this-platform';
 import type { Failure } from '#shared/failure';
+import type { Platform } from '#shared/platform';
+import { showBadge } from './attention/beckon';
+import { askToNotify } from './attention/notify';
+import { asksIn, revealFirstRequest } from './attention/waiting';
+import { appUserModelId } from './conventions';
 import { dataFolderFailure } from './data-folder';
 import { Desktop } from './desktop';
 import { parseFlags } from './flags';
@@ -9,28 +15,30 @@ import { mayInterrupt, turnsAtStake } from './interrupting';
 import { refuseCallsOf, routeCalls } from './ipc';
 import { setApplicationMenu } from './menus';
 import { lockDownSession } from './security';
-import { showTray } from './tray';
+import { TrayIcon } from './tray';
 import { createWindow } from './window';
 
-export function runApp(argv: string[]): void {
+/** `platform` decides how windows, menus and notifications behave. Paths and programs are always this system's. */
+export function runApp(argv: string[], platform: Platform = thisPlatform): void {
   const flags = parseFlags(argv, process.cwd());
+  if (platform === 'win32') app.setAppUserModelId(appUserModelId(app.isPackaged));
   // Where Electron cannot make the folder that was asked for, it silently takes the usual one, with other data in it.
   const asked = app.commandLine.getSwitchValue('user-data-dir');
-  const notMade = asked !== '' && !existsSync(asked) && dataFolderFailure(resolve(asked));
-  if (notMade) return showFailureAndExit(notMade);
+  const notMade = asked !== '' && !existsSync(asked) && dataFolderFailure(resolve(asked), platform);
+  if (notMade) return showFailureAndExit(notMade, platform);
   // Chromium reorders the arguments that it passes on, so they travel as data.
   if (!app.requestSingleInstanceLock({ argv })) {
     // Electron gives the same answer whether another launch holds the lock or the lock could not be written.
-    const failure = dataFolderFailure(app.getPath('userData'));
-    return failure ? showFailureAndExit(failure) : app.quit();
+    const failure = dataFolderFailure(app.getPath('userData'), platform);
+    return failure ? showFailureAndExit(failure, platform) : app.quit();
   }
-  const desktop = new Desktop(flags);
+  const desktop = new Desktop(flags, platform);
 
   app.on('second-instance', (_event, _argv, folder, data) => {
     const sent: unknown = Reflect.get(Object(data), 'argv');
     desktop.launch(parseFlags(Array.isArray(sent) ? sent.map(String) : [], folder));
   });
-  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
+  app.on('window-all-closed', () => platform !== 'darwin' && app.quit());
   // From 44 on, Electron would give the user's first client certificate to any server of an image that asks for one.
   app.on('select-client-certificate', (event, _page, _url, _certificates, select) => {
     event.preventDefault();
@@ -41,27 +49,45 @@ export function runApp(argv: string[]): void {
 
   void app.whenReady().then(() => {
     const comeBack = (): void => desktop.launch(parseFlags([], ''));
+    const tray = new TrayIcon(platform, { open: comeBack, goToRequest: () => revealFirstRequest(desktop) });
     lockDownSession();
     routeCalls();
-    setApplicationMenu((id) => desktop.focused?.command(id));
+    setApplicationMenu((id) => {
+      // A Mac's menu bar stays while the window is hidden or minimised, and when there is none.
+      const scope = desktop.focused;
+      if (!scope) return comeBack();
+      scope.reveal();
+      scope.command(id);
+    }, platform);
     desktop.eachSettings(({ theme, closeToTray }) => {
       nativeTheme.themeSource = theme;
-      showTray(closeToTray, comeBack);
+      tray.setShown(closeToTray);
+    });
+    desktop.waitingChanged.add(() => {
+      const { scopes } = desktop;
+      const count = scopes.flatMap(asksIn).length;
+      showBadge(
+        platform,
+        scopes.map(({ window }) => window),
+        count,
+      );
+      tray.setWaiting(count);
     });
     desktop.launch(flags);
-    app.on('activate', comeBack);
+    askToNotify(platform);
+    app.on('activate', (_event, hasVisibleWindows) => hasVisibleWindows || comeBack());
   });
 }
 
 /** Without the lock, the store and the log are left alone: another launch may be using them. */
-function showFailureAndExit(failure: Failure): void {
+function showFailureAndExit(failure: Failure, platform: Platform): void {
   console.error(`${failure.cause} ${failure.remedy}`);
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => app.exit(1));
   void app.whenReady().then(() => {
     lockDownSession();
     routeCalls();
-    refuseCallsOf(createWindow((_source, line) => console.error(line)).webContents, failure);
+    refuseCallsOf(createWindow(platform, (_source, line) => console.error(line)).webContents, failure);
   });
 }
 

@@ -15,6 +15,7 @@ import type { Server } from '#shared/ipc/servers';
 import type { ServerLabel } from '#shared/ipc/window';
 import type { LinkStage } from '#shared/link';
 import type { Log } from '#shared/log';
+import type { Platform } from '#shared/platform';
 import { splitWords } from '#shared/shell-words';
 import standInPath from '../demo/main?modulePath';
 import { Questions } from './questions';
@@ -32,6 +33,7 @@ export interface Backend {
 }
 
 export interface BackendOptions {
+  platform: Platform;
   serverId: string;
   /** It is remembered for that server. With none ever chosen, Hermes's own rules choose. */
   chosenProfile: string | undefined;
@@ -70,7 +72,7 @@ export function createBackend(options: BackendOptions): Backend {
 
   const recent = new RecentLog(fileLog);
   const { log } = recent;
-  const questions = new Questions(store);
+  const questions = new Questions(store, options.platform);
   const local = new LocalHost({ log });
   const locate = async (signal: AbortSignal, previous: Install | undefined): Promise<Install> => {
     // The login shell is asked at once, as it may be slow. The agent and the database wait for the window.

@@ -2,15 +2,16 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMessage } from 'node:util';
 import { type Failure, messageOf } from '#shared/failure';
+import type { Platform } from '#shared/platform';
 
 /** Tries what Chromium's single-instance lock needs of the data folder, and gives the reason if that fails. */
-export function dataFolderFailure(folder: string): Failure | null {
+export function dataFolderFailure(folder: string, platform: Platform): Failure | null {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const probe = mkdtempSync(join(folder, 'probe-'));
     try {
       // Except on Windows, the lock is a symbolic link, which some file systems cannot hold.
-      if (process.platform !== 'win32') symlinkSync('nowhere', join(probe, 'link'));
+      if (platform !== 'win32') symlinkSync('nowhere', join(probe, 'link'));
     } finally {
       rmSync(probe, { recursive: true });
     }

@@ -4,9 +4,12 @@ import { BusyFolders } from '#main/chat/changes/busy-folders';
 import { TurnSlots } from '#main/chat/turn-slots';
 import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
+import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
+import type { Platform } from '#shared/platform';
 import type { Settings } from '#shared/settings';
 import { createBackend } from './backend';
+import { closeAction } from './conventions';
 import { serveFeatures } from './features';
 import { firstChat, type Opening } from './first-chat';
 import type { Flags } from './flags';
@@ -26,6 +29,7 @@ export class Desktop implements OpenWindows {
   readonly dataFolder = app.getPath('userData');
   readonly logPath = join(this.dataFolder, 'logs', 'petasos.log');
   readonly log: Log = fileLog(this.logPath);
+  readonly waitingChanged = new Listeners();
   isQuitting = false;
   sshConfig: string | undefined;
   readonly #slots = new TurnSlots();
@@ -35,7 +39,10 @@ export class Desktop implements OpenWindows {
   /** A store that cannot be opened is shown in a window, in place of the app. */
   readonly #store: Store | FailureError;
 
-  constructor(flags: Flags) {
+  constructor(
+    flags: Flags,
+    private readonly platform: Platform,
+  ) {
     this.sshConfig = flags.sshConfig ?? undefined;
     try {
       this.#store = new Store(join(this.dataFolder, 'petasos.db'));
@@ -74,6 +81,7 @@ export class Desktop implements OpenWindows {
 
   /** For the first launch and each later one. With no flags, the windows that were open come back. */
   launch({ demo, server, cwd, sshConfig }: Flags): void {
+    if (this.isQuitting) return;
     this.sshConfig = sshConfig ?? this.sshConfig;
     try {
       const folder = cwd ?? undefined;
@@ -85,7 +93,7 @@ export class Desktop implements OpenWindows {
       );
       for (const id of [ids, remembered].find(({ length }) => length > 0) ?? ['local']) this.open(id);
     } catch (error) {
-      this.#refuse(createWindow(this.log), error);
+      this.#refuse(createWindow(this.platform, this.log), error);
     }
   }
 
@@ -94,11 +102,20 @@ export class Desktop implements OpenWindows {
     if (existing)
       return existing.reveal(opening.fresh ? firstChat(this.store, existing.workspace, opening).id : undefined);
     const memory = new WindowMemory(this.store, this.log);
-    const window = createWindow(this.log, memory.boundsOf(serverId));
+    const window = createWindow(this.platform, this.log, memory.boundsOf(serverId));
     const rememberOpen = (): void => memory.keepOpen(this.scopes.map(({ workspace }) => workspace.server.id));
     window.on('close', (event) => {
       memory.keepBounds(serverId, window);
       if (!this.#mayClose(window)) event.preventDefault();
+    });
+    // Windows logs off with no `before-quit`, and may end the process as soon as this returns.
+    window.on('session-end', () => {
+      this.isQuitting = true;
+      for (const [other, { workspace }] of this.#scopes) {
+        memory.keepBounds(workspace.server.id, other);
+        this.#unbind(other);
+      }
+      app.quit();
     });
     window.on('closed', () => {
       this.#unbind(window);
@@ -135,7 +152,14 @@ export class Desktop implements OpenWindows {
   #mayClose(window: BrowserWindow): boolean {
     const scope = this.#scopes.get(window);
     if (this.isQuitting || !scope) return true;
-    if (this.#scopes.size === 1 && (this.store.settings.closeToTray || process.platform === 'darwin')) window.hide();
+    const action = closeAction(this.platform, {
+      isLast: this.#scopes.size === 1,
+      closeToTray: this.store.settings.closeToTray,
+      isFullScreen: window.isFullScreen(),
+    });
+    if (action === 'hide') window.hide();
+    else if (action === 'leave-full-screen-and-hide')
+      window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
     else if (turnsAtStake([scope]).length === 0) return true;
     else void mayInterrupt([scope], 'Close').then((agreed) => agreed && window.destroy());
     return false;
@@ -143,8 +167,9 @@ export class Desktop implements OpenWindows {
 
   #bind(window: BrowserWindow, serverId: string, opening: Opening): void {
     try {
-      const { store, log, logPath, dataFolder, sshConfig } = this;
+      const { platform, store, log, logPath, dataFolder, sshConfig } = this;
       const backend = createBackend({
+        platform,
         serverId,
         chosenProfile: opening.profile,
         store,
@@ -156,7 +181,7 @@ export class Desktop implements OpenWindows {
         drawn: untilDrawn(window),
       });
       const first = firstChat(store, backend.workspace, opening);
-      const scope = new Scope(window, backend, restoredSplit(store, backend.workspace, first));
+      const scope = new Scope(platform, window, backend, restoredSplit(store, backend.workspace, first));
       serveFeatures(scope, { store, logPath, windows: this, sshConfig: () => this.sshConfig });
       this.#scopes.set(window, scope);
       answerCallsOf(window.webContents, (name, args) => scope.page.answer(name, args));

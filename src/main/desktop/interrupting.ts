@@ -1,4 +1,4 @@
-import { dialog } from 'electron';
+import { dialog, type MessageBoxOptions } from 'electron';
 import type { Chat } from '#main/chat/chat';
 import type { Scope } from './scope';
 
@@ -33,13 +33,18 @@ export async function mayInterrupt(scopes: Scope[], action: string): Promise<boo
   const titles = turnsAtStake(scopes);
   if (titles.length === 0) return true;
   const hasWork = scopes.some(({ workspace }) => workspace.chats.some(losesWork));
-  const { response } = await dialog.showMessageBox({
+  const options: MessageBoxOptions = {
     type: 'warning',
     message: 'Hermes is still working. Stop it?',
     detail: `What it has written so far is kept.${hasWork ? ` ${WORK_ENDS}` : ''}\n\n${titles.join('\n')}`,
     buttons: [action, 'Cancel'],
     defaultId: 1,
     cancelId: 1,
-  });
+    noLink: true,
+  };
+  // On macOS a box with no window stops the main process until it is answered, and with it every chat.
+  const owner = scopes.find((scope) => scope.platform === 'darwin' && turnsAtStake([scope]).length > 0);
+  owner?.reveal();
+  const { response } = await (owner ? dialog.showMessageBox(owner.window, options) : dialog.showMessageBox(options));
   return response === 0;
 }

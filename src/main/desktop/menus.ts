@@ -1,44 +1,10 @@
-import { app, clipboard, Menu, type MenuItemConstructorOptions, type WebContents } from 'electron';
-import { type Command, type CommandId, COMMANDS } from '#shared/commands';
+import { app, clipboard, Menu, type WebContents } from 'electron';
+import type { CommandId } from '#shared/commands';
+import type { Platform } from '#shared/platform';
+import { menuTemplate } from './menu-template';
 
-export function setApplicationMenu(run: (id: CommandId) => void): void {
-  // The page handles the keys, so the menu only shows them.
-  const items = (menu: Command['menu']): MenuItemConstructorOptions[] =>
-    COMMANDS.filter((command) => command.menu === menu).map(({ id, label, keys }) => ({
-      id,
-      label,
-      accelerator: keys,
-      registerAccelerator: false,
-      click: () => run(id),
-    }));
-  const roles = (...names: MenuItemConstructorOptions['role'][]): MenuItemConstructorOptions[] =>
-    names.map((role) => ({ role }));
-  const line = { type: 'separator' } as const;
-  const isMac = process.platform === 'darwin';
-  // Elsewhere the page does these by itself, and the menu would take Ctrl+C and the like from the terminal.
-  const editing = roles('undo', 'redo', 'cut', 'copy', 'paste', 'selectAll').map((item) => ({
-    ...item,
-    registerAccelerator: isMac,
-  }));
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      ...(isMac ? roles('appMenu') : []),
-      { label: '&File', submenu: [...items('File'), line, ...roles(isMac ? 'close' : 'quit')] },
-      { label: '&Edit', submenu: [...editing, line, ...items('Edit')] },
-      {
-        label: '&View',
-        submenu: [
-          ...items('View'),
-          line,
-          ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
-          ...(app.isPackaged ? [] : roles('toggleDevTools')),
-        ],
-      },
-      { label: '&Chat', submenu: items('Chat') },
-      ...(isMac ? roles('windowMenu') : []),
-      { role: 'help', submenu: items('Help') },
-    ]),
-  );
+export function setApplicationMenu(run: (id: CommandId) => void, platform: Platform): void {
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(platform, run, app.isPackaged)));
 }
 
 /** Spelling suggestions, editing, and quoting. The library is loaded by the first right click, which it is then given. */

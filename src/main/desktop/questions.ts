@@ -5,15 +5,9 @@ import type { Store } from '#main/store/store';
 import type { LinkView } from '#shared/ipc/servers';
 import type { LinkQuestion } from '#shared/link';
 import { Listeners } from '#shared/listeners';
+import type { Platform } from '#shared/platform';
+import { reallyEncrypts } from './conventions';
 import { keptSecrets } from './kept-secrets';
-
-/** With no keyring, Linux "encrypts" with a key that everyone knows. */
-function reallyEncrypts(): boolean {
-  return (
-    safeStorage.isEncryptionAvailable() &&
-    (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text')
-  );
-}
 
 /** What a connection asks of the user in one window: whether to trust a host key, and its secrets. */
 export class Questions {
@@ -23,7 +17,10 @@ export class Questions {
   #waiting: { question: NonNullable<LinkView['question']>; resolve: (answer: string | null) => void }[] = [];
   readonly #secrets: Kept<Record<string, string>>;
 
-  constructor(store: Store) {
+  constructor(
+    store: Store,
+    private readonly platform: Platform,
+  ) {
     this.#secrets = keptSecrets(store);
   }
 
@@ -42,7 +39,7 @@ export class Questions {
   }
 
   async ask(asked: LinkQuestion, signal: AbortSignal): Promise<string | null> {
-    const canStore = asked.type === 'secret' && asked.storable && reallyEncrypts();
+    const canStore = asked.type === 'secret' && asked.storable && reallyEncrypts(this.platform, safeStorage);
     const stored = canStore && !asked.again ? this.#recall(asked.id) : null;
     if (stored !== null) return stored;
     const question = { ...asked, asking: randomUUID(), canStore };
@@ -61,6 +58,7 @@ export class Questions {
     this.changed.emit();
     const { question } = answered;
     if (store && answer !== null && question.type === 'secret' && question.canStore) {
+      // Electron 41 has only the synchronous calls. 45 deprecates them, and its new ones read what these wrote.
       this.#secrets.set({
         ...this.#secrets.get(),
         [question.id]: safeStorage.encryptString(answer).toString('base64'),

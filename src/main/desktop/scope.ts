@@ -4,6 +4,7 @@ import type { Workspace } from '#main/chat/workspace';
 import type { CommandId } from '#shared/commands';
 import { PUSH_CHANNEL } from '#shared/ipc/bridge';
 import type { WindowPushes } from '#shared/ipc/window';
+import type { Platform } from '#shared/platform';
 import type { Split } from '#shared/split';
 import type { Backend } from './backend';
 import { PageChannel } from './page-channel';
@@ -19,6 +20,7 @@ export class Scope {
   readonly #life = new AbortController();
 
   constructor(
+    readonly platform: Platform,
     readonly window: BrowserWindow,
     readonly backend: Backend,
     first: Split<Chat>,

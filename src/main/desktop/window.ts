@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
 import type { Log } from '#shared/log';
+import type { Platform } from '#shared/platform';
 import iconPath from '../../../resources/icon.png?asset';
 import { lockDownPage } from './security';
 import type { Bounds } from './window-memory';
@@ -22,7 +23,14 @@ export function markDrawn(window: BrowserWindow): void {
   firstDrawn.get(window)?.resolve();
 }
 
-export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
+const hidden = new WeakSet<BrowserWindow>();
+
+/** Whether it was hidden, and has not been brought up since. `isVisible` differs by system for a minimised window. */
+export function isHidden(window: BrowserWindow): boolean {
+  return hidden.has(window);
+}
+
+export function createWindow(platform: Platform, log: Log, bounds?: Bounds): BrowserWindow {
   const out = join(import.meta.dirname, '..');
   const window = new BrowserWindow({
     width: 1400,
@@ -39,9 +47,13 @@ export function createWindow(log: Log, bounds?: Bounds): BrowserWindow {
   firstDrawn.set(window, Promise.withResolvers());
   setTimeout(() => markDrawn(window), DRAWN_WITHIN_MS);
   void untilDrawn(window).then(() => {
-    if (process.platform === 'linux' && !window.isDestroyed()) window.setIcon(iconPath);
+    if (platform === 'linux' && !window.isDestroyed()) window.setIcon(iconPath);
   });
   window.on('page-title-updated', (event) => event.preventDefault());
+  window.on('hide', () => hidden.add(window));
+  window.on('show', () => hidden.delete(window)).on('focus', () => hidden.delete(window));
+  // One that went from hidden to minimised would come up from the taskbar without the focus.
+  window.on('restore', () => hidden.has(window) && window.show());
   const page = window.webContents;
   lockDownPage(page);
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CommandId } from '../commands';
 import type { Failure } from '../failure';
+import type { Platform } from '../platform';
 import type { Settings } from '../settings';
 import { call } from './call';
 
@@ -13,7 +14,7 @@ export interface ServerLabel {
 /** What a page needs in order to draw, at launch and after a reload or a crash. */
 export interface Snapshot {
   server: ServerLabel;
-  platform: string;
+  platform: Platform;
   settings: Settings;
   /** Something that went wrong at launch and did not stop it. */
   warning: Failure | null;

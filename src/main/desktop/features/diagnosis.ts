@@ -6,10 +6,12 @@ import { asObject, asText } from '#main/hermes/json-text';
 import { diagnoseMcp } from '#main/hermes/mcp-diagnosis';
 import { findMismatch, saveModel } from '#main/hermes/model-config';
 import { diagnosisCalls, type DiagnosisPushes } from '#shared/ipc/diagnosis';
+import type { Platform } from '#shared/platform';
 import type { PageChannel } from '../page-channel';
 import { type RecentLog, shareable } from '../recent-log';
 
 interface Parts {
+  platform: Platform;
   page: PageChannel;
   workspace: Pick<Workspace, 'server' | 'context' | 'configChanged'>;
   recent: Pick<RecentLog, 'lines'>;
@@ -18,7 +20,7 @@ interface Parts {
 
 const isOff = (value: unknown): boolean => value === false || /^(?:off|false|no)$/i.test(asText(value).trim());
 
-export function serveDiagnosis({ page, workspace, recent, signal }: Parts): void {
+export function serveDiagnosis({ platform, page, workspace, recent, signal }: Parts): void {
   const { hermes } = workspace.context;
   const push = page.pusher<DiagnosisPushes>();
   workspace.configChanged.add(() => push('diagnosis.configChanged', null));
@@ -52,7 +54,7 @@ export function serveDiagnosis({ page, workspace, recent, signal }: Parts): void
         ({ home }) => home,
         () => '',
       );
-      const versions = `Petasos ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform} ${process.arch}`;
+      const versions = `Petasos ${app.getVersion()}, Electron ${process.versions.electron}, ${platform} ${process.arch}`;
       return `${versions}\nHermes ${hermes.version ?? 'unknown'} (${workspace.server.kind})\n\n${shareable(recent.lines(), [hostHome, homedir()])}`;
     },
   });

@@ -2,7 +2,7 @@ import type { Store } from '#main/store/store';
 import { mayInterrupt } from '../interrupting';
 import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
-import { drawAttention } from './attention';
+import { announceReplies, announceRequests } from './attention';
 import { serveChanges } from './changes';
 import { serveChat } from './chat';
 import { serveChoices } from './choices';
@@ -38,15 +38,14 @@ interface AppParts {
 
 /** Starts each feature with the parts that it uses. It answers its calls and pushes its changes until the scope ends. */
 export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig }: AppParts): void {
-  const { page, window, workspace, chats, signal } = scope;
+  const { platform, page, window, workspace, chats, signal } = scope;
   const { local, remote, questions, recent } = scope.backend;
   const { hermes } = workspace.context;
-  const reveal = (chatId: string): void => scope.reveal(chatId);
   const switchProfile = async (profile: string): Promise<void> => {
     if (await mayInterrupt([scope], 'Switch profile')) windows.rebind(scope, { profile });
   };
 
-  serveWindow({ page, window, workspace, chats, store, windows, logPath, signal });
+  serveWindow({ platform, page, window, workspace, chats, store, windows, logPath, signal });
   serveSplit({ page, workspace, chats, store, signal });
   serveChat({ page, workspace, signal });
   serveChanges({ page, workspace, store, signal });
@@ -57,7 +56,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveFiles({ page, window, host: hermes.host, isLocal: !remote, signal });
   serveSessions({ page, window, workspace, chats, store, switchProfile, signal });
   serveTerminals({ page, window, workspace, signal });
-  serveDiagnosis({ page, workspace, recent, signal });
+  serveDiagnosis({ platform, page, workspace, recent, signal });
   serveSetup({ page, workspace, signal });
   serveMemory({ page, workspace, signal });
   serveSkills({ page, workspace, signal });
@@ -69,5 +68,6 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveLink({ page, window, workspace, remote, questions, signal });
   followTitle({ window, server: workspace.server, chats, signal });
   followHistory({ window, workspace, signal });
-  drawAttention({ page, window, workspace, chats, store, windows, reveal, signal });
+  announceReplies(scope, store);
+  announceRequests(scope, windows);
 }

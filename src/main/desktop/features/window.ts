@@ -1,22 +1,24 @@
-import { type BrowserWindow, dialog, shell } from 'electron';
+import { app, type BrowserWindow, dialog, shell } from 'electron';
 import type { Workspace } from '#main/chat/workspace';
 import { LocalHost } from '#main/host/local/local-host';
 import type { Store } from '#main/store/store';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
+import type { Platform } from '#shared/platform';
+import { revealRequest, waitingRequests } from '../attention/waiting';
 import type { OpenWindows } from '../open-windows';
 import type { PageChannel } from '../page-channel';
 import { ServerList } from '../server-list';
 import type { WatchedChats } from '../watched-chats';
 import { markDrawn } from '../window';
-import { revealRequest, waitingRequests } from './attention';
 
 interface Parts {
+  platform: Platform;
   page: PageChannel;
   window: BrowserWindow;
   workspace: Pick<Workspace, 'server' | 'context'>;
   chats: Pick<WatchedChats, 'focused'>;
   store: Store;
-  windows: Pick<OpenWindows, 'scopes' | 'scopeOf'>;
+  windows: Pick<OpenWindows, 'scopes' | 'scopeOf' | 'waitingChanged'>;
   logPath: string;
   signal: AbortSignal;
 }
@@ -26,7 +28,8 @@ const RECENT_FOLDERS = 8;
 /** The step that the View menu's items take. */
 const ZOOM_STEP = 0.5;
 
-export function serveWindow({ page, window, workspace, chats, store, windows, logPath, signal }: Parts): void {
+export function serveWindow(parts: Parts): void {
+  const { platform, page, window, workspace, chats, store, windows, logPath, signal } = parts;
   const push = page.pusher<WindowPushes>();
   let { useExtension } = store.settings;
   store.settingsChanged.add((settings) => {
@@ -34,11 +37,12 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
     if (settings.useExtension !== useExtension) workspace.context.pool.discardSpare();
     ({ useExtension } = settings);
   }, signal);
+  windows.waitingChanged.add(() => push('window.waitingChanged', waitingRequests(windows)), signal);
 
   page.serve(windowCalls, {
     'window.snapshot': () => ({
       server: workspace.server,
-      platform: process.platform,
+      platform,
       settings: store.settings,
       warning: store.warning ?? new ServerList(store).failure,
     }),
@@ -48,7 +52,8 @@ export function serveWindow({ page, window, workspace, chats, store, windows, lo
     'window.pickFolder': async () => {
       const { filePaths } = await dialog.showOpenDialog(window, {
         title: 'Working folder',
-        defaultPath: chats.focused.view.folder ?? undefined,
+        // With none, Electron from 43 on starts in Downloads.
+        defaultPath: chats.focused.view.folder ?? app.getPath('home'),
         properties: ['openDirectory', 'createDirectory'],
       });
       return filePaths[0] ?? null;
