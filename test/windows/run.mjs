@@ -47,7 +47,7 @@ const modulePath = {
  * @param {string} outDir
  */
 async function bundle(entries, outDir) {
-  const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const output = { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' };
   await build({
     configFile: false,
@@ -55,7 +55,7 @@ async function bundle(entries, outDir) {
     logLevel: 'error',
     resolve: { alias: { '#shared': join(root, 'src/shared'), '#main': join(root, 'src/main') } },
     plugins: [modulePath],
-    ssr: { noExternal: true, external: Object.keys(dependencies) },
+    ssr: { noExternal: true, external: Object.keys({ ...dependencies, ...optionalDependencies }) },
     build: { ssr: true, target: 'node22', outDir, rollupOptions: { input: entries, output } },
   });
   symlinkSync(join(root, 'node_modules'), join(outDir, 'node_modules'), 'junction');
