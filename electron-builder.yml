@@ -60,9 +60,20 @@ mac:
   hardenedRuntime: true
   entitlements: resources/entitlements.mac.plist
   entitlementsInherit: resources/entitlements.mac.plist
+  # Electron's own minimum.
+  minimumSystemVersion: '13.0'
   extendInfo:
     NSMicrophoneUsageDescription: Petasos uses the microphone while you dictate a message.
-    NSLocalNetworkUsageDescription: Petasos connects over SSH to the servers on your network that run Hermes.
+    NSLocalNetworkUsageDescription: Petasos reaches your servers over SSH, and Hermes the models and tools on your network.
+    # macOS charges what Hermes's tools ask for to Petasos. Without a string it refuses them, and asks nobody.
+    NSAppleEventsUsageDescription: Hermes works in apps such as Notes, Messages and Find My when a task needs them.
+    NSContactsUsageDescription: Hermes looks people up when a task needs your contacts.
+    NSScreenCaptureUsageDescription: Hermes takes a screenshot when a task needs to see an app.
+    # macOS 13 reads the first of each pair, and later releases the second.
+    NSRemindersUsageDescription: &reminders Hermes reads and changes your reminders when a task needs them.
+    NSRemindersFullAccessUsageDescription: *reminders
+    NSCalendarsUsageDescription: &calendars Hermes reads and changes your events when a task needs them.
+    NSCalendarsFullAccessUsageDescription: *calendars
 
 win:
   target: nsis
