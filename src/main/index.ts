@@ -16,7 +16,12 @@ function dataFolder(): string {
   }
 }
 
-enableCompileCache(join(dataFolder(), 'compiled'));
-const { runApp } = await import('./desktop/app');
-runApp(process.argv);
-setTimeout(flushCompileCache, SAVE_CODE_AFTER_MS).unref();
+// The packaged app's launcher on Linux asks for this to learn whether Chromium can start, so it must open nothing.
+if (process.argv.includes('--version')) {
+  process.stdout.write(`${app.getVersion()}\n`, () => app.exit());
+} else {
+  enableCompileCache(join(dataFolder(), 'compiled'));
+  const { runApp } = await import('./desktop/app');
+  runApp(process.argv);
+  setTimeout(flushCompileCache, SAVE_CODE_AFTER_MS).unref();
+}
