@@ -30,29 +30,8 @@ asarUnpack:
 
 # Every addon that ships uses Node-API, so one build serves Node and Electron alike.
 npmRebuild: false
+# It also sets the fuses.
 afterPack: scripts/after-pack.mjs
-
-electronFuses:
-  # The demo's stand-in runs as ELECTRON_RUN_AS_NODE, and node-pty forks a Node process on Windows.
-  runAsNode: true
-  # There are no cookies, and this would ask for the keychain at every launch.
-  enableCookieEncryption: false
-  # The environment must not put code into the app, which holds the user's SSH secrets.
-  enableNodeOptionsEnvironmentVariable: false
-  # Nor may --inspect. Tests drive the packaged app through its pages instead.
-  enableNodeCliInspectArguments: false
-  # A changed archive is refused, on macOS and Windows. Linux has no such check.
-  enableEmbeddedAsarIntegrityValidation: true
-  # Or a folder beside the archive would get round that check.
-  onlyLoadAppFromAsar: true
-  # We make no snapshot of our own.
-  loadBrowserProcessSpecificV8Snapshot: false
-  # The window is a file: page, and it loads modules and workers from the archive.
-  grantFileProtocolExtraPrivileges: true
-  # The ninth fuse, WasmTrapHandlers, has no key here. It stays on: sharp's WebAssembly is faster for it.
-
-  # Not a fuse. Setting them breaks Electron's signature, and Apple silicon runs nothing unsigned.
-  resetAdHocDarwinSignature: true
 
 mac:
   target: dmg
@@ -60,6 +39,7 @@ mac:
   hardenedRuntime: true
   entitlements: resources/entitlements.mac.plist
   entitlementsInherit: resources/entitlements.mac.plist
+  # There is no `identity`: '-' would override a certificate. after-pack.mjs sets it where there is none.
   # Electron's own minimum.
   minimumSystemVersion: '13.0'
   extendInfo:
@@ -89,6 +69,10 @@ linux:
   syncDesktopName: true
   # A .deb must name a maintainer and a home page. These are placeholders, in a reserved domain.
   maintainer: Petasos <petasos@example.org>
+  # In an AppImage this replaces electron-builder's own, which adds --no-sandbox unasked where the sandbox cannot start.
+  extraFiles:
+    - from: resources/linux/AppRun
+      to: AppRun
 appImage:
   # The default puts --no-sandbox in the desktop entry.
   executableArgs: []

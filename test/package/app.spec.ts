@@ -1,18 +1,24 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, type Window } from '../support/app.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { expect, launchEnvironment, type Window } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
 import type { World } from '../support/world.ts';
-import { test, useShell } from './installed.ts';
+import { changeAndUndo, HERMES, run, test, useShell } from './installed.ts';
 
 // Only an installer can give Chromium's sandbox the rights that it needs on some systems.
 const command = (folder: string) => [join(folder, 'petasos'), '--no-sandbox'];
 
 /** `there` is where Hermes runs. */
 async function work(app: Window, there: World, image: string) {
+  await changeAndUndo(app, there);
   await app.ask('Plan #markdown', 'all set');
   await expect(app.transcript.getByRole('table')).toBeVisible();
   await expect(app.transcript.locator('pre span[style]').first()).toBeVisible();
+  await app.ask('Draw $x^2$', 'You said: Draw');
+  await expect(app.transcript.locator('.katex').last()).toBeVisible();
+  await app.composer.pressSequentially('@nots');
+  await expect(app.page.getByRole('listbox', { name: 'Files' }).getByRole('option')).toHaveText(['notes.txt']);
   await app.ask('Check #tools', 'three lines');
   await app.unfold();
   await expect(app.card('READ notes.txt')).toContainText('Done');
@@ -51,7 +57,7 @@ async function goOn(app: Window) {
   await expect(app.sessions.getByRole('listitem')).toHaveText([/Clean #risky/]);
 }
 
-test('chat, tools, a permission, Stop, an image and the terminal work, and history outlasts a relaunch', async ({
+test(`the extension, an undo, a permission, Stop, an image, the terminal and a relaunch work on ${HERMES}`, async ({
   packaged,
   world,
   hermesIn,
@@ -62,7 +68,7 @@ test('chat, tools, a permission, Stop, an image and the terminal work, and histo
   await goOn(await start(command(packaged), { again: true }));
 });
 
-test('so they do over SSH', async ({ packaged, world, serve, hermesIn, start }) => {
+test(`so they do over SSH, on ${HERMES}`, async ({ packaged, world, serve, hermesIn, start }) => {
   const { world: there, flags, again } = await serve();
   hermesIn(there);
   // The server's own launcher has a variable in it, which makes it a wrapper.
@@ -79,8 +85,15 @@ test('the demo runs with no Hermes', async ({ packaged, start }) => {
   await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
 });
 
+test('--version prints the version, and opens nothing', async ({ packaged, world }) => {
+  expect(await run([...command(packaged), '--version'], world.home, launchEnvironment(world))).toBe(
+    `${manifest.version}\n`,
+  );
+  expect(world.received('start')).toEqual([]);
+});
+
 test('every fuse is as it was decided', ({ packaged }) => {
-  const program = readFileSync(join(packaged, 'petasos'));
+  const program = readFileSync(join(packaged, 'petasos-bin'));
   const sentinel = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX';
   // A version byte and a length follow it, and then a digit for each fuse.
   const at = program.indexOf(sentinel) + sentinel.length + 2;

@@ -5,16 +5,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium, type ElectronApplication, type Page } from '@playwright/test';
-import { startModel, useRealHermes } from '../hermes/real.ts';
+import { expectExtension, releaseIn, startModel, useRealHermes } from '../hermes/real.ts';
 import { test as base, expect, launchEnvironment, type LaunchOptions, Window } from '../support/app.ts';
+import { readTree } from '../support/disk-tree.ts';
+import { stripOf } from '../support/undo.ts';
 import { ROOT, type World } from '../support/world.ts';
 
+/** For a test's name, so that a report says what it ran on. */
+export const HERMES = process.env.HERMES_BIN ? 'real Hermes' : 'the stand-in';
+
 /** Runs a program as from a user's shell, without what npm and our test runner put in the environment. */
-export async function run([program, ...args]: string[], cwd: string) {
+export async function run([program, ...args]: string[], cwd: string, changes: Record<string, string> = {}) {
   const ours = /^(npm_(?!config_(registry|cache)$)|ELECTRON_RUN_AS_NODE$|INIT_CWD$)/;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ours.test(name)));
   env.PATH = env.PATH?.replaceAll(/[^:]*node_modules\/\.bin:/g, '');
-  return (await promisify(execFile)(program!, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
+  return (await promisify(execFile)(program!, args, { cwd, env: { ...env, ...changes }, maxBuffer: 2 ** 26 })).stdout;
 }
 
 const OUT_OF_REACH = new Proxy({} as ElectronApplication, {
@@ -75,7 +80,11 @@ export const test = base.extend<Fixtures, { outside: string; packaged: string }>
   ],
   hermesIn: async ({}, use) => {
     const model = process.env.HERMES_BIN ? await startModel() : null;
-    await use((world) => (model ? useRealHermes(world, model.url, { extended: true }) : world.extend()));
+    await use((world) => {
+      if (!model) return world.extend();
+      useRealHermes(world, model.url, { extended: true });
+      console.log(`Hermes ${releaseIn(world)}`);
+    });
     model?.stop();
   },
   // It names `serve` so that the app quits before its servers stop.
@@ -123,4 +132,23 @@ export async function useShell(app: Window) {
   await app.page.keyboard.type('echo sum$((20+22))\n');
   await expect(app.terminal).toContainText('sum42');
   await app.page.getByRole('tab', { name: 'Chat' }).click();
+}
+
+/** Has a command edit, move, delete and make files, and takes that back. `there` is where Hermes runs. */
+export async function changeAndUndo(app: Window, there: World) {
+  there.write('project/old.txt', 'moving\n');
+  there.write('project/gone.txt', 'going\n');
+  const before = readTree(there.project);
+  await app.ask('Tidy up #shelledit', 'has changed the files');
+  await expect(app.page.getByRole('region', { name: 'Extension' })).toContainText(/All \d+ features are on/);
+  await expectExtension(app, true);
+  await expect(stripOf(app)).toContainText('4 files changed');
+  expect(readTree(there.project)).toEqual({
+    'notes.txt': 'alpha\nbeta\ngamma\ndelta\n',
+    'moved.txt': 'moving\n',
+    'made.bin': expect.any(String),
+  });
+  await app.button('Undo').click();
+  await expect(app.button('Redo')).toBeVisible();
+  expect(readTree(there.project)).toEqual(before);
 }
