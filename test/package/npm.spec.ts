@@ -1,12 +1,21 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { expect } from '../support/app.ts';
 import { noisePng } from '../support/images.ts';
 import { ROOT, type World } from '../support/world.ts';
-import { run, test, useShell } from './installed.ts';
+import { changeAndUndo, HERMES, run, test, useShell } from './installed.ts';
 
 const INSTALL = ['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline'];
 
@@ -37,11 +46,26 @@ async function installIn(folder: string, ...args: string[]) {
   return join(folder, 'node_modules/.bin/petasos');
 }
 
+const nodeFolder = async () => dirname((await run(['node', '-p', 'process.execPath'], ROOT)).trim());
+
+/** A PATH of Node's and the system's programs, less Python, make and the compilers. */
+async function pathWithNoCompiler(world: World) {
+  const folder = join(world.home, 'no-compiler');
+  mkdirSync(folder);
+  for (const source of [await nodeFolder(), '/usr/bin']) {
+    for (const name of readdirSync(source)) {
+      if (/^python|^g?make$|(^|-)(cc|gcc|[cg]\+\+|clang(\+\+)?)(-\d+)?$/.test(name)) continue;
+      if (existsSync(join(source, name)) && !existsSync(join(folder, name)))
+        symlinkSync(join(source, name), join(folder, name));
+    }
+  }
+  return `${world.bin}:${folder}`;
+}
+
 /** The world's home, with the user's Node, and their caches so that Electron is not fetched again. */
 async function environment(world: World) {
-  const node = (await run(['node', '-p', 'process.execPath'], ROOT)).trim();
   return {
-    PATH: `${world.bin}:${dirname(node)}:/usr/bin:/bin`,
+    PATH: `${world.bin}:${await nodeFolder()}:/usr/bin:/bin`,
     XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
   };
 }
@@ -61,7 +85,7 @@ const WAYS = {
 };
 
 for (const [way, install] of Object.entries(WAYS)) {
-  test(`${way} gives a command that explains itself with no display, and runs a chat`, async ({
+  test(`${way} gives a command that explains itself with no display, and an extended turn and its undo on ${HERMES}`, async ({
     outside,
     world,
     hermesIn,
@@ -74,7 +98,7 @@ for (const [way, install] of Object.entries(WAYS)) {
 
     hermesIn(world);
     const app = await start([petasos, ...SANDBOX], { env });
-    await app.ask('Hello');
+    await changeAndUndo(app, world);
     await expect(app.sessions.getByRole('listitem')).toHaveCount(1);
     await expect(app.main.locator('.chip')).toHaveText('project');
     await app.attach(world.write('shot.png', noisePng(64, 64)));
@@ -84,22 +108,36 @@ for (const [way, install] of Object.entries(WAYS)) {
   });
 }
 
-test('with install scripts skipped, chat works, and the advice that is printed mends the terminal', async ({
-  outside,
-  world,
-  start,
-}) => {
-  const petasos = await installIn(join(outside, 'no-scripts'), '--ignore-scripts', await tarball(outside));
-  const env = await environment(world);
-  const app = await start([petasos, ...SANDBOX], { env });
-  await app.page.getByRole('tab', { name: 'Terminal' }).click();
-  await expect(app.main.getByRole('alert')).toBeVisible();
-  await app.page.getByRole('tab', { name: 'Chat' }).click();
-  await app.ask('Hello');
-  await app.quit();
+for (const [way, source, flags] of [
+  ['the tarball', tarball, []],
+  ['a git URL', gitUrl, ['--install-links']],
+] as const) {
+  test(`with no compiler or Python, ${way} installs and gives a chat on ${HERMES}, and says what the terminal needs`, async ({
+    outside,
+    world,
+    hermesIn,
+    start,
+  }) => {
+    const PATH = await pathWithNoCompiler(world);
+    const prefix = join(world.home, 'global');
+    await run([...INSTALL, '--global', '--prefix', prefix, ...flags, await source(outside)], outside, { PATH });
+    hermesIn(world);
+    const app = await start([join(prefix, 'bin/petasos'), ...SANDBOX], {
+      env: { ...(await environment(world)), PATH },
+    });
+    await app.ask('Hello');
+    expect(app.printed()).toContain('node-pty must be compiled, which takes python3, make, g++');
+    await app.page.getByRole('tab', { name: 'Terminal' }).click();
+    await expect(app.main).toContainText('The terminal needs the module node-pty');
+    await app.quit();
+  });
+}
 
-  await run(['sh', '-c', /To build it:\n(.*)/.exec(app.printed())![1]!], outside);
-  await useShell(await start([petasos, ...SANDBOX], { env }));
+test('with install scripts skipped, the first start builds the terminal', async ({ outside, world, start }) => {
+  const petasos = await installIn(join(outside, 'no-scripts'), '--ignore-scripts', await tarball(outside));
+  const app = await start([petasos, ...SANDBOX], { env: await environment(world) });
+  await useShell(app);
+  expect(app.printed()).toContain('building node-pty');
 });
 
 test('flags reach Electron as given, --no-sandbox is added for root only, and the exit code comes back', async ({
