@@ -1,7 +1,8 @@
+// @ts-check
 // electron-builder calls this once the app's files are in place, before it signs.
 import { chmodSync, copyFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { Arch } from 'electron-builder';
+import { Arch, LinuxPackager, MacPackager } from 'electron-builder';
 import { FUSES } from './fuses.mjs';
 import { isBuilt, makeHelpersExecutable } from './node-pty.mjs';
 
@@ -14,8 +15,8 @@ export default async function afterPack(context) {
   makeHelpersExecutable(folder);
   // Not by `electronFuses`, which is applied after this hook and would find the launcher in Electron's place.
   await packager.addElectronFuses(context, FUSES);
-  if (platform === 'linux') addLauncher(join(appOutDir, packager.executableName));
-  if (platform === 'darwin') await signAdHocWithoutCertificate(packager);
+  if (packager instanceof LinuxPackager) addLauncher(join(appOutDir, packager.executableName));
+  if (packager instanceof MacPackager) await signAdHocWithoutCertificate(packager);
 }
 
 /**
@@ -30,12 +31,12 @@ function addLauncher(program) {
 
 /**
  * With no certificate electron-builder skips signing, and so the hardened runtime and the entitlements.
- * @param {import('electron-builder').MacPackager} packager
+ * @param {MacPackager} packager
  */
 async function signAdHocWithoutCertificate({ platformSpecificBuildOptions: options, codeSigningInfo, helper }) {
   if (options.identity !== undefined) return;
   const { keychainFile } = await codeSigningInfo.value;
   if (await helper.findSigningIdentity(false, options.type === 'development', undefined, keychainFile, options)) return;
   console.error('petasos: there is no certificate, so the app is signed ad hoc.');
-  options.identity = '-';
+  Object.assign(options, { identity: '-' });
 }

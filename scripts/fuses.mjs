@@ -1,3 +1,4 @@
+// @ts-check
 import { FuseV1Options as Fuse, FuseVersion } from '@electron/fuses';
 
 /** @type {import('@electron/fuses').FuseConfig} */
