@@ -5,7 +5,8 @@ import { join, resolve } from 'node:path';
 import { electronRuntime, substituteRuntime } from './electron-runtime.mjs';
 import { launch } from './launch.mjs';
 import { checkTerminal } from './node-pty.mjs';
-import { AS_AN_APP, fail, root, run } from './programs.mjs';
+import { describeLeftOut, testsLeftOut } from './portable-tests.mjs';
+import { AS_AN_APP, fail, root, run, say } from './programs.mjs';
 import { sandboxFlags } from './sandbox.mjs';
 import { ELECTRON_VITE, ensureBuild, ensureDependencies } from './set-up.mjs';
 import { ensurePackages, TO_RUN, TO_TEST } from './system-packages.mjs';
@@ -34,14 +35,25 @@ function onElectronNode(script, { windows }, more = args) {
 }
 
 /** @param {string[]} filters */
-const vitest = (filters) => onElectronNode(['node_modules/vitest/vitest.mjs', 'run'], { windows: false }, filters);
+function vitest(filters) {
+  const leftOut = testsLeftOut(root, process.platform);
+  // At the end, where it is read, and after a failure too.
+  if (leftOut.length > 0) process.on('exit', () => say(describeLeftOut(leftOut)));
+  const excluded = leftOut.map(({ file }) => `--exclude=${file}`);
+  onElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...excluded], { windows: false }, filters);
+}
 
 /** These run on the Hermes that HERMES_BIN names, where it is set, and otherwise on the stand-in. */
 const ON_ANY_HERMES = ['row-habits', 'chat/transcript', 'chat/walk', 'unit/extended/'];
 
+const onLinux = process.platform === 'linux';
+const WHY_LINUX = 'they need Linux, for Xvfb, sshd and /proc';
+
 /** @param {string} project */
-const playwright = (project) =>
+function playwright(project) {
+  if (!onLinux) fail(`no test that opens a window was run: ${WHY_LINUX}.`);
   onElectronNode(['node_modules/@playwright/test/cli.js', 'test', `--project=${project}`], { windows: true });
+}
 
 function install() {
   ensureDependencies();
@@ -89,6 +101,11 @@ const TASKS = {
       ...AS_AN_APP,
       ELECTRON_EXEC_PATH: electron,
     });
+  },
+  test() {
+    if (!onLinux) process.on('exit', () => say(`left out are all tests that open a window: ${WHY_LINUX}.`));
+    vitest([]);
+    if (onLinux) playwright('e2e*');
   },
   unit: () => vitest(args),
   e2e: () => playwright('e2e*'),

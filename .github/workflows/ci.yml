@@ -22,8 +22,6 @@ jobs:
       run:
         shell: bash
     steps:
-      - name: Keep line ends as they are committed
-        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
@@ -43,18 +41,15 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends xvfb openssh-server fish zsh tcsh python3-yaml fonts-dejavu-core \
-            libgtk-3-0t64 libnss3 libasound2t64 libgbm1
+            xdotool x11-xkb-utils libgtk-3-0t64 libnss3 libasound2t64 libgbm1
           sudo mkdir -p /run/sshd
-      - name: Run all tests
+      # Ubuntu denies Chromium's sandbox its user namespaces, and some tests make their own.
+      - name: Allow user namespaces
         if: runner.os == 'Linux'
-        run: |
-          npm test
-          npm run test:package
-      # The other tests need Linux: they start Xvfb, sshd and shell scripts, and read /proc.
-      # So on macOS and Windows no test opens a window or an SSH connection.
-      - name: Run the unit tests that start no programs
-        if: runner.os != 'Linux'
-        run: npm run test:unit -- unit/renderer unit/chat/machine unit/hermes/parsers unit/hermes/recordings
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm test
+      - run: npm run test:package
+        if: runner.os == 'Linux'
 
       - name: Package, with no certificate
         run: npm run package
