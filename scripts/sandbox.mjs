@@ -32,8 +32,15 @@ export function sandboxRemedy(electron, { byAppArmor }) {
   const file = '/etc/apparmor.d/petasos-npm';
   return [
     `Chromium's sandbox cannot start: ${byAppArmor ? 'AppArmor' : 'this system'} denies it user namespaces, and its helper does not run as root.`,
-    'Run this once, and again after each update. It has no effect on a disk that is mounted nosuid:',
-    `  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}`,
+    // Chromium cuts the helper's path at its spaces.
+    ...(/\s/.test(electron)
+      ? [
+          `The helper cannot start from a path with a space. Move Petasos so that this has none, and start it again:\n  ${helper}`,
+        ]
+      : [
+          'Run this once, and again after each update. It has no effect on a disk that is mounted nosuid:',
+          `  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}`,
+        ]),
     ...(byAppArmor
       ? [
           'Or have AppArmor allow them to this one program, which outlasts updates:',
