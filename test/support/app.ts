@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, expect, type Page, type TestInfo } from '@playwright/test';
+import { isRoot } from '../../scripts/programs.mjs';
+import { lacksSandbox } from '../../scripts/sandbox.mjs';
 import type { Platform } from '../../src/shared/platform.ts';
 import { betweenTasks } from './main-process.ts';
 import { type Serve, servers } from './server.ts';
@@ -206,8 +208,13 @@ export function launchEnvironment({ home, bin }: World) {
   };
 }
 
+/** Chromium's sandbox is on wherever it can start. */
+export function sandboxArguments() {
+  return isRoot || lacksSandbox(process.execPath) ? ['--no-sandbox'] : [];
+}
+
 export function launchArguments(world: World) {
-  return ['--disable-gpu', '--no-sandbox', '--no-proxy-server', `--user-data-dir=${join(world.home, 'data')}`];
+  return ['--disable-gpu', ...sandboxArguments(), '--no-proxy-server', `--user-data-dir=${join(world.home, 'data')}`];
 }
 
 export async function launchApp(
@@ -224,6 +231,8 @@ export async function launchApp(
     ],
     env: { ...launchEnvironment(world), ...(platform && { AS_PLATFORM: platform }), ...env },
     colorScheme: null,
+    // Or Playwright would turn it off.
+    chromiumSandbox: true,
     timeout: 120_000,
   });
   return new Window(betweenTasks(electron), await electron.firstWindow({ timeout: 120_000 }));
