@@ -7,7 +7,7 @@ const OLDEST_DARWIN = 22;
 
 /**
  * Why Petasos cannot be set up on this Node and system, if it cannot.
- * @param {{ node: string, requiresEsm: boolean, platform: NodeJS.Platform, arch: string, kernel: string }} system
+ * @param {{ node: string, requiresEsm?: boolean, platform: NodeJS.Platform, arch: string, kernel: string }} system
  */
 export function unmetRequirement({ node, requiresEsm, platform, arch, kernel }) {
   // Electron's installer loads an ES module with require().

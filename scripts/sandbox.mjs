@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { AS_AN_APP, fail, isRoot, output, quoted, say } from './programs.mjs';
+import { AS_AN_APP, fail, isRoot, output, quoted, root, say } from './programs.mjs';
 
 const APPARMOR_SWITCH = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
 
@@ -18,7 +18,12 @@ export function lacksSandbox(electron) {
   if (output(['unshare', '--user', '--map-root-user', 'true']) !== null) return false;
   // That was only the quick way to a yes: the helper may be set up, or AppArmor may make an exception for Electron.
   const env = { ...process.env, ...AS_AN_APP };
-  const { status, stderr } = spawnSync(electron, ['--version'], { env, encoding: 'utf8', timeout: PROBE_LIMIT_MS });
+  const { status, stderr } = spawnSync(electron, ['--version'], {
+    cwd: root,
+    env,
+    encoding: 'utf8',
+    timeout: PROBE_LIMIT_MS,
+  });
   return status !== 0 && /FATAL.*(sandbox|zygote_host)/i.test(stderr ?? '');
 }
 
