@@ -12,6 +12,7 @@ import { RemoteHost, type Route } from '#main/host/remote/remote-host';
 import { run } from '#main/host/run';
 import { readTree, writeTree } from '../../support/disk-tree';
 import { type Sshd, startSshd } from '../../support/sshd';
+import { unprivileged } from '../../support/unprivileged';
 import { familyOf, ONLY_THE_DAEMON, viewer } from './daemon';
 import { failureOf, heard, isAlive, localHost, makeFolder, signal, testbox } from './rig';
 
@@ -49,9 +50,6 @@ const HOSTS: Record<string, () => Host> = {
     remote({ type: 'prefix', argv: ['ssh', '-F', sshd.sshConfig, 'testbox'] }),
   'a prefix that keeps its words apart': () => remote({ type: 'prefix', argv: ['env', `TMPDIR=${sshd.tmp}`] }),
 };
-
-/** Permissions do not bind root. */
-const isRoot = process.getuid?.() === 0;
 
 describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
   let host: Host;
@@ -331,14 +329,17 @@ describe.each(Object.entries(HOSTS))('%s', (_name, makeHost) => {
     expect((await failureOf(host.query(at('junk'), notes, signal))).cause).toBe(`${at('junk')} is damaged.`);
   });
 
-  test.skipIf(isRoot)('reads a WAL database in a read-only folder, and names one that it may not read', async () => {
-    const { name } = makeDatabase().close();
-    await chmod(folder, 0o500);
-    onTestFinished(() => chmod(folder, 0o700));
-    expect(await host.query(name, notes, signal)).toEqual([[{ text: 'one' }]]);
-    await chmod(name, 0);
-    expect((await failureOf(host.query(name, notes, signal))).kind).toBe('no-access');
-  });
+  test(
+    'reads a WAL database in a read-only folder, and names one that it may not read',
+    unprivileged(async () => {
+      const { name } = makeDatabase().close();
+      await chmod(folder, 0o500);
+      onTestFinished(() => chmod(folder, 0o700));
+      expect(await host.query(name, notes, signal)).toEqual([[{ text: 'one' }]]);
+      await chmod(name, 0);
+      expect((await failureOf(host.query(name, notes, signal))).kind).toBe('no-access');
+    }),
+  );
 
   test('an aborted call rejects with the reason', async () => {
     const { name } = makeDatabase();
