@@ -84,7 +84,8 @@ export class Screen {
     const { terminalId } = this;
     const size = (): { columns: number; rows: number } => ({ columns: this.#xterm.cols, rows: this.#xterm.rows });
     this.#refit();
-    await call('terminal.open', { terminalId, launch, provider, chatId, size: size() });
+    const { windowsPty } = await call('terminal.open', { terminalId, launch, provider, chatId, size: size() });
+    this.#xterm.options.windowsPty = windowsPty;
     // The pane may have changed while the program started.
     await call('terminal.resize', { terminalId, size: size() });
   }

@@ -10,6 +10,12 @@ const size = z.object({ columns: z.number().int().min(1).max(2000), rows: z.numb
 
 const inTerminal = z.object({ terminalId: id });
 
+/** What the screen must know of a Windows console. Empty for a terminal on any other system. */
+export interface WindowsPty {
+  backend?: 'conpty' | 'winpty';
+  buildNumber?: number;
+}
+
 export const terminalCalls = {
   'terminal.open': call(
     inTerminal.extend({
@@ -21,7 +27,7 @@ export const terminalCalls = {
       chatId: id,
       size,
     }),
-  ),
+  ).returns<{ windowsPty: WindowsPty }>(),
   'terminal.write': call(inTerminal.extend({ input: z.string() })),
   'terminal.resize': call(inTerminal.extend({ size })),
   /** The screen has caught up by this much. */

@@ -1,3 +1,4 @@
+import { release } from 'node:os';
 import type { BrowserWindow } from 'electron';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Chat } from '#main/chat/chat';
@@ -9,6 +10,7 @@ import { FailureError } from '#shared/failure';
 import type { ArgsOf } from '#shared/ipc/call';
 import { terminalCalls, type TerminalPushes } from '#shared/ipc/terminal';
 import type { PageChannel } from '../page-channel';
+import { windowsPtyOf } from '../windows-pty';
 
 interface Parts {
   page: PageChannel;
@@ -84,8 +86,11 @@ export function serveTerminals({ page, window, workspace, signal }: Parts): void
   signal.addEventListener('abort', () => !window.isDestroyed() && contents.off('did-navigate', endAll));
 
   page.serve(terminalCalls, {
-    'terminal.open': (asked) =>
-      enqueue(asked.terminalId, () => workspace.withChat(asked.chatId, (chat) => start(chat, asked))),
+    'terminal.open': async (asked) => {
+      await enqueue(asked.terminalId, () => workspace.withChat(asked.chatId, (chat) => start(chat, asked)));
+      // No server is a Windows, so the release that matters is this computer's.
+      return { windowsPty: windowsPtyOf((await hermes.host.facts(signal)).platform, release()) };
+    },
     'terminal.write': ({ terminalId, input }) => terminals.get(terminalId)?.terminal.write(input),
     'terminal.resize': ({ terminalId, size }) => terminals.get(terminalId)?.terminal.resize(size),
     'terminal.drawn': ({ terminalId, bytes }) => {
