@@ -2,12 +2,10 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { toFailure } from '#shared/failure';
-import type { WindowPushes } from '#shared/ipc/window';
-import { subscriber } from './bridge';
 import { loadTranscript } from './chat/LateTranscript';
 import { mirrorChats } from './chat/watched-chats';
 import { runCommand } from './commands/actions';
-import { listenForShortcuts } from './commands/keyboard';
+import { listenForMenus, listenForShortcuts } from './commands/keyboard';
 import { mirrorConfig } from './diagnosis/config-store';
 import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
@@ -48,7 +46,7 @@ Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
       </DrawBoundary>,
     );
     listenForShortcuts(runCommand);
-    subscriber<WindowPushes>()('window.command', runCommand);
+    listenForMenus(runCommand);
     mirrorSessions();
     mirrorConfig();
     attempt(firstPaint().then(() => Promise.all([callWindow('window.drawn', undefined), loadTranscript()])));

@@ -3,6 +3,8 @@ export interface Command {
   menu: 'File' | 'Edit' | 'View' | 'Chat' | 'Help';
   /** As Electron writes an accelerator. */
   keys?: string;
+  /** Does the same, for where a layout cannot type `keys` or an input method takes them. */
+  otherKeys?: string;
 }
 
 const TABLE = {
@@ -21,8 +23,18 @@ const TABLE = {
   'next-chat': { label: 'Next chat', menu: 'View', keys: 'Ctrl+Tab' },
   'previous-chat': { label: 'Previous chat', menu: 'View', keys: 'Ctrl+Shift+Tab' },
   'open-beside': { label: 'Open a chat beside…', menu: 'View', keys: 'CmdOrCtrl+Shift+O' },
-  'next-pane': { label: 'Go to the pane on the right', menu: 'View', keys: 'CmdOrCtrl+Shift+]' },
-  'previous-pane': { label: 'Go to the pane on the left', menu: 'View', keys: 'CmdOrCtrl+Shift+[' },
+  'next-pane': {
+    label: 'Go to the pane on the right',
+    menu: 'View',
+    keys: 'CmdOrCtrl+Shift+]',
+    otherKeys: 'CmdOrCtrl+PageDown',
+  },
+  'previous-pane': {
+    label: 'Go to the pane on the left',
+    menu: 'View',
+    keys: 'CmdOrCtrl+Shift+[',
+    otherKeys: 'CmdOrCtrl+PageUp',
+  },
   'close-pane': { label: 'Close this pane', menu: 'View', keys: 'CmdOrCtrl+Shift+W' },
   archived: { label: 'Show archived chats', menu: 'View' },
   'focus-composer': { label: 'Go to composer', menu: 'View', keys: 'CmdOrCtrl+L' },
@@ -43,7 +55,12 @@ const TABLE = {
   'undo-last': { label: "Undo last turn's changes", menu: 'Chat', keys: 'CmdOrCtrl+Shift+B' },
   'redo-last': { label: "Redo last turn's changes", menu: 'Chat', keys: 'CmdOrCtrl+Shift+R' },
   'choose-model': { label: 'Choose the model…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+M' },
-  'choose-effort': { label: 'Choose the reasoning effort…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+E' },
+  'choose-effort': {
+    label: 'Choose the reasoning effort…',
+    menu: 'Chat',
+    keys: 'CmdOrCtrl+Shift+E',
+    otherKeys: 'CmdOrCtrl+Shift+T',
+  },
   'choose-mode': { label: 'Choose the mode…', menu: 'Chat', keys: 'CmdOrCtrl+Shift+L' },
   'choose-folder': { label: 'Choose the working folder…', menu: 'Chat', keys: 'CmdOrCtrl+O' },
   attach: { label: 'Attach images or files…', menu: 'Chat', keys: 'CmdOrCtrl+U' },
@@ -57,7 +74,7 @@ const TABLE = {
   fork: { label: 'Fork chat', menu: 'Chat' },
   delete: { label: 'Delete chat…', menu: 'Chat' },
   'restart-agent': { label: 'Restart agent', menu: 'Chat' },
-  shortcuts: { label: 'Keyboard shortcuts', menu: 'Help', keys: 'CmdOrCtrl+/' },
+  shortcuts: { label: 'Keyboard shortcuts', menu: 'Help', keys: 'CmdOrCtrl+/', otherKeys: 'F1' },
   logs: { label: 'Logs', menu: 'Help' },
 } satisfies Record<string, Command>;
 

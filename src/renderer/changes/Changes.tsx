@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef }
 import { flushSync } from 'react-dom';
 import type { ListedFile } from '#shared/changes';
 import { useChat, useChatStore } from '../chat/chat-store';
-import { keyName } from '../commands/keyboard';
+import { keysOf } from '../commands/keyboard';
 import { focusComposer } from '../composer/focus';
 import { useChatIsShown } from '../shell/in-view';
 import { uncoverChat } from '../shell/pane-store';
@@ -48,10 +48,10 @@ export default function Changes(): ReactNode {
       });
       return focusComposer(chat);
     }
-    if (isTextField(target) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isTextField(target)) return;
     // Held down on a button, it would undo and redo by turns.
     if (event.key === 'Enter' && event.repeat) return event.preventDefault();
-    const action = reviewActionFor(keyName(event), event.shiftKey);
+    const action = reviewActionFor(keysOf(nativeEvent));
     if (!action || !list.current || (action === 'enter' && target.closest('button, [role=link]'))) return;
     event.preventDefault();
     list.current.act(action, event.repeat);

@@ -1,4 +1,4 @@
-/** The keys of the Changes tab, as `keyName` spells them. */
+/** The keys of the Changes tab, as `pressedKeys` spells them. */
 export const REVIEW_KEYS = [
   { action: 'next-file', label: 'next file', keys: ['Shift+N'] },
   { action: 'previous-file', label: 'previous file', keys: ['Shift+P'] },
@@ -20,7 +20,6 @@ export const REVIEW_KEYS = [
 
 export type ReviewAction = (typeof REVIEW_KEYS)[number]['action'];
 
-export function reviewActionFor(name: string, hasShift: boolean): ReviewAction | undefined {
-  const pressed = hasShift ? `Shift+${name}` : name;
+export function reviewActionFor(pressed: string | null): ReviewAction | undefined {
   return REVIEW_KEYS.find(({ keys }) => keys.some((key) => key === pressed))?.action;
 }

@@ -10,7 +10,9 @@ import { keysLabel, shortcutOf } from './keyboard';
 type Line = [label: string, ...keys: string[]];
 
 const ofMenus = (...menus: Command['menu'][]): Line[] =>
-  COMMANDS.flatMap(({ label, menu, keys }): Line[] => (keys && menus.includes(menu) ? [[label, keys]] : []));
+  COMMANDS.flatMap(({ label, menu, keys, otherKeys }): Line[] =>
+    keys && menus.includes(menu) ? [otherKeys ? [label, keys, otherKeys] : [label, keys]] : [],
+  );
 
 /** Keys that belong to one control are not in the command table, so they are listed here. */
 function sections(sendKey: string): Record<string, Line[]> {
@@ -67,7 +69,8 @@ export default function Shortcuts(): ReactNode {
     <Dialog title="Keyboard shortcuts" wide>
       <div className="shortcuts" tabIndex={0}>
         <p className="quiet">
-          The command palette ({shortcutOf('palette')}) has every action, also those without a key.
+          The command palette ({shortcutOf('palette')}) has every action, also those without a key. Where your layout
+          has no ` key, use the key left of 1.
         </p>
         {Object.entries(sections(sendKey)).map(([name, lines]) => (
           <section key={name}>

@@ -1,50 +1,53 @@
 import { type CommandId, COMMANDS } from '#shared/commands';
-import { windowNow } from '../shell/window-store';
-import { isComposing, isInPopup } from '../ui/keys';
-
-const PUNCTUATION: Record<string, string> = {
-  Period: '.',
-  Comma: ',',
-  Slash: '/',
-  Backquote: '`',
-  BracketLeft: '[',
-  BracketRight: ']',
-};
-
-function onThisPlatform(keys: string): string {
-  return keys.replace('CmdOrCtrl', windowNow().platform === 'darwin' ? 'Cmd' : 'Ctrl');
-}
+import type { WindowPushes } from '#shared/ipc/window';
+import { subscriber } from '../bridge';
+import { callWindow, windowNow } from '../shell/window-store';
+import { useDialog } from '../ui/dialog-store';
+import { isInPopup } from '../ui/keys';
+import { attempt, toast } from '../ui/toast-store';
+import { commandOf, matches, zoomOf } from './bindings';
+import { onPlatform, pressedKeys } from './key-press';
 
 export function keysLabel(keys: string): string {
-  const label = onThisPlatform(keys);
-  return windowNow().platform === 'darwin'
-    ? label.replace('Cmd+', '⌘').replace('Ctrl+', '⌃').replaceAll('Shift+', '⇧')
-    : label;
+  const { platform } = windowNow();
+  const label = onPlatform(keys, platform);
+  return platform === 'darwin' ? label.replace('Cmd+', '⌘').replace('Ctrl+', '⌃').replaceAll('Shift+', '⇧') : label;
 }
 
 export function shortcutOf(command: CommandId): string {
   return keysLabel(COMMANDS.find(({ id }) => id === command)?.keys ?? '');
 }
 
-/** By the letter on Latin layouts, and by the key's place on others. */
-export function keyName({ key, code }: Pick<KeyboardEvent, 'key' | 'code'>): string {
-  return /^[a-z]$/i.test(key) ? key.toUpperCase() : (PUNCTUATION[code] ?? code.replace('Key', ''));
+export function keysOf(event: KeyboardEvent): string | null {
+  return pressedKeys(event, windowNow().platform);
+}
+
+export function isPressed(event: KeyboardEvent, keys: string): boolean {
+  return matches(event, windowNow().platform, keys);
 }
 
 export function commandFor(event: KeyboardEvent): CommandId | undefined {
-  if (event.altKey || !(event.ctrlKey || event.metaKey) || isComposing(event)) return undefined;
-  const pressed = [event.metaKey && 'Cmd', event.ctrlKey && 'Ctrl', event.shiftKey && 'Shift', keyName(event)]
-    .filter(Boolean)
-    .join('+');
-  return COMMANDS.find(({ keys }) => keys && onThisPlatform(keys) === pressed)?.id;
+  return commandOf(event, windowNow().platform);
 }
 
 /** The page handles the shortcuts itself, so that the terminal can keep the control keys that a shell needs. */
 export function listenForShortcuts(run: (id: CommandId) => void): void {
   addEventListener('keydown', (event) => {
-    const id = event.defaultPrevented || isInPopup(document.activeElement) ? undefined : commandFor(event);
-    if (!id) return;
-    event.preventDefault();
-    if (!event.repeat || id.endsWith('-chat')) run(id);
+    if (event.defaultPrevented) return;
+    const zoom = zoomOf(event, windowNow().platform);
+    const id = commandFor(event);
+    // Also where the command does not run, since macOS would pass the key on to the menu.
+    if (zoom || id) event.preventDefault();
+    if (zoom) attempt(callWindow('window.zoom', zoom));
+    else if (id && !isInPopup(document.activeElement) && (!event.repeat || id.endsWith('-chat'))) run(id);
+  });
+}
+
+/** The system's menus stay in reach over a dialog, where a command could replace a half-filled form. */
+export function listenForMenus(run: (id: CommandId) => void): void {
+  subscriber<WindowPushes>()('window.command', (id) => {
+    // A dialog's own text can be quoted from its context menu.
+    if (useDialog.getState().dialog === null || id === 'quote') run(id);
+    else toast('Close the open dialog first.');
   });
 }

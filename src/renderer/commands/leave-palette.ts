@@ -4,7 +4,7 @@ import { draftOf, editDraft } from '../chat/drafts';
 import { focusedChat } from '../chat/watched-chats';
 import { focusComposer } from '../composer/focus';
 import { closeDialog, useDialog } from '../ui/dialog-store';
-import { hasCommandKey, isTextField } from '../ui/keys';
+import { hasCommandKey, isComposing, isTextField } from '../ui/keys';
 
 /** `linesAhead` is what was typed while the choice waited for its list, with an Enter between each two. */
 export async function leavePalette(go: () => void, linesAhead: string[]): Promise<void> {
@@ -32,7 +32,7 @@ function holdKeysForDialog(linesAhead: string[]): Promise<string[]> {
   let typed = linesAhead.join('\n');
   const hold = (event: KeyboardEvent): void => {
     const { key } = event;
-    if (hasCommandKey(event)) return;
+    if (hasCommandKey(event) || isComposing(event)) return;
     if (key === 'Escape') closeDialog();
     else if (key === 'Enter') typed += '\n';
     else if (key === 'Backspace') typed = typed.replace(/.$/u, '');

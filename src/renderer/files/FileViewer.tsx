@@ -4,12 +4,12 @@ import { folderName } from '#shared/folder-name';
 import type { FileView } from '#shared/ipc/files';
 import { callFiles } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
+import { isPressed } from '../commands/keyboard';
 import { useSideTab } from '../shell/side-tab';
 import { useWindow } from '../shell/window-store';
 import { CopyButton } from '../ui/CopyButton';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
-import { hasCommandKey } from '../ui/keys';
 import { attempt } from '../ui/toast-store';
 import { useIsPageShown } from '../ui/use-is-page-shown';
 import { backToChat, useFileFocus } from './file-focus';
@@ -35,7 +35,7 @@ export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNod
       // Elsewhere this key stops the turn.
       event.preventDefault();
       backToChat(chat, opened);
-    } else if (event.key.toLowerCase() === 'a' && hasCommandKey(event.nativeEvent) && !event.shiftKey && body.current) {
+    } else if (isPressed(event.nativeEvent, 'CmdOrCtrl+A') && body.current) {
       event.preventDefault();
       getSelection()?.selectAllChildren(body.current.querySelector('.file-text') ?? body.current);
     }

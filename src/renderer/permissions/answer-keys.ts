@@ -3,8 +3,10 @@ import { Listeners } from '#shared/listeners';
 import { type ChatStore, useChat, useChatStore } from '../chat/chat-store';
 import { useDraft } from '../chat/drafts';
 import { useIsFocused } from '../chat/watched-chats';
+import { digitOf } from '../commands/bindings';
 import { composerIds, focusComposer } from '../composer/focus';
 import { useChatIsShown } from '../shell/in-view';
+import { windowNow } from '../shell/window-store';
 import { hasCommandKey, isComposing, isInPopup, isTextField } from '../ui/keys';
 
 /** How long the keyboard must have been still before the sheet may take it. */
@@ -42,12 +44,11 @@ export function useAnswerKeys({ sheet, holdsKeys, onDigit, textField, firstFocus
     if (isComposing(event) || isInPopup(focused)) return;
     const takesPlainKeys = sheet.current?.contains(focused) && !focused?.matches(TEXT_ANSWER);
     const commanded = hasCommandKey(event);
-    // With Ctrl, by the key's place, since on some layouts the digits need Shift.
-    const digit = /^[1-9]$/.exec(event.key)?.[0] ?? (commanded ? /^Digit([1-9])$/.exec(event.code)?.[1] : undefined);
+    const digit = digitOf(event, windowNow().platform);
     if (onDigit && digit && (commanded || takesPlainKeys)) {
       event.preventDefault();
-      if (!event.repeat) onDigit(Number(digit));
-    } else if (takesPlainKeys && !commanded && /^\S$/u.test(event.key)) {
+      if (!event.repeat) onDigit(digit);
+    } else if (takesPlainKeys && !commanded && /^(\S|Dead)$/u.test(event.key)) {
       // The user has started to write. The character goes where the focus is once this returns.
       const field = textField?.();
       if (field) field.focus();

@@ -2,7 +2,7 @@
 
 import type { KeyboardEvent, MouseEvent } from 'react';
 import { focusedChat } from '../chat/watched-chats';
-import { commandFor, keyName } from '../commands/keyboard';
+import { commandFor, isPressed } from '../commands/keyboard';
 import { hasCommandKey } from '../ui/keys';
 import { attempt } from '../ui/toast-store';
 import { askToDeleteAll, askToRename } from './chat-actions';
@@ -54,10 +54,9 @@ function run(event: KeyboardEvent, act: Action): void {
 function selectingActionOf(event: globalThis.KeyboardEvent, { chatId }: Listed): Action {
   const { key, shiftKey } = event;
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-  const withCommand = hasCommandKey(event);
   if (step && shiftKey) return () => extendTo(listedIds()[listedIds().indexOf(chatId) + step] ?? chatId, chatId);
-  if (key === ' ' && (withCommand || shiftKey)) return () => toggleSelected(chatId);
-  if (withCommand && !shiftKey && keyName(event) === 'A') return () => selectOnly(listedIds());
+  if (key === ' ' && (hasCommandKey(event) || shiftKey)) return () => toggleSelected(chatId);
+  if (isPressed(event, 'CmdOrCtrl+A')) return () => selectOnly(listedIds());
   return null;
 }
 

@@ -6,20 +6,18 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import type { terminalCalls, TerminalPushes } from '#shared/ipc/terminal';
 import { caller, subscriber } from '../bridge';
-import { commandFor } from '../commands/keyboard';
+import { windowNow } from '../shell/window-store';
 import { attempt } from '../ui/toast-store';
 import { paintBlocks } from './blocks';
 import { writeOnlyClipboard } from './clipboard';
 import type { Palette } from './colors';
+import { terminalKeyUse } from './terminal-keys';
 import type { TerminalTab } from './terminal-store';
 import { forgetPrompt, typeAtPrompt } from './type-ahead';
 
 const call = caller<typeof terminalCalls>();
 
 const FONT_PX = 13;
-
-/** What Alt+Enter sends, which Hermes's prompt takes as a new line. */
-const NEW_LINE = '\u001b\r';
 
 /** One xterm, and the program behind it. */
 export class Screen {
@@ -59,7 +57,7 @@ export class Screen {
     xterm.unicode.activeVersion = '11';
     xterm.open(element);
     paintBlocks(xterm, () => this.#palette);
-    xterm.attachCustomKeyEventHandler((event) => this.#isForProgram(event));
+    xterm.attachCustomKeyEventHandler((event) => this.#onKey(event));
     xterm.onData((input) => attempt(call('terminal.write', { terminalId, input })));
     xterm.onResize(({ cols, rows }) => attempt(call('terminal.resize', { terminalId, size: { columns: cols, rows } })));
 
@@ -128,23 +126,17 @@ export class Screen {
     if (this.#element.clientHeight > 0) this.#fit.fit();
   }
 
-  #isForProgram(event: KeyboardEvent): boolean {
-    const key = event.key.toLowerCase();
-    const commanded = (event.ctrlKey || event.metaKey) && !event.altKey;
-    if (event.key === 'Enter' && event.shiftKey && !event.isComposing) {
-      if (event.type === 'keydown') this.#xterm.input(NEW_LINE);
-      event.preventDefault();
-      return false;
-    }
-    if (commanded && key === 'c' && this.#xterm.hasSelection()) {
-      if (event.type === 'keydown') attempt(navigator.clipboard.writeText(this.#xterm.getSelection()));
+  /** Whether xterm is to handle the event. It asks at a key's release too. */
+  #onKey(event: KeyboardEvent): boolean {
+    const use = terminalKeyUse(event, windowNow().platform, this.#xterm.hasSelection());
+    if (use.type === 'xterm') return true;
+    if (use.type === 'page' || event.type !== 'keydown') return false;
+    event.preventDefault();
+    if (use.type === 'send') this.#xterm.input(use.input);
+    else {
+      attempt(navigator.clipboard.writeText(this.#xterm.getSelection()));
       this.#xterm.clearSelection();
-      return false;
     }
-    // The browser turns this into a paste, which xterm then brackets.
-    if (commanded && key === 'v') return false;
-    // Ctrl and a letter belong to the shell, but for find.
-    const command = commandFor(event);
-    return !command || (command !== 'find' && event.ctrlKey && !event.shiftKey && /^[a-z]$/.test(key));
+    return false;
   }
 }

@@ -2,7 +2,7 @@ import { defaultRangeExtractor, type Range as RowRange } from '@tanstack/react-v
 import { type KeyboardEvent, type RefObject, useCallback, useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useChatStore } from '../chat/chat-store';
-import { keyName } from '../commands/keyboard';
+import { isPressed } from '../commands/keyboard';
 import { type SelectedRows, SelectionKeeper } from './selection-keeper';
 import { indexOfRow, type Rows } from './use-rows';
 
@@ -26,7 +26,7 @@ export function useSelection(view: RefObject<HTMLElement | null>, { count, keyAt
   );
   const rangeExtractor = useCallback((range: RowRange) => withSelected(defaultRangeExtractor(range), ends), [ends]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (keyName(event) !== 'A' || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+    if (!isPressed(event.nativeEvent, 'CmdOrCtrl+A')) return;
     event.preventDefault();
     flushSync(() => setSelected([keyAt(0), keyAt(count - 1)]));
     keeper.selectAll();

@@ -1,9 +1,9 @@
 import './Toasts.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { keyName, keysLabel } from '../commands/keyboard';
+import { isPressed, keysLabel } from '../commands/keyboard';
 import { IconButton } from './IconButton';
-import { hasCommandKey, isInPopup, isTextField } from './keys';
+import { isInPopup, isTextField } from './keys';
 import { Sentence } from './Sentence';
 import { dismissToast, type Toast, useToasts } from './toast-store';
 
@@ -70,8 +70,7 @@ function listenForUndo(toast: Toast): () => void {
   const stop = new AbortController();
   let hasTyped = false;
   const onKey = (event: KeyboardEvent): void => {
-    if (event.defaultPrevented || event.repeat || event.shiftKey || !hasCommandKey(event) || keyName(event) !== 'Z')
-      return;
+    if (event.defaultPrevented || event.repeat || !isPressed(event, 'CmdOrCtrl+Z')) return;
     if (isInPopup(document.activeElement) || (hasTyped && isTextField(document.activeElement))) return;
     event.preventDefault();
     runUndo(toast);

@@ -1,11 +1,11 @@
 /** The Enter that ends an IME composition can come just after `compositionend`, marked only by this key code. */
 const IME_KEY_CODE = 229;
 
-export function isComposing(event: KeyboardEvent): boolean {
+export function isComposing(event: Pick<KeyboardEvent, 'isComposing' | 'keyCode'>): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
-/** Ctrl or Cmd. AltGr, which types characters on many layouts, reports as Ctrl with Alt. */
+/** Ctrl or Cmd, for a click or a key such as Enter that no layout moves. AltGr, which types characters on many layouts, reports as Ctrl with Alt. */
 export function hasCommandKey(event: KeyboardEvent | MouseEvent): boolean {
   return (event.ctrlKey || event.metaKey) && !event.altKey;
 }

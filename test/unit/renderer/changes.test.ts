@@ -223,7 +223,7 @@ describe('the cursor', () => {
   });
 
   test('Shift gives a key another meaning', () => {
-    expect([reviewActionFor('N', false), reviewActionFor('N', true), reviewActionFor('C', true)]).toEqual([
+    expect([reviewActionFor('N'), reviewActionFor('Shift+N'), reviewActionFor('Shift+C')]).toEqual([
       'next-hunk',
       'next-file',
       undefined,

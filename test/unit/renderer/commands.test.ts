@@ -7,7 +7,9 @@ import { patchChat } from '#shared/chat-patch';
 import { COMMANDS } from '#shared/commands';
 import type { Turn } from '#shared/transcript/model';
 
-const KEYS = COMMANDS.flatMap(({ keys }) => keys?.replace('CmdOrCtrl', 'Mod') ?? []);
+const KEYS = COMMANDS.flatMap(({ keys, otherKeys }) => [keys, otherKeys]).flatMap(
+  (keys) => keys?.replace('CmdOrCtrl', 'Mod') ?? [],
+);
 
 test('no two commands share their keys', () => {
   const onLinux = KEYS.map((keys) => keys.replace('Mod', 'Ctrl'));
