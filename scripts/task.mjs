@@ -117,6 +117,10 @@ const TASKS = {
     playwright('hermes');
   },
   packaged: () => playwright('package'),
+  windows() {
+    ensureDependencies();
+    run([process.execPath, join(root, 'test/windows/run.mjs'), ...args]);
+  },
   bench: () => playwright('bench'),
 };
 

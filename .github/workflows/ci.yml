@@ -50,6 +50,8 @@ jobs:
       - run: npm test
       - run: npm run test:package
         if: runner.os == 'Linux'
+      - run: npm run test:windows
+        if: runner.os == 'Windows'
 
       - name: Package, with no certificate
         run: npm run package
