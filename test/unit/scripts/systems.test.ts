@@ -18,7 +18,11 @@ describe('requirements', () => {
   });
 
   test.each([
-    [{ platform: 'linux' }, null],
+    [{ platform: 'linux', libc: 'glibc 2.34\n' }, null],
+    [
+      { platform: 'linux', libc: 'glibc 2.31\n' },
+      'glibc 2.34 or later is needed, as in Ubuntu 22.04 and Debian 12. This system has 2.31.',
+    ],
     [{ platform: 'win32', kernel: '10.0.19045' }, null],
     [{ platform: 'win32', arch: 'ia32' }, 'Electron is built for x64 and arm64 only, and this Node is ia32.'],
     [{ platform: 'darwin', kernel: '22.1.0', arch: 'arm64' }, null],
