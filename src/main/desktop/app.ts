@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { app, nativeTheme } from 'electron';
+import { confineOwnPath } from '#main/host/lookup-rule';
 import { thisPlatform } from '#main/host/this-platform';
 import type { Failure } from '#shared/failure';
 import type { Platform } from '#shared/platform';
@@ -20,6 +21,7 @@ import { createWindow } from './window';
 
 /** `platform` decides how windows, menus and notifications behave. Paths and programs are always this system's. */
 export function runApp(argv: string[], platform: Platform = thisPlatform): void {
+  confineOwnPath(thisPlatform, process.env);
   const flags = parseFlags(argv, process.cwd());
   if (platform === 'win32') app.setAppUserModelId(appUserModelId(app.isPackaged));
   // Where Electron cannot make the folder that was asked for, it silently takes the usual one, with other data in it.

@@ -2,6 +2,7 @@
  * No program is ever looked up in the working folder. That is mostly a chat's folder, where a cloned repository or a
  * model can put any file. Every host applies both halves of the rule to all that it starts.
  */
+import type { Platform } from '#shared/platform';
 import { fileFailure } from './failures';
 import type { Command, Host, HostFacts } from './host';
 import { isWholePath, pathsOf } from './paths';
@@ -42,4 +43,10 @@ export function withSafeSearch(facts: HostFacts, command: Command): Command {
   if (isWindows) env.NoDefaultCurrentDirectoryInExePath = '1';
   else env.PATH ||= LEAST_PATH;
   return { ...command, env };
+}
+
+/** For the app's own environment: on Linux, Electron starts `xdg-open` by name, in the launch's or a file's folder. */
+export function confineOwnPath(platform: Platform, env: NodeJS.ProcessEnv): void {
+  if (platform !== 'linux') return;
+  env.PATH = wholeFolders({ platform }, env.PATH ?? '').join(':') || LEAST_PATH;
 }

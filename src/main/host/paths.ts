@@ -7,7 +7,7 @@ export function pathsOf({ platform }: HostFacts): PlatformPath {
 }
 
 /** Whether the path means the same in any working folder. On Windows, `\tools` and `C:tools` do not. */
-export function isWholePath({ platform }: HostFacts, path: string): boolean {
+export function isWholePath({ platform }: Pick<HostFacts, 'platform'>, path: string): boolean {
   return platform === 'win32' ? /^(?:[a-z]:|[\\/])[\\/]/i.test(path) : path.startsWith('/');
 }
 

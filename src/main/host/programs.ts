@@ -27,7 +27,7 @@ export function isWindowsProgram(path: string): boolean {
 }
 
 /** The entries of a list such as PATH that do not depend on the working folder, as an empty or relative one does. */
-export function wholeFolders(facts: HostFacts, list: string): string[] {
+export function wholeFolders(facts: Pick<HostFacts, 'platform'>, list: string): string[] {
   const entries = facts.platform === 'win32' ? list.replaceAll('"', '').split(';') : list.split(':');
   return entries.filter((folder) => isWholePath(facts, folder));
 }

@@ -1,7 +1,7 @@
 import { FailureError, messageOf } from '#shared/failure';
 import type { Platform } from '#shared/platform';
 
-/** node-pty comes built for macOS and Windows, and is compiled for Linux. */
+/** node-pty comes built for every Mac and Windows. On a Linux that its builds do not fit, it has to be compiled. */
 function remedyOn(platform: Platform): string {
   return platform === 'linux'
     ? 'Install Python 3, make and a C++ compiler (on Debian and Ubuntu, `sudo apt-get install python3 make g++`). ' +
