@@ -69,6 +69,7 @@ for (const platform of ['linux', 'darwin', 'win32'] as const) {
     const waiting = { ...NO_SIGNS, ...SIGNS[platform], tray: 'Petasos: 1 request is waiting' };
     await expect.poll(signsOf(app)).toEqual(waiting);
     const icon = await app.electron.evaluate(() => [desktop.tray!.image!.isEmpty(), desktop.tray!.image!.getSize()]);
+    expect(await app.electron.evaluate(() => desktop.tray!.title)).toBe(platform === 'darwin' ? '1' : undefined);
     expect(icon).toEqual([false, platform === 'darwin' ? { width: 18, height: 18 } : { width: 32, height: 32 }]);
 
     await app.electron.evaluate(() => void desktop.tray!.menu!.items[0]!.click());
