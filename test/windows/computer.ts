@@ -44,6 +44,7 @@ export class Computer {
   /** On the PATH. */
   readonly bin = join(this.home, 'bin');
   readonly hermesHome = join(this.home, 'AppData/Local/hermes');
+  readonly temporary = join(this.home, 'AppData/Local/Temp');
   readonly logged: string[] = [];
   readonly log = (_source: string, line: string) => void this.logged.push(line);
   /** The host reads it at its first use. The names are spelt as Windows spells them. */
@@ -52,7 +53,7 @@ export class Computer {
     PATHEXT: '.COM;.EXE;.BAT;.CMD',
     ComSpec: join(SYSTEM, 'cmd.exe'),
     SystemRoot: process.env.SystemRoot,
-    TEMP: this.#top,
+    TEMP: this.temporary,
     USERPROFILE: this.home,
     LOCALAPPDATA: dirname(this.hermesHome),
     STAND_IN_NODE: process.execPath,
@@ -64,7 +65,8 @@ export class Computer {
   readonly closers: (() => unknown)[] = [() => this.host.close()];
 
   constructor() {
-    for (const folder of [this.project, this.bin, this.hermesHome]) mkdirSync(folder, { recursive: true });
+    for (const folder of [this.project, this.bin, this.hermesHome, this.temporary])
+      mkdirSync(folder, { recursive: true });
   }
 
   write(path: string, content: string | Uint8Array) {

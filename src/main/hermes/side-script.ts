@@ -1,7 +1,10 @@
 // Calls Hermes's own functions from outside a chat, by running a Python script of ours in Hermes's interpreter.
+import { randomUUID } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
-import { run } from '#main/host/run';
+import { pathsOf } from '#main/host/paths';
+import { variableOf } from '#main/host/programs';
+import { type Finished, run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
 import probe from './extension/probe.py?raw';
 import { parseJson } from './json-text';
@@ -48,10 +51,12 @@ export async function runSideScript<Answer>(
   const masked = (text: string): string => (secret ? text.replaceAll(secret, '•••') : text);
   const input = JSON.stringify({ probe, script: source, request });
   const command = { argv, cwd: home, env: { HERMES_HOME: home } };
-  const { stdout, stderr } = await run(hermes.host, command, signal, { input, timeoutMs }).catch((error: unknown) => {
-    if (!(error instanceof FailureError)) throw error;
-    throw new FailureError({ ...error.failure, details: error.failure.details && masked(error.failure.details) });
-  });
+  const { stdout, stderr } = await runAndTidy(hermes.host, command, signal, { input, timeoutMs }).catch(
+    (error: unknown) => {
+      if (!(error instanceof FailureError)) throw error;
+      throw new FailureError({ ...error.failure, details: error.failure.details && masked(error.failure.details) });
+    },
+  );
 
   const printed = masked(stripVTControlCharacters(stderr)).trim().slice(-MAX_DETAILS);
   const outcome = outcomeSchema.safeParse(parseJson(stdout.trim().split('\n').at(-1) ?? '')).data ?? {
@@ -74,6 +79,25 @@ export async function runSideScript<Answer>(
     remedy: REMEDIES.missing,
     details: z.prettifyError(parsed.error),
   });
+}
+
+/**
+ * A script's temporary files may be a recording or a copy of config.yaml. Windows ends a program without warning and
+ * removes no open file, so there the script gets a temporary folder that we remove.
+ */
+async function runAndTidy(...[host, command, signal, options]: Parameters<typeof run>): Promise<Finished> {
+  const facts = await host.facts(signal);
+  const temporary = facts.platform === 'win32' && variableOf(facts, 'TEMP');
+  if (!temporary) return run(host, command, signal, options);
+  const paths = pathsOf(facts);
+  const folder = paths.join(temporary, `petasos-script-${randomUUID()}`);
+  try {
+    await host.writeFile(paths.join(folder, 'in-use'), new Uint8Array(), signal);
+    return await run(host, { ...command, env: { ...command.env, TMPDIR: folder } }, signal, options);
+  } finally {
+    // A virus scanner may hold a file for a moment, which is no reason to lose the answer.
+    await Promise.allSettled([host.removeFolder(folder, new AbortController().signal)]);
+  }
 }
 
 async function runnerCommand(hermes: Installed, what: string, signal: AbortSignal): Promise<string[]> {
