@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { z } from 'zod';
 import { renameSession } from '#main/hermes/cli';
 import { findInstall } from '#main/hermes/install';
+import { runSideScript } from '#main/hermes/side-script';
 import { transcribe } from '#main/hermes/voice';
 import { ask, hermesOn, openChat } from './app.ts';
 import { isAlive, LAYOUTS, signal, test, until } from './computer.ts';
@@ -33,9 +36,10 @@ for (const layout of LAYOUTS) {
     await until('the agent has gone', () => !isAlive(pid));
   });
 
-  test(`${layout}: dictation runs in its Python`, async (computer) => {
+  test(`${layout}: dictation runs in its Python, and leaves no recording`, async (computer) => {
     await computer.installHermes(layout);
     assert.equal(await transcribe(hermesOn(computer), Buffer.from(AWKWARD), signal), AWKWARD);
+    assert.deepEqual(readdirSync(computer.temporary), []);
   });
 }
 
@@ -65,4 +69,28 @@ test('with no Hermes, the remedy is one for Windows', async ({ host, hermesHome 
   const { program, home } = await findInstall(host, {}, signal);
   assert.equal(home, hermesHome);
   assert.match('remedy' in program ? program.remedy : '', /`where\.exe hermes`/);
+});
+
+test('a side script that is cancelled leaves no temporary file', async (computer) => {
+  await computer.installHermes();
+  const source = `import pathlib, tempfile, time
+def answer(mark):
+    with tempfile.TemporaryDirectory() as folder:
+        pathlib.Path(mark).write_text(folder, encoding='utf-8')
+        time.sleep(600)`;
+  const [mark, cancel] = [computer.write(join(computer.home, 'mark'), ''), new AbortController()];
+  const script = { source, request: mark, answer: z.null(), what: 'wait' };
+  const running = runSideScript(hermesOn(computer), script, cancel.signal);
+  await until('it has made its folder', () => existsSync(readFileSync(mark, 'utf8')));
+  cancel.abort();
+  await assert.rejects(running, /aborted/);
+  assert.ok(!existsSync(readFileSync(mark, 'utf8')));
+});
+
+test("Hermes's Python reads files as UTF-8 where the user has set PYTHONUTF8", async (computer) => {
+  await computer.installHermes();
+  computer.env.PYTHONUTF8 = '1';
+  const request = computer.write(join(computer.home, 'notes.txt'), AWKWARD);
+  const script = { source: 'def answer(path): return open(path).read()', request, answer: z.string(), what: 'read' };
+  assert.equal(await runSideScript(hermesOn(computer), script, signal), AWKWARD);
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Host } from '#main/host/host';
+import type { Host, HostFacts } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
+import { variableOf } from '#main/host/programs';
 import { run } from '#main/host/run';
 import { firstExecutable, hermesCommand, type Install, placesOnPath } from './install';
 import { parseJson } from './json-text';
@@ -60,7 +61,7 @@ async function ownInterpreter(
   signal: AbortSignal,
 ): Promise<Interpreter | undefined> {
   const python = await venvPython(hermes, layout, signal);
-  if (python) return inVenv(python);
+  if (python) return inVenv(python, await hermes.host.facts(signal));
   const { program, batchFile } = await hermes.install();
   const isPlain = Array.isArray(program) && program.length === (batchFile ? WORDS_IN_BATCH_FILE : 1);
   return isPlain && layout.hasRuntimeCommand ? askLauncher(hermes, program, signal) : undefined;
@@ -98,12 +99,14 @@ async function interpreterPastWrapper(
   const installed = paths.join(install.root, `hermes-agent/venv/${scripts}/python${ending}`);
   const found = await firstExecutable(hermes.host, [launcher, beside, installed], signal);
   if (found === launcher) return askLauncher(hermes, [launcher], signal);
-  if (found) return inVenv(found);
+  if (found) return inVenv(found, facts);
   return Array.isArray(install.program) ? askLauncher(hermes, install.program, signal) : undefined;
 }
 
-function inVenv(python: string): Interpreter {
-  return { argv: [python, ...VENV_FLAGS], setUp: VENV_SET_UP };
+/** Windows' `hermes.exe` heeds PYTHONUTF8, which decides how files are read there, and which -E would drop. */
+function inVenv(python: string, facts: HostFacts): Interpreter {
+  const utf8 = facts.platform === 'win32' && variableOf(facts, 'PYTHONUTF8') === '1' ? ['-Xutf8'] : [];
+  return { argv: [python, ...utf8, ...VENV_FLAGS], setUp: VENV_SET_UP };
 }
 
 async function askLauncher(
