@@ -33,6 +33,7 @@ for line in keys:
 
 test("the shell is Windows' cmd.exe, and not one in the chat's folder", async (computer) => {
   const haveRun = computer.plant('cmd.exe');
+  computer.env.SHELL = '/bin/bash';
   const command = await launchCommand(hermesOn(computer), 'shell', computer.project, null, signal);
   const { terminal } = await open(computer, { ...command, argv: [...command.argv, '/c', 'exit 5'] });
   assert.deepEqual([await terminal.exited, haveRun()], [{ code: 5, signal: null }, []]);

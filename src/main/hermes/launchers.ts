@@ -1,4 +1,5 @@
-import type { Command } from '#main/host/host';
+import type { Command, HostFacts } from '#main/host/host';
+import { isWholePath } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import type { Launch } from '#shared/ipc/terminal';
 import type { Hermes } from './hermes';
@@ -42,7 +43,7 @@ export async function launchCommand(
       return hermesCommand(install, ['auth', 'add', provider, '--type', 'oauth'], cwd);
     case 'shell':
       return {
-        argv: [facts.env.SHELL ?? (facts.platform === 'win32' ? 'cmd.exe' : '/bin/sh')],
+        argv: [shellOf(facts)],
         cwd,
         env: { HERMES_HOME: install.home },
         usersOwn: true,
@@ -50,4 +51,11 @@ export async function launchCommand(
     default:
       return hermesCommand(install, [launch], cwd);
   }
+}
+
+/** Started from Cygwin or WSL, the app can inherit a SHELL such as `/bin/bash`, which is nothing to Windows. */
+function shellOf(facts: HostFacts): string {
+  const { SHELL } = facts.env;
+  if (facts.platform !== 'win32') return SHELL ?? '/bin/sh';
+  return SHELL && isWholePath(facts, SHELL) ? SHELL : 'cmd.exe';
 }
