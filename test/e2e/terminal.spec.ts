@@ -62,6 +62,25 @@ test('keys do what a terminal user expects', async ({ world, app }) => {
   await expect.poll(() => world.read('typed')).toBe('\u001b\r\u0003\u000b\u001b[200~a\rb\rc\u001b[201~');
 });
 
+test('on a Mac, Ctrl+V, Ctrl+F and Ctrl+C reach the program, and Cmd finds and copies', async ({ world, launch }) => {
+  world.installHermes(
+    'bin/hermes',
+    `[ "$3" = chat ] && { stty raw -echo; printf 'copyme ready'; exec cat > "$HOME/typed"; }`,
+  );
+  const app = await launch({ platform: 'darwin' });
+  const { keyboard } = app.page;
+  await tab(app, 'Terminal');
+  await expect(app.terminal).toContainText('ready');
+  await keyboard.press('Meta+f');
+  await app.page.getByRole('textbox', { name: 'Find in terminal' }).fill('copyme');
+  await keyboard.press('Escape');
+  await expect(app.page.locator('.xterm-helper-textarea')).toBeFocused();
+  await keyboard.press('Meta+c');
+  await expect.poll(() => app.clipboard()).toBe('copyme');
+  for (const key of ['v', 'f', 'c']) await keyboard.press(`Control+${key}`);
+  await expect.poll(() => world.read('typed')).toBe('\u0016\u0006\u0003');
+});
+
 test('a flood of output all arrives', async ({ app }) => {
   await launchInTerminal(app, 'Shell');
   await expect(app.terminal).toContainText(/[$#] /);
