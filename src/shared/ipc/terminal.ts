@@ -12,7 +12,7 @@ const inTerminal = z.object({ terminalId: id });
 
 /** What the screen must know of a Windows console. Empty for a terminal on any other system. */
 export interface WindowsPty {
-  backend?: 'conpty' | 'winpty';
+  backend?: 'conpty';
   buildNumber?: number;
 }
 

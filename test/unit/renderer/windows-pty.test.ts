@@ -19,8 +19,7 @@ test('a terminal on Windows loses no rows when it grows', async () => {
   expect(await rowsAfterRepaint(windowsPtyOf('win32', '10.0.22631'))).toBe('123456');
 });
 
-test('the console is named as node-pty chooses it, and only on Windows', () => {
+test('the console is named with its build, and only on Windows', () => {
   expect(windowsPtyOf('win32', '10.0.19045')).toEqual({ backend: 'conpty', buildNumber: 19_045 });
-  expect(windowsPtyOf('win32', '10.0.17763')).toEqual({ backend: 'winpty', buildNumber: 17_763 });
   expect([windowsPtyOf('linux', '10.0.22631'), windowsPtyOf('darwin', '24.1.0')]).toEqual([{}, {}]);
 });
