@@ -50,7 +50,7 @@ function packageFolder() {
 }
 
 /**
- * npm removes an optional package whose build failed. It is fetched in a scratch project, because an install in ours
+ * npm leaves out an optional package when told to, or when its build fails. It is fetched in a scratch project, because an install in ours
  * would rearrange every other package.
  * @param {string} folder
  */
@@ -83,19 +83,23 @@ function compile(folder) {
  */
 function mendTerminal(platform) {
   const folder = packageFolder();
-  const isReady = () => isBuilt(folder, platform, process.arch);
-  if (!isReady()) {
+  if (!isBuilt(folder, platform, process.arch)) {
+    const target = existsSync(folder) ? folder : root;
+    if (!isWritable(target))
+      return `node-pty is missing or not built, and you may not write to ${target}. Install Petasos again, with its optional packages.`;
+  }
+  if (!existsSync(folder)) {
+    say("fetching node-pty, the terminal's module");
+    const failure = fetchInto(folder);
+    if (failure) return `npm could not fetch node-pty: ${failure.reason}.`;
+  }
+  if (!isBuilt(folder, platform, process.arch)) {
     const missing = platform === 'linux' ? missingOf(TO_COMPILE) : [];
     if (missing.length > 0)
       return `node-pty must be compiled, which takes ${missing.join(', ')}. The next start does so once they are there. ${howToInstall(missing)}`;
-    const target = existsSync(folder) ? folder : root;
-    if (!isWritable(target))
-      return `node-pty is not built, and you may not write to ${target}. Install Petasos again, with install scripts allowed.`;
     say("building node-pty, the terminal's module");
-    const unfetched = existsSync(folder) ? null : fetchInto(folder);
-    if (unfetched) return `npm could not fetch node-pty: ${unfetched.reason}.`;
-    const unbuilt = isReady() ? null : compile(folder);
-    if (unbuilt) return `the build of node-pty failed: ${unbuilt.reason}. The next start tries again.`;
+    const failure = compile(folder);
+    if (failure) return `the build of node-pty failed: ${failure.reason}. The next start tries again.`;
   }
   if (platform !== 'darwin') return null;
   const helpers = helpersToMend(folder);

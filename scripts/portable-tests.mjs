@@ -8,7 +8,7 @@ const NEEDS = [
   {
     // What tests start is made for Linux: sshd, shell scripts, /usr/bin/python3, setpriv.
     reason: 'can start programs',
-    sign: /(?<!import type [^;]*)(from |import\()'(node:child_process|cross-spawn|node-pty)'/,
+    sign: /(?<!import type [^;]*)(from |import\()'(node:child_process|node-pty)'/,
     within: ['test/', 'src/', 'scripts/'],
     barredOn: ['darwin', 'win32'],
   },

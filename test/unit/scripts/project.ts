@@ -9,8 +9,6 @@ const ROOT = join(import.meta.dirname, '../../..');
 
 const which = (name: string) => execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim();
 
-export const TOOLCHAIN = ['python3', 'make', 'g++'];
-
 /**
  * The real scripts in a project of their own, run by the real Node and npm with no compiler on the PATH. Its packages
  * are small mocks in tarballs, and its Electron prints what it is given.
@@ -25,7 +23,8 @@ export class Project {
     for (const folder of ['scripts', 'bin']) cpSync(join(ROOT, folder), join(this.root, folder), { recursive: true });
     this.write('petasos/electron.vite.config.ts', '');
     this.write('petasos/src/main.ts', '');
-    this.provide('node', 'npm', 'sh', 'unshare');
+    mkdirSync(this.at('path'));
+    for (const name of ['node', 'npm', 'sh', 'unshare']) symlinkSync(which(name), this.at(`path/${name}`));
     this.program('runtime/electron', 'echo "Electron got: $* (as Node: ${ELECTRON_RUN_AS_NODE:-no})"');
     this.publish(
       'electron',
@@ -70,10 +69,8 @@ export class Project {
     chmodSync(this.at(path), 0o755);
   }
 
-  /** Puts these real programs on the PATH. */
-  provide(...names: string[]) {
-    mkdirSync(this.at('path'), { recursive: true });
-    for (const name of names) symlinkSync(which(name), this.at(`path/${name}`));
+  installToolchain() {
+    for (const name of ['python3', 'make', 'g++']) this.program(`path/${name}`, '');
   }
 
   publish(name: string, fields: object, files: Record<string, string>) {

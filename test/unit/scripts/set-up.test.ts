@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { AS_A_USER, AS_A_USER_DENIED_NAMESPACES, AS_ROOT, namespacesAreDenied } from '../../support/namespaces';
-import { Project, TOOLCHAIN } from './project';
+import { Project } from './project';
 
 const START = ['node', 'scripts/task.mjs', 'start'];
 const PETASOS = ['node', 'bin/petasos.mjs'];
@@ -16,29 +16,39 @@ describe('with no compiler or Python', () => {
     expect(first.printed).toMatch(/installing the npm packages[^]*takes python3, make, g\+\+[^]*building the app/);
     expect(first).toEqual({ status: 0, printed: expect.stringContaining('Electron got') });
 
-    project.provide(...TOOLCHAIN);
+    project.installToolchain();
     const second = project.run(START);
     expect(second.printed).not.toMatch(/installing|will not start/);
     expect(existsSync(project.at(ADDON))).toBe(true);
     expect(project.run(START).printed).not.toContain('building');
   });
 
-  test('an install that runs scripts drops node-pty, and the command fetches it again once it can be built', () => {
+  test('an install that runs scripts drops node-pty, and the command fetches it again and builds it once it can', () => {
     const project = new Project().lock();
     rmSync(project.at('petasos/package-lock.json'));
     project.npm('install');
     expect(existsSync(project.at('petasos/node_modules/node-pty'))).toBe(false);
     expect(project.run(PETASOS).printed).toMatch(/takes python3, make, g\+\+[^]*Electron got/);
 
-    project.provide(...TOOLCHAIN);
+    project.installToolchain();
     expect(project.run(PETASOS).printed).not.toContain('will not start');
     expect(existsSync(project.at(ADDON))).toBe(true);
+  });
+
+  test('a node-pty that was left out, and comes prebuilt, is only fetched', () => {
+    const project = new Project();
+    project.publish('node-pty', {}, { [`prebuilds/linux-${process.arch}/pty.node`]: '' });
+    project.lock().npm('ci', '--ignore-scripts', '--omit=optional');
+    const { printed } = project.run(PETASOS);
+    expect(printed).toMatch(/fetching node-pty[^]*Electron got/);
+    expect(printed).not.toMatch(/building|will not start/);
+    expect(project.run(PETASOS).printed).not.toContain('node-pty');
   });
 });
 
 test("a build of node-pty that fails shows the compiler's words, and the app starts", () => {
   const project = installed();
-  project.provide(...TOOLCHAIN);
+  project.installToolchain();
   expect(project.run(PETASOS, { BREAK_BUILD: '1' })).toEqual({
     status: 0,
     printed: expect.stringMatching(/pty\.cc: no such header[^]*the build of node-pty failed[^]*Electron got/),
@@ -49,7 +59,7 @@ test.skipIf(namespacesAreDenied)(
   'node-pty in a folder that the user may not write is named, and the app starts',
   () => {
     const project = installed();
-    project.provide(...TOOLCHAIN);
+    project.installToolchain();
     chmodSync(project.at('petasos/node_modules/node-pty'), 0o555);
     expect(project.run([...AS_A_USER, ...PETASOS]).printed).toMatch(/may not write to \S+node-pty[^]*Electron got/);
   },
