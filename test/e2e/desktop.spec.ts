@@ -152,6 +152,19 @@ for (const away of ['another chat', 'the terminal', 'a hidden window']) {
   });
 }
 
+test("a click on a request's notification leaves a half-filled form as it is", async ({ app }) => {
+  const notifications = await catchNotifications(app);
+  await app.hide();
+  await app.send('Clean #risky');
+  await expect.poll(notifications.all).toHaveLength(1);
+  await app.menu('servers');
+  await app.button('Add a server').click();
+  await app.page.getByLabel('SSH destination').fill('half');
+  await notifications.clickLast();
+  await expect(app.page.getByText('Close the open dialog to answer.')).toBeVisible();
+  await expect(app.page.getByLabel('SSH destination')).toHaveValue('half');
+});
+
 test('a question in another window has a notice here, until that window closes', async ({ world, app }) => {
   const notice = app.page.getByRole('region', { name: 'Waiting request' });
   const [page] = await Promise.all([app.electron.waitForEvent('window'), launchSecond(world, '--demo')]);

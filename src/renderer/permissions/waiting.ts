@@ -8,7 +8,7 @@ import { useChatsInView } from '../shell/in-view';
 import { uncoverChat } from '../shell/pane-store';
 import { callWindow, windowNow } from '../shell/window-store';
 import { setMode } from '../terminal/terminal-store';
-import { closeDialog } from '../ui/dialog-store';
+import { useDialog } from '../ui/dialog-store';
 import { attempt, toast } from '../ui/toast-store';
 import { answerWanted } from './answer-keys';
 import { outOfView } from './waiting-order';
@@ -40,8 +40,9 @@ export function goToNextRequest(): void {
 }
 
 function focusAnswer(): void {
+  // A click on a notification can come over a half-filled form.
+  if (useDialog.getState().dialog !== null) return toast('Close the open dialog to answer.');
   flushSync(() => {
-    closeDialog();
     setMode('chat', focusedChat());
     uncoverChat();
   });
