@@ -61,9 +61,5 @@ export async function whyOmitted(
 async function keysIn({ host }: Git, folder: string, paths: string[], signal: AbortSignal): Promise<(string | null)[]> {
   const facts = await host.facts(signal);
   const resolved = paths.map((path) => resolveIn(facts, folder, path));
-  const local = resolved.filter((path) => path !== null);
-  const real = await realPaths(host, local, signal);
-  return resolved.map((path) =>
-    path === null ? null : keyIn(pathsOf(facts), folder, real[local.indexOf(path)] ?? path),
-  );
+  return (await realPaths(host, resolved, signal)).map((path) => keyIn(pathsOf(facts), folder, path));
 }

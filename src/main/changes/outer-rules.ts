@@ -39,11 +39,13 @@ export async function findOuterRules(git: Git, folder: string, signal: AbortSign
   const exclude = paths.join(shared, 'info', 'exclude');
   const ignoreFiles = above.slice(1, depth + 1).map((path) => paths.join(path, '.gitignore'));
   const files = [...marks.slice(0, depth + 1), ...[...ignoreFiles, exclude].map(keyOf)];
-  const [infos, [start]] = await Promise.all([
+  const ownIndex = paths.join(gitDir, 'index');
+  const [infos, [start, indexStart]] = await Promise.all([
     host.lstat(folder, files, signal),
-    host.readStarts(folder, [keyOf(exclude)], 1, signal),
+    host.readStarts(folder, [exclude, ownIndex].map(keyOf), 1, signal),
   ]);
-  const index = paths.join(gitDir, 'index');
+  // Git is given only files that the host has read, since it would follow a path to another machine.
+  const index = indexStart ? ownIndex : null;
   // Git dies on an exclude file that it cannot read.
   const rules = { top, excludeFile: start ? exclude : null, index, files, signature: signatureOf(files, infos) };
   if (depth === 0) return rules;
@@ -60,5 +62,5 @@ async function folderNamedIn(host: Host, file: string, signal: AbortSignal): Pro
   const folder = pathsOf(facts).dirname(file);
   const [line] = await host.readStarts(folder, [keyOf(file)], 4096, signal);
   const named = pathOf(line ?? '').replace(/^gitdir: /, '');
-  return resolveIn(facts, folder, named.trim()) ?? folder;
+  return resolveIn(facts, folder, named.trim());
 }

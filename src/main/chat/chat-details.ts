@@ -61,6 +61,7 @@ export class ChatDetails {
     private readonly onChange: () => void,
   ) {
     this.#isSaved = context.index.find(entry.id) !== undefined;
+    this.allowFolder();
   }
 
   get canContinue(): boolean {
@@ -120,6 +121,11 @@ export class ChatDetails {
     if (!this.entry.isNamed) this.change({ title });
   }
 
+  /** The user chose the folder, or works in it. One that only Hermes's database names is not looked at on a share. */
+  allowFolder(): void {
+    if (this.entry.folder !== null) this.context.hermes.host.allow(this.entry.folder);
+  }
+
   /** Its working folder as a full path on its host. */
   async fullFolder(signal: AbortSignal): Promise<string> {
     return expandHome(await this.context.hermes.host.facts(signal), this.entry.folder ?? '~');
@@ -151,10 +157,11 @@ export class ChatDetails {
     return (await (await hermes.history()).chat(sessionId, signal)) === null;
   }
 
-  /** The entry, once its folder is known. Loading a session with another folder would overwrite the stored one. */
+  /** The entry to work in, once its folder is known. Loading a session with another would overwrite the stored one. */
   async complete(signal: AbortSignal): Promise<ChatEntry> {
     const { sessionId, folder } = this.entry;
     if (sessionId !== null && folder === null) await this.#lookedUp.catch(() => this.lookUp(signal));
+    this.allowFolder();
     return this.entry;
   }
 

@@ -227,6 +227,7 @@ export class Chat {
   /** A process is bound to its folder, so this takes a new one. */
   setFolder(folder: string): void {
     this.details.change({ folder });
+    this.details.allowFolder();
     this.changes.noteNewFolder();
     this.#dispatch({ type: 'restart' });
   }

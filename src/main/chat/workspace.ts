@@ -68,7 +68,11 @@ export class Workspace {
     const cache = remote && new Cache(shared.database, server.id);
     const relayed = remote && new RelayedTurns(this, shared.hermes, remote, this.#life.signal);
     const place = { serverId: server.id, remote, databasePath: shared.database.path };
-    const root = (signal: AbortSignal): Promise<string> => snapshotRoot(place, signal);
+    const root = async (signal: AbortSignal): Promise<string> => {
+      const path = await snapshotRoot(place, signal);
+      shared.hermes.host.allow(path);
+      return path;
+    };
     this.context = {
       ...shared,
       serverId: server.id,

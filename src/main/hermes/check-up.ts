@@ -13,6 +13,7 @@ export async function checkUp(
 ): Promise<void> {
   hermesCommand(await hermes.install(), []);
   passed('hermes');
+  hermes.host.allow(folder);
   const { agent, initialized } = await hermes.startAgent(await checkFolder(hermes.host, folder, signal), signal);
   await initialized.finally(() => agent.end());
   passed('acp');

@@ -1,3 +1,4 @@
+import { GuardedHost } from '#main/host/guarded-host';
 import type { Host, HostProcess } from '#main/host/host';
 import { pathsOf } from '#main/host/paths';
 import { type ExtensionStatus, type Feature, whyMissing } from '#shared/extension';
@@ -42,7 +43,7 @@ const SWITCHED_OFF = 'The extension is switched off in Settings.';
 
 /** One profile of Hermes on one host. */
 export class Hermes {
-  readonly host: Host;
+  readonly host: GuardedHost;
   readonly profile: string | undefined;
   /** As the last agent gave it. */
   version: string | null = null;
@@ -51,7 +52,7 @@ export class Hermes {
   #previous: Install | undefined;
 
   constructor(private readonly options: HermesOptions) {
-    this.host = options.host;
+    this.host = new GuardedHost(options.host);
     this.profile = options.profile;
     this.host.spareDaemons(GATEWAY_DAEMON);
   }
@@ -130,6 +131,8 @@ export class Hermes {
     // Many callers share one search, so none of them may cancel it.
     const found = (this.#found ??= this.options.locate(new AbortController().signal, this.#previous).then((install) => {
       this.#previous = install;
+      const { root, home, database, program } = install;
+      for (const path of [root, home, database, ...(Array.isArray(program) ? program : [])]) this.host.allow(path);
       return { install, history: new History(this.host, install.database) };
     }));
     found.catch(() => this.#found === found && this.forget());

@@ -48,6 +48,8 @@ export async function isInstalledSkill(hermes: Hermes, command: string, signal: 
   };
 
   const roots = ['skills', ...externalFolders.parse(config?.values)].map((root) => paths.resolve(home, expanded(root)));
+  // Hermes reads these folders itself at every start.
+  for (const root of roots) host.allow(root);
   return anyOf([hasBundle(paths.join(home, 'skill-bundles')), ...roots.map((root) => hasSkill(root, 0))]);
 }
 

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { isFailure } from '#shared/failure';
 import type { FileContent, FileView } from '#shared/ipc/files';
+import type { GuardedHost } from './guarded-host';
 import type { FileInfo, Host } from './host';
 import { pathsOf, resolveIn } from './paths';
 
@@ -41,29 +42,29 @@ export async function fileVersions(
   signal: AbortSignal,
 ): Promise<(string | null)[]> {
   const facts = await host.facts(signal);
-  const resolved = paths.map((path) => resolveIn(facts, folder, path));
-  const asked = resolved.filter((path) => path !== null);
-  const infos = await host.stat(asked, signal);
-  const versions = new Map<string | null, string>();
-  for (const [index, path] of asked.entries()) {
-    const info = infos[index];
-    if (info?.type === 'file') versions.set(path, versionOf(info));
-  }
-  return resolved.map((path) => versions.get(path) ?? null);
+  const infos = await host.stat(
+    paths.map((path) => resolveIn(facts, folder, path)),
+    signal,
+  );
+  return infos.map((info) => (info?.type === 'file' ? versionOf(info) : null));
 }
 
 /** What there is to show of an absolute path, or null if its version is still `unless`. */
 export async function viewFile(
-  host: Host,
+  host: GuardedHost,
   path: string,
   unless: string | undefined,
   signal: AbortSignal,
 ): Promise<FileView | null> {
   const [info = null] = await host.stat([path], signal);
-  const version = info ? versionOf(info) : 'missing';
+  const barrier = info ? null : await host.barrierOf(path, signal);
+  const share = barrier?.type === 'share' ? barrier : null;
+  const version = info ? versionOf(info) : (share?.root ?? 'missing');
   if (version === unless) return null;
   const folder = pathsOf(await host.facts(signal)).dirname(path);
-  const content = info ? await contentOf(host, path, info, signal) : await confirmMissing(host, path, signal);
+  const content = info
+    ? await contentOf(host, path, info, signal)
+    : (share ?? (await confirmMissing(host, path, signal)));
   return { path, folder, size: info?.size ?? 0, version, content };
 }
 

@@ -25,7 +25,10 @@ export interface Host {
   removeFile(path: string, signal: AbortSignal): Promise<void>;
   /** Removes a folder with all in it, and follows no link. It is no failure if there is none. */
   removeFolder(path: string, signal: AbortSignal): Promise<void>;
-  list(folder: string, signal: AbortSignal): Promise<FolderEntry[]>;
+  /** A link has the type of its target, or `other` where `mayFollow` forbids a look at that. A server follows all. */
+  list(folder: string, signal: AbortSignal, mayFollow?: (link: string) => Promise<boolean>): Promise<FolderEntry[]>;
+  /** The target of a link as it is written there, or null for anything else. Only this computer has it. */
+  readLink?(path: string): Promise<string | null>;
   /**
    * Tells what is at each key below the folder, or in its way, and follows no link. That is the file itself, or what
    * stands where a folder above it would be, or for a folder the first file in it that is not among the keys.

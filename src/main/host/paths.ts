@@ -16,18 +16,15 @@ export function expandHome(facts: HostFacts, path: string): string {
   return pathsOf(facts).resolve(facts.home, path.replace(/^~(?=$|[\\/])/, '.'));
 }
 
-/**
- * The absolute path of a file that a model named, or null for one on another computer: merely looking at
- * `\\server\share` makes Windows log in there. The share that `folder` lies on was the user's own choice.
- */
-export function resolveIn(facts: HostFacts, folder: string | null, path: string): string | null {
-  const paths = pathsOf(facts);
-  const start = expandHome(facts, folder ?? '~');
-  const resolved = /^~(?:$|[\\/])/.test(path) ? expandHome(facts, path) : paths.resolve(start, path);
-  if (facts.platform !== 'win32') return resolved;
-  const rootOf = (absolute: string): string => paths.parse(absolute).root.toLowerCase();
-  const isOnDrive = /^[a-z]:\\/i.test(resolved);
-  return isOnDrive || rootOf(resolved) === rootOf(start) ? resolved : null;
+/** The absolute path of a file that a model named. Whether it may be looked at is for `GuardedHost` to say. */
+export function resolveIn(facts: HostFacts, folder: string | null, path: string): string {
+  if (/^~(?:$|[\\/])/.test(path)) return expandHome(facts, path);
+  // Hermes's shell on Windows is Git Bash, which writes `C:\Users` as `/c/Users`. A file URL leaves `/C:/Users`.
+  const native =
+    facts.platform === 'win32'
+      ? path.replace(/^\/([a-z]):?\//i, (_all, drive: string) => `${drive.toUpperCase()}:/`)
+      : path;
+  return pathsOf(facts).resolve(expandHome(facts, folder ?? '~'), native);
 }
 
 /** Gives the expanded path of a folder that exists on the host. */

@@ -3,6 +3,7 @@ import { Info } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { ChangeSet } from '#shared/changes';
 import { shortPath } from '../files/file-labels';
+import { hostPlatform } from '../shell/window-store';
 import { VisibleText } from '../output/VisibleText';
 import { BACKGROUND_NOTE, caveatNote, OMISSION_REASONS } from './coverage-notes';
 
@@ -30,7 +31,7 @@ export function Coverage({ set }: { set: Covered }): ReactNode {
               <Fragment key={path}>
                 {index > 0 && ', '}
                 <code dir="ltr">
-                  <VisibleText text={shortPath(path, folder)} showsBreaks />
+                  <VisibleText text={shortPath(path, folder, hostPlatform())} showsBreaks />
                 </code>{' '}
                 ({OMISSION_REASONS[why]})
               </Fragment>

@@ -1,5 +1,6 @@
 // What the composer's `@` menu lists for what has been typed.
 import { composed, lastName, matchOf, matchOfPath } from '#shared/fuzzy';
+import type { Platform } from '#shared/platform';
 
 export interface PathOption {
   path: string;
@@ -9,6 +10,11 @@ export interface PathOption {
 const MAX_OPTIONS = 50;
 
 const lowered = (text: string): string => composed(text).toLowerCase();
+
+/** The list has `/` between names, which Windows takes as well as its own backslash. */
+export function asListed(typed: string, platform: Platform): string {
+  return platform === 'win32' ? typed.replaceAll('\\', '/') : typed;
+}
 
 /** What to search the whole folder for. Null while the user goes folder by folder, or names a path outside it. */
 export function searchFor(typed: string): string | null {

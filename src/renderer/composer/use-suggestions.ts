@@ -4,8 +4,10 @@ import { commandBeingTyped, isTypedInFull, mayReplace, suggestCommands } from '#
 import { matchOf } from '#shared/fuzzy';
 import { listCommands, runsTurn } from '#shared/slash';
 import { useChat } from '../chat/chat-store';
+import { hostPlatform } from '../shell/window-store';
 import { useAnswer } from '../ui/use-answer';
 import { callComposer } from './attaching';
+import { asListed } from './path-options';
 import { usePaths } from './use-paths';
 
 export interface Suggestion {
@@ -60,7 +62,7 @@ export function useSuggestions(
   const { value: user, isStale } = useAnswer(`${chatId} ${isSlash}`, async () =>
     isSlash ? callComposer('composer.commands', { chatId }) : null,
   );
-  const paths = usePaths(chatId, word.startsWith('@') ? word.slice(1) : null);
+  const paths = usePaths(chatId, word.startsWith('@') ? asListed(word.slice(1), hostPlatform()) : null);
 
   const isPartial = isStale || session.commands.length === 0;
   const options: Suggestion[] = isSlash

@@ -8,6 +8,7 @@ import { CodeLines } from '../output/CodeLines';
 import { sizeLabel } from './file-labels';
 import { FileMessage } from './FileMessage';
 import { FolderContext, type OpenedFile } from './open-file';
+import { OnOtherComputer } from './OnOtherComputer';
 
 /** Drawing more than this at once would hold up the window, so a longer file shows its source. */
 const MAX_MARKDOWN_CHARS = 200_000;
@@ -61,6 +62,8 @@ export function FileBody({ file, opened, showsSource }: Props): ReactNode {
           Nothing is at {path}. It may have been moved or deleted.
         </FileMessage>
       );
+    case 'share':
+      return <OnOtherComputer machine={content.machine} root={content.root} />;
     case 'folder':
       return <FileMessage icon={Folder} title="This is a folder, not a file" />;
     case 'special':

@@ -1,14 +1,15 @@
-import { Download, File } from 'lucide-react';
+import { Download, File, Network } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { folderName } from '#shared/folder-name';
 import { callFiles } from '../chat/calls';
+import { hostPlatform } from '../shell/window-store';
 import { IconButton } from '../ui/IconButton';
 import { useAnswer } from '../ui/use-answer';
 import { FolderContext, usePathOrigin } from './open-file';
 import { PathLink } from './PathLink';
 import { saveFile } from './save-file';
 import { targetOfHref } from './targets';
-import { useFileVersion } from './use-file-version';
+import { useAllowedShares, useFileVersion } from './use-file-version';
 
 interface Props {
   src: string;
@@ -19,7 +20,7 @@ interface Props {
 
 /** A file that Markdown shows in place: the picture, or a link where it is none. An `img` runs and fetches nothing. */
 export function FileImage({ src, alt = '', isPath = false }: Props): ReactNode {
-  const path = isPath ? src : targetOfHref(src)?.path;
+  const path = isPath ? src : targetOfHref(src, hostPlatform())?.path;
   return path ? <Preview key={path} path={path} alt={alt} /> : alt;
 }
 
@@ -28,12 +29,22 @@ function Preview({ path, alt }: { path: string; alt: string }): ReactNode {
   // The pictures of a Markdown file are part of its text.
   const canSave = use(FolderContext) === null;
   const version = useFileVersion(path);
-  const { value: url, failure } = useAnswer(`${folder} ${version}`, async () =>
+  const shares = useAllowedShares();
+  const { value, failure } = useAnswer(`${folder} ${version} ${shares}`, async () =>
     version === undefined ? undefined : callFiles('files.preview', { folder, path }),
   );
   const [damaged, setDamaged] = useState<string | null>(null);
   const name = folderName(path);
   if (failure) return <span className="file-trouble">{alt ? `${alt}: ${failure.cause}` : failure.cause}</span>;
+  if (typeof value === 'object' && value !== null) {
+    return (
+      <span className="file-chip">
+        <Network size={14} />
+        <PathLink path={path}>{alt || name}</PathLink> <span className="quiet">on {value.machine}</span>
+      </span>
+    );
+  }
+  const url = value;
   const isPicture = Boolean(url) && url !== damaged;
   return (
     <>

@@ -6,7 +6,7 @@ import { callFiles } from '../chat/calls';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { isPressed } from '../commands/keyboard';
 import { useSideTab } from '../shell/side-tab';
-import { useWindow } from '../shell/window-store';
+import { hostPlatform, useWindow } from '../shell/window-store';
 import { CopyButton } from '../ui/CopyButton';
 import { FailureCard } from '../ui/FailureCard';
 import { IconButton } from '../ui/IconButton';
@@ -45,7 +45,7 @@ export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNod
     <div className="file-tab" onKeyDown={onKeyDown}>
       <div className="file-head">
         <h2 className="clipped" title={path}>
-          <bdi dir="ltr">{shortPath(path, chatFolder)}</bdi>
+          <bdi dir="ltr">{shortPath(path, chatFolder, hostPlatform())}</bdi>
         </h2>
         <span className="grow" />
         {file && hasTwoViews(file) && (
@@ -78,6 +78,7 @@ export default function FileViewer({ opened }: { opened: OpenedFile }): ReactNod
 function Actions({ file, line }: { file: FileView; line: number | undefined }): ReactNode {
   const isOnServer = useWindow(({ server }) => server.kind === 'remote');
   const { type } = file.content;
+  if (type === 'share') return null;
   const place = { folder: null, path: file.path };
   const text = textOf(file);
   const isOrdinary = type !== 'missing' && type !== 'folder' && type !== 'special';

@@ -1,6 +1,7 @@
 import './PathLink.css';
 import { createContext, type HTMLAttributes, type ReactNode, type SyntheticEvent, use } from 'react';
 import { ChatContext } from '../chat/chat-store';
+import { hostPlatform } from '../shell/window-store';
 import { FolderContext, openFile } from './open-file';
 import { type FileTarget, targetOfHref, targetOfText } from './targets';
 import { useFileVersion } from './use-file-version';
@@ -51,13 +52,13 @@ export function PathLink({ children, className = '', tabIndex, ...target }: Prop
 
 /** A Markdown link that is no web or mail address. One that names no file either, such as `javascript:`, is its label. */
 export function FileLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  const target = targetOfHref(href);
+  const target = targetOfHref(href, hostPlatform());
   return target ? <PathLink {...target}>{children}</PathLink> : children;
 }
 
 /** The element is the same one before and after it becomes a link, so nothing moves and a selection in it stays. */
 function useLinkIfFile(text: string): HTMLAttributes<HTMLElement> {
-  const target = use(InsideLink) ? null : targetOfText(text);
+  const target = use(InsideLink) ? null : targetOfText(text, hostPlatform());
   return useFileLink(useFileVersion(target?.path) ? target : null);
 }
 

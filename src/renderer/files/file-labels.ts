@@ -1,3 +1,5 @@
+import type { Platform } from '#shared/platform';
+
 const UNITS = ['bytes', 'KB', 'MB', 'GB', 'TB'];
 
 export function sizeLabel(bytes: number): string {
@@ -6,8 +8,16 @@ export function sizeLabel(bytes: number): string {
   return `${(bytes / 1024 ** power).toLocaleString('en', { maximumFractionDigits: 1 })} ${UNITS[power]}`;
 }
 
-/** A path inside the chat's folder, without that folder. Any other stays whole. */
-export function shortPath(path: string, folder: string | null): string {
-  const isInside = folder !== null && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
-  return isInside ? path.slice(folder.length + 1) : path;
+/**
+ * A path inside the chat's folder, without that folder, and with `/` between names as the Changes tab has it. Any
+ * other stays whole. Windows takes either slash and ignores letter case.
+ */
+export function shortPath(path: string, folder: string | null, platform: Platform): string {
+  const slashed = (text: string): string => (platform === 'win32' ? text.replaceAll('\\', '/') : text);
+  const folded = (text: string): string => (platform === 'win32' ? text.toLowerCase() : text);
+  const whole = slashed(path);
+  if (!/^(?:[/~]|[a-z]:)/i.test(whole)) return whole.replace(/^\.\//, '');
+  if (folder === null) return path;
+  const start = slashed(folder).replace(/\/?$/, '/');
+  return folded(whole.slice(0, start.length)) === folded(start) ? whole.slice(start.length) || path : path;
 }

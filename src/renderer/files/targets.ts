@@ -1,3 +1,5 @@
+import type { Platform } from '#shared/platform';
+
 /** A file, and the lines of it that are meant. */
 export interface FileTarget {
   path: string;
@@ -16,6 +18,9 @@ const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 
 /** A number after these is no line. */
 const PHONE = /^(?:tel|sms):/i;
+
+/** A file URL of a share: `file://host/share` or `file:////host/share`. */
+const SHARE_URL = /^file:(?:\/{2}(?!localhost\/|[a-z]:)|\/{4,5})(?=[^/])/i;
 
 const MAX_PATH_CHARS = 1024;
 
@@ -38,15 +43,19 @@ function couldBePath(path: string): boolean {
 }
 
 /** The file that plain words such as `src/a.ts:10` would name, or null if they can name none. */
-export function targetOfText(text: string): FileTarget | null {
-  if (/^file:\//i.test(text)) return targetOfHref(text);
+export function targetOfText(text: string, platform: Platform = 'linux'): FileTarget | null {
+  if (/^file:\//i.test(text)) return targetOfHref(text, platform);
   const target = withLines(text);
   return couldBePath(target.path) && !target.path.includes('://') ? target : null;
 }
 
 /** The file that a link or an image points to, or null for any other address. */
-export function targetOfHref(href: string): FileTarget | null {
-  const local = href.replace(/^(?:file:(?:\/\/(?:localhost)?(?=\/))?|sandbox:|media:)(?:\/(?=[a-z]:[/\\%]))?/i, '');
+export function targetOfHref(href: string, platform: Platform = 'linux'): FileTarget | null {
+  const address = platform === 'win32' ? href.replace(SHARE_URL, '\\\\') : href;
+  const local = address.replace(
+    /^(?:file:(?:\/\/(?:localhost)?(?=\/|[a-z]:))?|sandbox:|media:)(?:\/(?=[a-z]:[/\\%]))?/i,
+    '',
+  );
   const target = withLines(LINES.test(local) ? local : local.replace(HEADING, ''));
   if (SCHEME.test(target.path) || PHONE.test(href) || target.path.startsWith('//')) return null;
   const path = unescaped(target.path.replace(/\?\w+=[^/]*$/, ''));

@@ -1,6 +1,7 @@
 import { useCallback, useSyncExternalStore } from 'react';
+import { create } from 'zustand';
 import { callFiles } from '../chat/calls';
-import { perChat } from '../chat/chat-store';
+import { type ChatStore, perChat } from '../chat/chat-store';
 import { useLink } from '../servers/link-store';
 import { FileVersions } from './file-versions';
 import { usePathOrigin } from './open-file';
@@ -8,6 +9,15 @@ import { usePathOrigin } from './open-file';
 const versionsOf = perChat(
   (chat) => new FileVersions(chat, (folder, paths) => callFiles('files.versions', { folder, paths })),
 );
+
+/** How many shares the user has agreed to in this window. */
+export const useAllowedShares = create(() => 0);
+
+export async function allowShare(chat: ChatStore, root: string): Promise<void> {
+  await callFiles('files.allowShare', root);
+  useAllowedShares.setState((count) => count + 1, true);
+  versionsOf(chat).refresh();
+}
 
 /** A value that changes when the file does. Null where there is no such file, and undefined until that is known. */
 export function useFileVersion(path: string | undefined): string | null | undefined {

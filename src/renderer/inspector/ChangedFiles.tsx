@@ -8,6 +8,7 @@ import { LineCounts } from '../changes/LineCounts';
 import { review } from '../changes/review';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { VisibleText } from '../output/VisibleText';
+import { hostPlatform } from '../shell/window-store';
 import { Sentence } from '../ui/Sentence';
 import { type Answer, useAnswer } from '../ui/use-answer';
 import { changedFiles } from './changed-files';
@@ -27,7 +28,7 @@ export function ChangedFiles(): ReactNode {
     if (!known && !failure) return [];
     const edits = turns.map((turn) => ({ turnId: turn.id, diffs: editsIn(turn) }));
     if (openId) edits.push({ turnId: openId, diffs: openEdits });
-    return changedFiles({ listed: [], sets: [], ...known, edits, folder });
+    return changedFiles({ listed: [], sets: [], ...known, edits, folder, platform: hostPlatform() });
   }, [known, failure, turns, openId, openEdits, folder]);
   if (files.length === 0 && !failure) return null;
   return (

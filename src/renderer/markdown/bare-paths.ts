@@ -16,7 +16,7 @@ declare module 'mdast' {
 
 /** Whatever may be a path; it becomes a link only where the file exists. A colon and digits at its end are a line. */
 const PATH =
-  /(?<![\p{sc=Latin}\d_/\\.:~-])(?:(?:~?\/|[A-Za-z]:\\|[\w.-]+\/)[^\s<>"'`()[\]{}*|，。、；：（）「」]+(?<![.,;:!?])|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w*:\d+(?::\d+)?)/gu;
+  /(?<![\p{sc=Latin}\d_/\\.:~-])(?:(?:\/|\\\\|(?:~|[A-Za-z]:|[\w.-]+)[/\\])[^\s<>"'`()[\]{}*|，。、；：（）「」]+(?<![.,;:!?])|[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w*:\d+(?::\d+)?)/gu;
 
 export function markPaths(tree: Root): void {
   findAndReplace(tree, [PATH, (value: string) => ({ type: 'path', value })], { ignore: ['link', 'linkReference'] });

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Snapshot, windowCalls, WindowPushes } from '#shared/ipc/window';
+import type { Platform } from '#shared/platform';
 import type { Settings } from '#shared/settings';
 import { caller, subscriber } from '../bridge';
 
@@ -18,6 +19,12 @@ export function useWindow<Value>(select: (snapshot: Snapshot) => Value): Value {
 
 export function windowNow(): Snapshot {
   return loaded(useSnapshot.getState());
+}
+
+/** Whose paths a chat has. A server is never Windows, and the other two spell their paths alike. */
+export function hostPlatform(): Platform {
+  const snapshot = useSnapshot.getState();
+  return snapshot?.platform === 'win32' && snapshot.server.kind !== 'remote' ? 'win32' : 'linux';
 }
 
 export function useSetting<Name extends keyof Settings>(name: Name): Settings[Name] {

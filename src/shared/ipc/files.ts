@@ -21,6 +21,8 @@ export type FileContent =
   /** An SVG also has its text. */
   | { type: 'image'; url: string; text?: string }
   | { type: 'too-large'; limit: number }
+  /** On another computer, which has not been contacted. */
+  | { type: 'share'; machine: string; root: string }
   /** `special` is a pipe, a socket or a device. */
   | { type: 'binary' | 'missing' | 'folder' | 'special' };
 
@@ -42,8 +44,10 @@ export const fileCalls = {
   'files.versions': call(z.object({ folder, paths: z.array(path) })).returns<(string | null)[]>(),
   /** Null where the file still has the version that the page has. */
   'files.read': call(place.extend({ unless: z.string().optional() })).returns<FileView | null>(),
-  /** Null for a file that is there and is no image. */
-  'files.preview': call(place).returns<string | null>(),
+  /** The user has agreed to contact the computer that has this share. It holds for the window. */
+  'files.allowShare': call(path),
+  /** Null for a file that is there and is no image. For one on another computer, that computer's name. */
+  'files.preview': call(place).returns<string | { machine: string } | null>(),
   /** Asks where, and gives that place. */
   'files.save': call(place).returns<string | null>(),
   'files.openInEditor': call(place.extend({ line: z.int().positive().optional() })),

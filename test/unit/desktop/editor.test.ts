@@ -53,7 +53,7 @@ test("with no editor that we know, Linux's editor of plain text gets the file, u
   await expect.poll(() => readFile(join(home, 'launched'), 'utf8')).toBe(`pad.desktop ${page}\n`);
 });
 
-test("a path starts in the chat's folder, and on Windows stays off other computers", () => {
+test("a path starts in the chat's folder", () => {
   expect(['a.txt', '../b', '~/c', '/d'].map((path) => resolveIn(linux, '/p/q', path))).toEqual([
     '/p/q/a.txt',
     '/p/b',
@@ -62,6 +62,4 @@ test("a path starts in the chat's folder, and on Windows stays off other compute
   ]);
   expect(resolveIn(windows, 'C:\\p', 'D:/x/y.txt')).toBe('D:\\x\\y.txt');
   expect(resolveIn(windows, '\\\\nas\\work\\p', 'a.txt')).toBe('\\\\nas\\work\\p\\a.txt');
-  for (const path of ['\\\\other\\share\\a.png', '//other/share/a.png', '\\\\?\\UNC\\other\\share\\a.png'])
-    expect(resolveIn(windows, 'C:\\p', path)).toBeNull();
 });

@@ -3,6 +3,7 @@ import { cp, mkdir, readdir, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { gitBranch } from '#main/host/git';
+import { GuardedHost } from '#main/host/guarded-host';
 import { localHost, signal, testFolder, testHost } from './rig';
 
 const REPOSITORIES = `
@@ -78,6 +79,6 @@ test('on Windows, a .git file that names another computer is not followed', asyn
   vi.spyOn(host, 'facts').mockResolvedValue({ platform: 'win32', home: 'C:\\Users\\jo', env: {} });
   vi.spyOn(host, 'stat').mockImplementation(async (paths) => paths.map((realPath) => ({ ...info, realPath })));
   const readFile = vi.spyOn(host, 'readFile').mockResolvedValue(Buffer.from('gitdir: //nas/share/git\r\n'));
-  expect(await gitBranch(host, 'C:\\repo', signal)).toBeNull();
+  expect(await gitBranch(new GuardedHost(host), 'C:\\repo', signal)).toBeNull();
   expect(readFile.mock.calls.map(([path]) => path)).toEqual(['C:\\repo\\.git']);
 });

@@ -2,13 +2,14 @@ import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { fileVersions, viewFile } from '#main/host/file-view';
+import { GuardedHost } from '#main/host/guarded-host';
 import { failureOf, localHost, signal, testbox, testFolder, testHost, testServer } from './rig';
 
 const NOBODY = 65_534;
 
 test('a file that may not be read is not called missing, even in a folder that may not be entered', async () => {
   const home = await testFolder();
-  const host = localHost(home);
+  const host = new GuardedHost(localHost(home));
   onTestFinished(() => host.close());
   await host.facts(signal);
   await chmod(home, 0o755);
@@ -32,5 +33,5 @@ test('on a server, a name that no file can have does not spoil the answers besid
   await writeFile(join(home, 'a.txt'), 'a');
   const versions = await fileVersions(host, home, ['a\0b', '\uD800', 'x'.repeat(1000), '.', 'a.txt'], signal);
   expect(versions).toEqual([null, null, null, null, expect.any(String)]);
-  expect(await viewFile(host, join(home, 'a.txt'), versions[4]!, signal)).toBeNull();
+  expect(await viewFile(new GuardedHost(host), join(home, 'a.txt'), versions[4]!, signal)).toBeNull();
 });

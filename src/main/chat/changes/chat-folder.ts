@@ -46,12 +46,15 @@ export class ChatFolder {
     await this.use(async () => undefined).catch(() => undefined);
   }
 
-  /** Runs the work on the folder's repository. Its failure, or its success, becomes `unavailable`. */
-  async use<Result>(work: (repository: Repository) => Promise<Result>): Promise<Result> {
-    const { context, details, signal } = this.parts;
+  /**
+   * Runs the work on the folder's repository, at once if that is given. Its failure, or its success, becomes
+   * `unavailable`.
+   */
+  async use<Result>(work: (repository: Repository) => Promise<Result>, opened?: Repository): Promise<Result> {
+    const { context, signal } = this.parts;
     if (!context.settings().takeSnapshots) throw new FailureError(SWITCHED_OFF);
     try {
-      const result = await work(await context.snapshots.open(await details.fullFolder(signal), signal));
+      const result = await work(opened ?? (await context.snapshots.open(await this.#path(), signal)));
       this.#setFailure(null);
       return result;
     } catch (error) {
@@ -60,11 +63,19 @@ export class ChatFolder {
     }
   }
 
+  /** Fails for a folder on a share that the user has yet to work in, which would otherwise pass for a missing one. */
+  async #path(): Promise<string> {
+    const { context, details, signal } = this.parts;
+    const path = await details.fullFolder(signal);
+    await context.hermes.host.check(path, signal);
+    return path;
+  }
+
   async #locate(folder: string): Promise<void> {
     const { context, details, signal, onMoved } = this.parts;
     const { host } = context.hermes;
     const facts = await host.facts(signal);
-    const [info, home] = await host.stat([await details.fullFolder(signal), facts.home], signal);
+    const [info, home] = await host.stat([await this.#path(), facts.home], signal);
     if (folder !== details.entry.folder) return;
     const isProject =
       info && info.realPath !== home?.realPath && pathsOf(facts).dirname(info.realPath) !== info.realPath;

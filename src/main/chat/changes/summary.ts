@@ -49,11 +49,11 @@ async function withOmittedEdits(
   const listed = new Set(files.map(inFolder));
   const edits = [...new Set((turn ? editsIn(turn) : []).map(({ path }) => path))]
     .map((path) => ({ path, full: resolveIn(facts, repository.folder, path) }))
-    .filter(({ full }) => full === null || !listed.has(full));
-  const local = edits.flatMap(({ full }) => full ?? []);
+    .filter(({ full }) => !listed.has(full));
+  const local = edits.map(({ full }) => full);
   const reasons = local.length > 0 ? await repository.whyOmitted(range.after, local, signal) : [];
   const omitted = edits.flatMap(({ path, full }): OmittedPath[] => {
-    const why = backend ? 'elsewhere' : full === null ? 'outside' : reasons[local.indexOf(full)];
+    const why = backend ? 'elsewhere' : reasons[local.indexOf(full)];
     return why ? [{ path, why }] : [];
   });
   return [...omitted, ...seen.filter((path) => !local.includes(inFolder(path)))];

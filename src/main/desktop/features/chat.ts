@@ -4,7 +4,6 @@ import { askedAgain } from '#main/chat/editing';
 import type { Command } from '#main/chat/machine-terms';
 import { confirmationOf, SlashRouter } from '#main/chat/slash-router';
 import type { Workspace } from '#main/chat/workspace';
-import { LocalHost } from '#main/host/local/local-host';
 import { chatCalls } from '#shared/ipc/chat';
 import type { PageChannel } from '../page-channel';
 
@@ -23,8 +22,8 @@ export function serveChat({ page, workspace, signal }: Parts): void {
   const restart = (chat: Chat): void => {
     // The user may just have installed Hermes, or changed its path or its config.
     const { hermes, pool } = workspace.context;
-    const { host } = hermes;
-    if (host instanceof LocalHost && (chat.view.agent.type === 'failed' || host.shellTrouble())) host.probeAgain();
+    const { thisComputer } = hermes.host;
+    if (chat.view.agent.type === 'failed' || thisComputer?.shellTrouble()) thisComputer?.probeAgain();
     hermes.forget();
     pool.discardSpare();
     chat.command({ type: 'restart' });

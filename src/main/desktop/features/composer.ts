@@ -4,7 +4,7 @@ import type { Workspace } from '#main/chat/workspace';
 import { upload } from '#main/hermes/uploads';
 import { readUserCommands } from '#main/hermes/user-commands';
 import type { FolderEntry } from '#main/host/host';
-import { pathsOf } from '#main/host/paths';
+import { resolveIn } from '#main/host/paths';
 import { composed } from '#shared/fuzzy';
 import { composerCalls } from '#shared/ipc/composer';
 import { prepareImage } from '../images';
@@ -42,7 +42,9 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
     'composer.paths': async ({ chatId, start }) => {
       const within = start.slice(0, start.lastIndexOf('/') + 1);
       const typed = composed(start.slice(within.length)).toLowerCase();
-      const folder = pathsOf(await host.facts(signal)).resolve(await folderOf(chatId), within);
+      const folder = resolveIn(await host.facts(signal), await folderOf(chatId), within);
+      // The user typed this share's name.
+      if (within.startsWith('/')) host.allow(folder);
       return (await list(folder).catch(() => []))
         .filter(({ name }) => composed(name).toLowerCase().startsWith(typed) && (typed !== '' || !name.startsWith('.')))
         .map(({ name, type }) => within + name + (type === 'folder' ? '/' : ''))

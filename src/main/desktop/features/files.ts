@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, shell } from 'electron';
 import { fileVersions, isImage, viewFile } from '#main/host/file-view';
 import { gitBranch } from '#main/host/git';
-import type { Host } from '#main/host/host';
+import type { GuardedHost } from '#main/host/guarded-host';
 import { checkFolder, pathsOf, resolveIn } from '#main/host/paths';
 import { FailureError } from '#shared/failure';
 import { folderName } from '#shared/folder-name';
@@ -15,7 +15,7 @@ import { fetchImage } from '../remote-image';
 interface Parts {
   page: PageChannel;
   window: BrowserWindow;
-  host: Host;
+  host: GuardedHost;
   isLocal: boolean;
   signal: AbortSignal;
 }
@@ -23,14 +23,12 @@ interface Parts {
 const MAX_SAVE_BYTES = 100 * 1024 * 1024;
 
 export function serveFiles({ page, window, host, isLocal, signal }: Parts): void {
-  const locate = async ({ folder, path }: FilePlace): Promise<string> => {
-    const resolved = resolveIn(await host.facts(signal), folder, path);
-    if (resolved !== null) return resolved;
-    throw new FailureError({
-      kind: 'refused',
-      cause: `${path} is on another computer, so it was not opened.`,
-      remedy: 'If you trust that computer, open the file from your file manager.',
-    });
+  const resolve = async ({ folder, path }: FilePlace): Promise<string> =>
+    resolveIn(await host.facts(signal), folder, path);
+  const locate = async (place: FilePlace): Promise<string> => {
+    const path = await resolve(place);
+    await host.check(path, signal);
+    return path;
   };
   const find = async (place: FilePlace): Promise<{ path: string; size: number }> => {
     const path = await locate(place);
@@ -47,8 +45,11 @@ export function serveFiles({ page, window, host, isLocal, signal }: Parts): void
   page.serve(fileCalls, {
     'files.loadWebImage': (url) => fetchImage(url, signal),
     'files.versions': ({ folder, paths }) => fileVersions(host, folder, paths, signal),
-    'files.read': async ({ unless, ...place }) => viewFile(host, await locate(place), unless, signal),
+    'files.read': async ({ unless, ...place }) => viewFile(host, await resolve(place), unless, signal),
+    'files.allowShare': (root) => host.allow(root),
     'files.preview': async (place) => {
+      const barrier = await host.barrierOf(await resolve(place), signal);
+      if (barrier?.type === 'share') return { machine: barrier.machine };
       const { path } = await find(place);
       const content = isImage(path) ? (await viewFile(host, path, undefined, signal))?.content : undefined;
       return content?.type === 'image' ? content.url : null;
@@ -79,6 +80,7 @@ export function serveFiles({ page, window, host, isLocal, signal }: Parts): void
     },
     'files.listFolder': async (asked) => {
       const paths = pathsOf(await host.facts(signal));
+      host.allow(asked);
       const path = await checkFolder(host, asked, signal);
       const folders = (await host.list(path, signal))
         .filter(({ name, type }) => type === 'folder' && !name.startsWith('.'))

@@ -4,7 +4,6 @@ import { configStamp, readConfig } from '#main/hermes/config';
 import { listModels, saveProvider, testProvider } from '#main/hermes/setup/choice';
 import { installLine } from '#main/hermes/setup/installer';
 import { choiceOfChat, currentChoice, listProviders } from '#main/hermes/setup/providers';
-import { LocalHost } from '#main/host/local/local-host';
 import { setupCalls } from '#shared/ipc/setup';
 import type { PageChannel } from '../page-channel';
 
@@ -50,7 +49,7 @@ export function serveSetup({ page, workspace, signal }: Parts): void {
     'setup.installCommand': async () => installLine(await hermes.host.facts(signal)),
     'setup.findHermes': async () => {
       // The installer adds its folder to the login shell's PATH.
-      if (hermes.host instanceof LocalHost) hermes.host.probeAgain();
+      hermes.host.thisComputer?.probeAgain();
       hermes.forget();
       return Array.isArray((await hermes.install()).program);
     },

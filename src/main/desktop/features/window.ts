@@ -1,6 +1,5 @@
 import { app, type BrowserWindow, dialog, shell } from 'electron';
 import type { Workspace } from '#main/chat/workspace';
-import { LocalHost } from '#main/host/local/local-host';
 import type { Store } from '#main/store/store';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
 import type { Platform } from '#shared/platform';
@@ -60,9 +59,9 @@ export function serveWindow(parts: Parts): void {
     },
     'window.shellTrouble': async () => {
       const { host } = workspace.context.hermes;
-      if (!(host instanceof LocalHost)) return null;
+      if (!host.thisComputer) return null;
       await host.facts(signal);
-      return host.shellTrouble();
+      return host.thisComputer.shellTrouble();
     },
     'window.waiting': () => waitingRequests(windows),
     'window.goToRequest': ({ serverId, chatId }) => revealRequest(windows.scopeOf(serverId), chatId),

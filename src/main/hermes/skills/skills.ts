@@ -43,6 +43,8 @@ export function skillsOf(hermes: Hermes, signal: AbortSignal): SkillSource {
       runSideScript(hermes, { source, request: 'check', answer: z.null(), what: 'switch the skill' }, signal),
     read: async ({ name, folder }) => {
       const paths = pathsOf(await hermes.host.facts(signal));
+      // Hermes has listed it from there, and the user has clicked it.
+      if (folder !== null) hermes.host.allow(folder);
       const text = folder === null ? null : await readText(hermes.host, paths.join(folder, 'SKILL.md'), signal);
       if (text === null) throw skillGone(name);
       return text.replace(/\r\n?/g, '\n').replace(FRONT_MATTER, '');

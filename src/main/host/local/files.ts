@@ -60,12 +60,12 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
   }
 }
 
-export async function listFolder(folder: string): Promise<FolderEntry[]> {
+export async function listFolder(folder: string, mayFollow = async (_link: string) => true): Promise<FolderEntry[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   return Promise.all(
     entries.map(async (entry): Promise<FolderEntry> => {
       const { name } = entry;
-      if (!entry.isSymbolicLink()) return { name, type: typeOf(entry) };
+      if (!entry.isSymbolicLink() || !(await mayFollow(join(folder, name)))) return { name, type: typeOf(entry) };
       return { name, type: await stat(join(folder, name)).then(typeOf, () => 'other' as const) };
     }),
   );

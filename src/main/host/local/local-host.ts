@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { readlink, rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { messageOf } from '#shared/failure';
 import type { Log } from '#shared/log';
@@ -118,8 +118,12 @@ export class LocalHost implements Host {
     return readAllStarts(folder, keys, maxBytes, signal);
   }
 
-  list(folder: string, signal: AbortSignal): Promise<FolderEntry[]> {
-    return onFile(folder, signal, () => listFolder(folder));
+  list(folder: string, signal: AbortSignal, mayFollow?: (link: string) => Promise<boolean>): Promise<FolderEntry[]> {
+    return onFile(folder, signal, () => listFolder(folder, mayFollow));
+  }
+
+  readLink(path: string): Promise<string | null> {
+    return readlink(path).catch(() => null);
   }
 
   async examine(folder: string, keys: string[], signal: AbortSignal): Promise<(Occupant | null)[]> {
