@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Repository } from '#main/changes/repository';
 import type { Snapshot } from '#main/changes/snapshot';
 import { type Failure, toFailure } from '#shared/failure';
 import type { ChatFolder } from './chat-folder';
@@ -41,6 +42,8 @@ export class Baselines {
   #warmUntil = 0;
   #coolings = 0;
   #isWarming = false;
+  /** As the last snapshot opened it. */
+  #repository: Repository | undefined;
   #goOn: (() => void) | null = null;
 
   constructor(private readonly parts: Parts) {}
@@ -69,7 +72,8 @@ export class Baselines {
     const { isBusy, folderFree, onChange } = this.parts;
     const isWarm = performance.now() < this.#warmUntil && !isBusy();
     this.cool();
-    if (isWarm) return { baseline: this.#take(performance.now(), HEAD_START_MS) };
+    // Opening the repository again takes time, in which another chat's snapshot could get ahead of this one.
+    if (isWarm) return { baseline: this.#take(performance.now(), HEAD_START_MS, this.#repository) };
 
     const skipped = new Promise<Baseline>((resolve) => (this.#goOn = () => resolve({ failure: SKIPPED })));
     const timer = setTimeout(() => {
@@ -92,17 +96,18 @@ export class Baselines {
     this.#goOn = null;
   }
 
-  #take(asOf?: number, pauseMs = 0): Promise<Baseline> {
+  #take(asOf?: number, pauseMs = 0, opened?: Repository): Promise<Baseline> {
     const { folder, signal } = this.parts;
     return folder
       .use(async (repository) => {
+        this.#repository = repository;
         // The pause holds our place: another chat's snapshot, taken first, would let the turn's changes into ours.
         const [, snapshot] = await Promise.all([
           pauseMs > 0 && repository.exclusive(() => sleep(pauseMs), signal),
           repository.take({ asOf }, signal),
         ]);
         return { folder: repository.folder, snapshot };
-      })
+      }, opened)
       .catch((error: unknown) => ({ failure: toFailure(error) }));
   }
 }
