@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileIndex } from '#main/chat/file-index/file-index';
 import { fileVersions, viewFile } from '#main/host/file-view';
+import { GuardedHost } from '#main/host/guarded-host';
 import { checkFolder, resolveIn } from '#main/host/paths';
 import { sshAliases } from '#main/host/remote/aliases';
 import { resolveTarget } from '#main/host/remote/ssh/config';
@@ -24,11 +25,12 @@ test('a file is found by each way to write its path', async (computer) => {
     file,
     file.replaceAll('\\', '/'),
     file.toLowerCase(),
+    asInGitBash(file),
     'docs\\Straße 1.txt',
     './docs/Straße 1.txt',
     '~/my project/docs/Straße 1.txt',
   ];
-  const view = await viewFile(host, file, undefined, signal);
+  const view = await viewFile(new GuardedHost(host), file, undefined, signal);
   assert.deepEqual(view?.content, { type: 'text', text: 'one\r\n', isUtf8: true });
   assert.deepEqual(await fileVersions(host, project, [...ways, 'docs\\other.txt'], signal), [
     ...ways.map(() => view.version),
@@ -37,14 +39,14 @@ test('a file is found by each way to write its path', async (computer) => {
 });
 
 test('a share or a device that a reply names is refused', async ({ host, project }) => {
-  const facts = await host.facts(signal);
+  const [facts, guarded] = [await host.facts(signal), new GuardedHost(host)];
   for (const path of [
     '\\\\nas.invalid\\share\\a.png',
     '//nas.invalid/share/a.png',
     '\\\\?\\UNC\\nas.invalid\\a',
     '\\\\.\\pipe\\a',
   ])
-    assert.equal(resolveIn(facts, project, path), null, path);
+    assert.ok(await guarded.barrierOf(resolveIn(facts, project, path), signal), path);
 });
 
 test('a file is replaced in one step, and leaves nothing beside it', async ({ host, project }) => {
