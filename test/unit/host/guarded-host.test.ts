@@ -207,12 +207,12 @@ test('real links are read, and a listing does not follow one that leads to a sha
 
   // As if this link led to a share, so that it shows whether the folder behind it is looked at.
   const readLink = local.readLink.bind(local);
-  vi.spyOn(local, 'readLink').mockImplementation(async (path) =>
-    path.endsWith('near') ? '/net/localhost' : readLink(path),
-  );
+  const asShare = vi
+    .spyOn(local, 'readLink')
+    .mockImplementation(async (path) => (path.endsWith('near') ? '/net/localhost' : readLink(path)));
   const typeOfNear = async () => (await host.list(join(home, 'p'), signal)).find(({ name }) => name === 'near')?.type;
   expect(await typeOfNear()).toBe('other');
   host.allow('/net/localhost');
-  vi.mocked(local.readLink).mockRestore();
+  asShare.mockRestore();
   expect(await typeOfNear()).toBe('folder');
 });
