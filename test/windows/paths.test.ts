@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SnapshotStore } from '#main/changes/snapshot-store';
 import { FileIndex } from '#main/chat/file-index/file-index';
 import { fileVersions, viewFile } from '#main/host/file-view';
 import { GuardedHost } from '#main/host/guarded-host';
@@ -60,7 +61,9 @@ test('@ finds a file in a folder below', async (computer) => {
   computer.write(join(computer.project, 'src/Größe/index.ts'), '');
   const life = new AbortController();
   computer.closers.push(() => life.abort());
-  const index = new FileIndex(computer.host, computer.project, life.signal, assert.ifError);
+  const root = async () => join(computer.home, 'snapshots');
+  const snapshots = new SnapshotStore({ host: computer.host, root, log: () => undefined });
+  const index = new FileIndex(computer.host, snapshots, computer.project, life.signal, assert.ifError);
   await index.refresh();
   assert.deepEqual((await index.find('index', 5)).paths, ['src/Größe/index.ts']);
 });

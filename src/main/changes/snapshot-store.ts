@@ -7,7 +7,7 @@ import { allEnded } from './all-ended';
 import { findGit, type GitProgram } from './find-git';
 import { Git } from './git';
 import { explained } from './git-failures';
-import { folderNameFor, isFolderName } from './git-folder';
+import { ensureGitFolder, folderNameFor, isFolderName } from './git-folder';
 import { keyIn } from './keys';
 import { LIMITS, type Limits } from './limits';
 import { pinFolder } from './pins';
@@ -77,6 +77,14 @@ export class SnapshotStore {
       log: this.options.log,
       onStored: (bytes) => (this.#trimmed.bytes += bytes),
     });
+  }
+
+  /** For asking git about a folder's ignore rules, with none of that folder's config. It never holds a file. */
+  async emptyRepository(signal: AbortSignal): Promise<Git> {
+    const [facts, root] = await Promise.all([this.#host.facts(signal), this.options.root(signal)]);
+    const git = await this.#git(pathsOf(facts).join(root, 'empty'), signal);
+    await ensureGitFolder(git, 'no folder', signal);
+    return git;
   }
 
   /** Drops what this owner keeps, and removes from the disk all that nobody else does. */

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { SnapshotStore } from '#main/changes/snapshot-store';
 import { PathMatcher } from '#main/chat/file-index/path-matcher';
 import { type WalkPlan, walkFolder } from '#main/chat/file-index/walk';
 import type { Host } from '#main/host/host';
@@ -18,7 +19,9 @@ function write(folder: string, files: Record<string, string>) {
 const git = (cwd: string, ...args: string[]) => execFileSync('git', args, { cwd, env: { PATH: '/usr/bin:/bin' } });
 
 async function walk(host: Host, folder: string, plan: Partial<WalkPlan> = {}) {
-  const { keys, isCut } = await walkFolder({ host, folder, git: '/usr/bin/git', maxPaths: 100, signal, ...plan });
+  const root = await testFolder();
+  const ours = await new SnapshotStore({ host, root: async () => root, log: () => undefined }).emptyRepository(signal);
+  const { keys, isCut } = await walkFolder({ host, folder, git: ours, maxPaths: 100, signal, ...plan });
   return {
     files: keys
       .map(pathOf)
@@ -38,7 +41,7 @@ const places = {
 };
 
 describe.each(Object.entries(places))('%s', (_name, connect) => {
-  test('each repository keeps out what it ignores, and its config runs nothing', async () => {
+  test('what a repository ignores stays out, and its config runs nothing', async () => {
     const [host, folder] = await Promise.all([connect(), testFolder()]);
     write(folder, {
       '.gitignore': '*.log\ngenerated/\n',
@@ -51,7 +54,7 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
       'src/résumé.md': '',
       'src/b.log': '',
       'src/other/.gitignore': '*.tmp\n',
-      'src/other/c.log': '',
+      'src/other/c.txt': '',
       'src/other/d.tmp': '',
       hook: `#!/bin/sh\ntouch "${folder}/ran"\n`,
     });
@@ -62,13 +65,18 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
     git(join(folder, 'src/other'), 'init', '-q');
     rmSync(join(folder, 'gone.ts'));
 
-    const inSrc = ['other/.gitignore', 'other/c.log', 'résumé.md'];
+    const inSrc = ['other/.gitignore', 'other/c.txt', 'résumé.md'];
     const all = ['.gitignore', 'hook', 'kept.log', ...inSrc.map((path) => `src/${path}`)];
     expect((await walk(host, folder)).files).toEqual(all);
     expect((await walk(host, join(folder, 'src'))).files).toEqual(inSrc);
     expect((await walk(host, join(folder, 'generated'))).files).toEqual(['inner/y.ts', 'x.ts']);
     expect((await walk(host, join(folder, 'generated/inner'))).files).toEqual(['y.ts']);
     expect(existsSync(join(folder, 'ran'))).toBe(false);
+
+    const outside = await testFolder();
+    write(outside, { 'e.log': '' });
+    symlinkSync(outside, join(folder, 'linked'));
+    expect((await walk(host, join(folder, 'linked'))).files).toEqual(['e.log']);
   });
 
   test('a partial clone fetches nothing, and so runs no program that its config names', async () => {
@@ -81,6 +89,16 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
     for (const [name, value] of Object.entries(origin)) git(folder, 'config', `remote.origin.${name}`, value);
     expect((await walk(host, folder)).files).toContain('a.ts');
     expect(existsSync(join(folder, 'ran'))).toBe(false);
+  });
+
+  test('nothing that a config or a .git file names is opened', async () => {
+    const [host, folder, elsewhere] = await Promise.all([connect(), testFolder(), testFolder()]);
+    write(folder, { '.gitignore': '*.log\n', 'a.log': '', 'sub/b.ts': '' });
+    git(folder, 'init', '-q');
+    // Git would wait for ever at a pipe that it opened.
+    execFileSync('mkfifo', ['HEAD', 'config'], { cwd: elsewhere });
+    write(folder, { 'sub/.git': `gitdir: ${elsewhere}\n`, '.git/config': `[include]\npath = ${elsewhere}/config\n` });
+    expect((await walk(host, folder)).files).toEqual(['.gitignore', 'sub/b.ts']);
   });
 
   test('with no repository or no git, packages and named folders stay out, and no link is followed', async () => {

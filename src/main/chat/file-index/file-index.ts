@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { findGit } from '#main/changes/find-git';
+import type { Git } from '#main/changes/git';
+import type { SnapshotStore } from '#main/changes/snapshot-store';
 import type { Host } from '#main/host/host';
 import { pathOf } from '#main/host/keys';
 import { isFailure } from '#shared/failure';
@@ -22,12 +23,13 @@ export class FileIndex {
   readonly #walking = pLimit(1);
   #nextWalk: Promise<IndexState> | null = null;
   #restsUntil = 0;
-  #git: string | null | undefined;
+  #git: Git | null | undefined;
   #loaded: string | null = null;
   #version = '';
 
   constructor(
     private readonly host: Host,
+    private readonly snapshots: Pick<SnapshotStore, 'emptyRepository'>,
     private readonly folder: string,
     private readonly signal: AbortSignal,
     onBroken: (error: unknown) => void,
@@ -67,11 +69,12 @@ export class FileIndex {
     return { version: this.#version, isCut };
   }
 
-  async #findGit(): Promise<string | null> {
+  async #findGit(): Promise<Git | null> {
     try {
-      return (await findGit(this.host, this.signal)).path;
+      return await this.snapshots.emptyRepository(this.signal);
     } catch (error) {
-      if (isFailure(error, 'not-found')) return null;
+      // There is no git, or no room for the repository, or no right to make it.
+      if (isFailure(error, 'not-found') || isFailure(error, 'limit') || isFailure(error, 'no-access')) return null;
       throw error;
     }
   }

@@ -1,3 +1,4 @@
+import type { SnapshotStore } from '#main/changes/snapshot-store';
 import type { Host } from '#main/host/host';
 import { FileIndex } from './file-index';
 
@@ -10,6 +11,7 @@ export class FileIndexes {
 
   constructor(
     private readonly host: Host,
+    private readonly snapshots: Pick<SnapshotStore, 'emptyRepository'>,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -23,7 +25,7 @@ export class FileIndexes {
     const life = new AbortController();
     const signal = AbortSignal.any([this.signal, life.signal]);
     const timer = setTimeout(() => life.abort(), IDLE_MS).unref();
-    const index = new FileIndex(this.host, folder, signal, (error) => life.abort(error));
+    const index = new FileIndex(this.host, this.snapshots, folder, signal, (error) => life.abort(error));
     signal.addEventListener('abort', () => {
       clearTimeout(timer);
       this.#open.delete(folder);

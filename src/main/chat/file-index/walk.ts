@@ -1,15 +1,20 @@
 // Lists what lies below a folder, without what git ignores and without installed packages.
 import { batches } from '#main/changes/batches';
+import type { Git } from '#main/changes/git';
+import { IgnoreCheck } from '#main/changes/ignore-check';
+import { findOuterRules } from '#main/changes/outer-rules';
+import { realPaths } from '#main/changes/real-paths';
 import type { Host } from '#main/host/host';
-import { pathOf } from '#main/host/keys';
-import { pathsOf } from '#main/host/paths';
-import { ignoredByGit, ignoredByName } from './ignored';
+import { ignoredByName } from './ignored';
 
 export interface WalkPlan {
   host: Host;
   folder: string;
-  /** The path of git on the host, if it has one. */
-  git: string | null;
+  /**
+   * Git on a repository of ours, if the host has git. On the project's own it would heed the config and each `.git`
+   * file below, which can name a program to run or another machine.
+   */
+  git: Git | null;
   maxPaths: number;
   signal: AbortSignal;
 }
@@ -25,9 +30,7 @@ export interface Walked {
 interface Pending {
   /** Ends in a slash, but for the top's, which is empty. */
   key: string;
-  /** The keys that git ignores in the repository that it is part of. Null outside one. */
-  ignoredKeys: Set<string> | null;
-  /** Outside a repository, the names that the .gitignore files above it list. */
+  /** Without git, the names that the .gitignore files above it list. */
   ignoredNames: string[];
 }
 
@@ -45,29 +48,29 @@ const NEVER_ENTERED = new Set(
 const PROGRAM_DATA = /^(?:\..*|Library|AppData)\/$/;
 
 export async function walkFolder(plan: WalkPlan): Promise<Walked> {
-  const { host, folder, maxPaths, signal } = plan;
-  const facts = await host.facts(signal);
+  const { host, git, signal } = plan;
+  // Git works in the folder that a link leads to, which may lie in another repository than the link.
+  const [folder = plan.folder] = await realPaths(host, [plan.folder], signal);
+  const check = git && new IgnoreCheck(git, folder, await findOuterRules(git, folder, signal), signal);
+  try {
+    return await walk(plan, check);
+  } finally {
+    check?.close();
+  }
+}
+
+async function walk(plan: WalkPlan, check: IgnoreCheck | null): Promise<Walked> {
   const found: string[] = [];
-  let level: Pending[] = [{ key: '', ignoredKeys: null, ignoredNames: [] }];
+  let level: Pending[] = [{ key: '', ignoredNames: [] }];
   while (level.length > 0) {
     const below: Pending[] = [];
     for (const batch of batches(level, FOLDERS_AT_ONCE)) {
-      const keys = batch.map(({ key }) => key);
-      const lists = await host.listNames(folder, keys, maxPaths + 1, signal);
-      for (const [index, pending] of batch.entries()) {
-        const { key } = pending;
-        const names = lists[index] ?? [];
-        // A Python environment, whatever its folder is called.
-        if (key !== '' && names.includes('pyvenv.cfg')) continue;
-        const rules = await rulesIn(plan, pathsOf(facts).join(folder, pathOf(key)), pending, names);
-        for (const name of names) {
-          if (NEVER_ENTERED.has(name) || name === '.git' || rules.ignoredKeys?.has(key + name)) continue;
-          if (rules.ignoredNames.includes(name.replace(/\/$/, ''))) continue;
-          if (key === '' && folder === facts.home && PROGRAM_DATA.test(name)) continue;
-          if (found.length === maxPaths) return { keys: found, isCut: true };
-          found.push(key + name);
-          if (name.endsWith('/')) below.push({ ...rules, key: key + name });
-        }
+      const entries = await entriesIn(plan, batch);
+      const ignored = await check?.areIgnored(entries.map(({ key }) => withoutSlash(key)));
+      for (const entry of entries.filter((_entry, index) => !ignored?.[index])) {
+        if (found.length === plan.maxPaths) return { keys: found, isCut: true };
+        found.push(entry.key);
+        if (entry.key.endsWith('/')) below.push(entry);
       }
     }
     level = below;
@@ -75,14 +78,29 @@ export async function walkFolder(plan: WalkPlan): Promise<Walked> {
   return { keys: found, isCut: false };
 }
 
-/** The top may lie anywhere in a repository. Below it, each submodule or other repository has rules of its own. */
-async function rulesIn(plan: WalkPlan, path: string, pending: Pending, names: string[]): Promise<Pending> {
-  const { host, folder, git, signal } = plan;
-  const { key } = pending;
-  const mayStartRepository = key === '' || names.includes('.git/') || names.includes('.git');
-  const ignored = git !== null && mayStartRepository ? await ignoredByGit(host, git, path, signal) : null;
-  if (ignored) return { key, ignoredKeys: new Set(ignored.map((inner) => key + inner)), ignoredNames: [] };
-  if (pending.ignoredKeys || !names.includes('.gitignore')) return pending;
-  const named = await ignoredByName(host, folder, `${key}.gitignore`, signal);
-  return { ...pending, ignoredNames: [...pending.ignoredNames, ...named] };
+/** What lies in these folders, without what is left out by its name. */
+async function entriesIn({ host, folder, git, maxPaths, signal }: WalkPlan, batch: Pending[]): Promise<Pending[]> {
+  const { home } = await host.facts(signal);
+  const keys = batch.map(({ key }) => key);
+  const lists = await host.listNames(folder, keys, maxPaths + 1, signal);
+  const entries: Pending[] = [];
+  for (const [index, { key, ignoredNames: above }] of batch.entries()) {
+    const names = lists[index] ?? [];
+    // A Python environment, whatever its folder is called.
+    if (key !== '' && names.includes('pyvenv.cfg')) continue;
+    const hasRules = !git && names.includes('.gitignore');
+    const ignoredNames = hasRules
+      ? [...above, ...(await ignoredByName(host, folder, `${key}.gitignore`, signal))]
+      : above;
+    for (const name of names) {
+      if (NEVER_ENTERED.has(name) || name === '.git' || ignoredNames.includes(withoutSlash(name))) continue;
+      if (key === '' && folder === home && PROGRAM_DATA.test(name)) continue;
+      entries.push({ key: key + name, ignoredNames });
+    }
+  }
+  return entries;
+}
+
+function withoutSlash(key: string): string {
+  return key.replace(/\/$/, '');
 }

@@ -24,7 +24,7 @@ export function serveComposer({ page, workspace, chats, signal }: Parts): void {
   const { hermes } = workspace.context;
   const { host } = hermes;
   const compacting = new Set<string>();
-  const indexes = new FileIndexes(host, signal);
+  const indexes = new FileIndexes(host, workspace.context.snapshots, signal);
   const folderOf = (chatId: string): Promise<string> => workspace.open(chatId).details.fullFolder(signal);
   // Each key asks for a listing. In a huge or distant folder, those that come meanwhile share the one under way.
   const listings = new Map<string, Promise<FolderEntry[]>>();
