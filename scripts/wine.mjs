@@ -31,6 +31,7 @@ export function startWine(folder) {
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
+    TMPDIR: folder,
     LANG: 'C.UTF-8',
     WINEPREFIX: join(folder, 'wine'),
     WINEDEBUG: '-all',
