@@ -12,26 +12,22 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { attempt, isWritable, npmHere, quoted, root, say } from './programs.mjs';
+import { attempt, isWritable, npmHere, root, say } from './programs.mjs';
 import { howToInstall, missingOf, TO_COMPILE } from './system-packages.mjs';
 
-/** @param {string} folder */
-function helpersToMend(folder) {
-  return ['build/Release', 'prebuilds/darwin-arm64', 'prebuilds/darwin-x64']
-    .map((build) => join(folder, build, 'spawn-helper'))
-    .filter((helper) => existsSync(helper) && (statSync(helper).mode & 0o111) !== 0o111);
-}
-
 /**
- * On macOS node-pty starts every terminal through a helper, which it publishes without the execute bit.
+ * On macOS node-pty starts every terminal through a helper, which must keep its execute bit when it is copied.
  * @param {string} folder
  */
 export function makeHelpersExecutable(folder) {
-  for (const helper of helpersToMend(folder)) chmodSync(helper, 0o755);
+  for (const build of ['build/Release', 'prebuilds/darwin-arm64', 'prebuilds/darwin-x64']) {
+    const helper = join(folder, build, 'spawn-helper');
+    if (existsSync(helper) && (statSync(helper).mode & 0o111) !== 0o111) chmodSync(helper, 0o755);
+  }
 }
 
 /**
- * Linux has no prebuilt addon, so there it must have been compiled.
+ * Whether there is a prebuilt addon for that system, or one that was compiled here.
  * @param {string} folder
  * @param {string} platform
  * @param {string} arch
@@ -101,11 +97,6 @@ function mendTerminal(platform) {
     const failure = compile(folder);
     if (failure) return `the build of node-pty failed: ${failure.reason}. The next start tries again.`;
   }
-  if (platform !== 'darwin') return null;
-  const helpers = helpersToMend(folder);
-  if (!helpers.every(isWritable))
-    return `node-pty's helper is not executable. Run:\n  sudo chmod +x ${helpers.map(quoted).join(' ')}`;
-  makeHelpersExecutable(folder);
   return null;
 }
 

@@ -20,7 +20,7 @@ function unlessDone(stamp, inputs, work) {
   writeFileSync(stamp, digest);
 }
 
-/** No install script runs, since they would need a compiler. The one that matters is left to node-pty.mjs. */
+/** No install script runs: they would need a compiler, and every addon that the app loads comes prebuilt. */
 export function ensureDependencies() {
   checkRequirements();
   unlessDone(join(root, 'node_modules/.installed'), [join(root, 'package-lock.json')], () => {

@@ -26,7 +26,6 @@ export const TO_COMPILE = {
 
 /** @type {Packages} */
 export const TO_TEST = {
-  ...TO_COMPILE,
   xvfb: hasProgram('Xvfb'),
   xdotool: hasProgram('xdotool'),
   'x11-xkb-utils': hasProgram('setxkbmap'),

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { AS_A_USER, AS_A_USER_DENIED_NAMESPACES, AS_ROOT, namespacesAreDenied } from '../../support/namespaces';
 import { Project } from './project';
@@ -9,7 +9,7 @@ const ADDON = 'petasos/node_modules/node-pty/build/Release/pty.node';
 
 const installed = () => new Project().lock().npm('ci', '--ignore-scripts');
 
-describe('with no compiler or Python', () => {
+describe('with no compiler or Python, and a node-pty that needs them', () => {
   test('a fresh clone starts, tells each step and what the terminal lacks, and builds it once that is there', () => {
     const project = new Project().lock();
     const first = project.run(START);
@@ -34,16 +34,16 @@ describe('with no compiler or Python', () => {
     expect(project.run(PETASOS).printed).not.toContain('will not start');
     expect(existsSync(project.at(ADDON))).toBe(true);
   });
+});
 
-  test('a node-pty that was left out, and comes prebuilt, is only fetched', () => {
-    const project = new Project();
-    project.publish('node-pty', {}, { [`prebuilds/linux-${process.arch}/pty.node`]: '' });
-    project.lock().npm('ci', '--ignore-scripts', '--omit=optional');
-    const { printed } = project.run(PETASOS);
-    expect(printed).toMatch(/fetching node-pty[^]*Electron got/);
-    expect(printed).not.toMatch(/building|will not start/);
-    expect(project.run(PETASOS).printed).not.toContain('node-pty');
-  });
+test('a node-pty that was left out, and comes prebuilt, is only fetched', () => {
+  const project = new Project();
+  project.publish('node-pty', {}, { [`prebuilds/linux-${process.arch}/pty.node`]: '' });
+  project.lock().npm('ci', '--ignore-scripts', '--omit=optional');
+  const { printed } = project.run(PETASOS);
+  expect(printed).toMatch(/fetching node-pty[^]*Electron got/);
+  expect(printed).not.toMatch(/building|will not start/);
+  expect(project.run(PETASOS).printed).not.toContain('node-pty');
 });
 
 test("a build of node-pty that fails shows the compiler's words, and the app starts", () => {
@@ -64,17 +64,6 @@ test.skipIf(namespacesAreDenied)(
     expect(project.run([...AS_A_USER, ...PETASOS]).printed).toMatch(/may not write to \S+node-pty[^]*Electron got/);
   },
 );
-
-test.each(['darwin', 'win32'])('on %s the prebuilt node-pty is used, with its helper made executable', (platform) => {
-  const project = installed();
-  const prebuilt = `petasos/node_modules/node-pty/prebuilds/${platform}-${process.arch}`;
-  const files = platform === 'darwin' ? ['pty.node', 'spawn-helper'] : ['conpty.node'];
-  for (const file of files) project.write(`${prebuilt}/${file}`, '');
-  const check = `(await import('./scripts/node-pty.mjs')).checkTerminal('${platform}')`;
-  expect(project.run(['node', '--input-type=module', '-e', check])).toEqual({ status: 0, printed: '' });
-  const executable = files.filter((file) => statSync(project.at(`${prebuilt}/${file}`)).mode & 0o111);
-  expect(executable).toEqual(platform === 'darwin' ? ['spawn-helper'] : []);
-});
 
 describe("Electron's download", () => {
   function undownloaded() {

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import lock from '../../../package-lock.json' with { type: 'json' };
 import manifest from '../../../package.json' with { type: 'json' };
+import { isBuilt } from '../../../scripts/node-pty.mjs';
 import { invocation, quoted } from '../../../scripts/programs.mjs';
 import { unmetRequirement } from '../../../scripts/requirements.mjs';
 import { sandboxFlags, sandboxRemedy } from '../../../scripts/sandbox.mjs';
@@ -86,13 +87,19 @@ test('only npm on Windows goes through a shell', () => {
     expect(invocation(['npm', 'ci'], platform)).toEqual({ program: 'npm', args: ['ci'], shell: false });
 });
 
-test("every install script in the lock file has been decided, and only node-pty's is needed", () => {
+test("every install script in the lock file has been decided, and only node-pty's is allowed", () => {
   const scripted = Object.entries(lock.packages)
     .filter(([, entry]) => 'hasInstallScript' in entry)
     .map(([path]) => path.replace(/.*node_modules\//, ''));
   // The lock file cannot say that better-sqlite3 wants no node-gyp, so npm would run it.
   const decided = Object.fromEntries([...scripted, 'better-sqlite3'].map((name) => [name, name === 'node-pty']));
   expect(manifest.allowScripts).toEqual(decided);
+});
+
+test.each(['x64', 'arm64'])('node-pty comes prebuilt for every system on %s, with a helper that can run', (arch) => {
+  for (const platform of ['linux', 'darwin', 'win32'])
+    expect(isBuilt('node_modules/node-pty', platform, arch)).toBe(true);
+  expect(statSync(`node_modules/node-pty/prebuilds/darwin-${arch}/spawn-helper`).mode & 0o100).toBe(0o100);
 });
 
 test('the package has every script that its command loads', () => {
