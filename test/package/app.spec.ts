@@ -119,6 +119,6 @@ test("the addons that ship are this system's, unpacked, and sharp's is WebAssemb
   expect(files.filter((name) => /\.(node|wasm|so[.\d]*)$/.test(name)).toSorted()).toEqual([
     expect.stringMatching(/^@img\/sharp-wasm32\/.*\.wasm$/),
     `better-sqlite3/prebuilds/linux-${process.arch}.node`,
-    'node-pty/build/Release/pty.node',
+    `node-pty/prebuilds/linux-${process.arch}/pty.node`,
   ]);
 });

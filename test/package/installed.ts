@@ -43,18 +43,20 @@ class InstalledWindow extends Window {
   }
 }
 
-function debuggerAddress(child: ChildProcess, printed: () => string) {
+function debuggerAddress(child: ChildProcess) {
+  let printed = '';
   return new Promise<string>((resolve, reject) => {
-    child.stderr!.on('data', () => {
-      const address = /DevTools listening on (\S+)\n/.exec(printed())?.[1];
+    child.stderr!.on('data', (chunk) => {
+      printed += chunk;
+      const address = /DevTools listening on (\S+)\n/.exec(printed)?.[1];
       if (address) resolve(address);
     });
-    child.once('error', reject).once('exit', () => reject(new Error(`It ended at once:\n${printed()}`)));
+    child.once('error', reject).once('exit', () => reject(new Error(`It ended at once:\n${printed}`)));
   });
 }
 
 interface Fixtures {
-  start: (command: string[], options?: LaunchOptions) => Promise<InstalledWindow & { printed: () => string }>;
+  start: (command: string[], options?: LaunchOptions) => Promise<InstalledWindow>;
   /** Gives that world a Hermes with the extension: the real one where HERMES_BIN is set, else the stand-in. */
   hermesIn: (world: World) => void;
 }
@@ -104,14 +106,11 @@ export const test = base.extend<Fixtures, { outside: string; packaged: string }>
         stdio: ['ignore', 'ignore', 'pipe'],
       });
       children.push(child);
-      let text = '';
-      const printed = () => text;
-      child.stderr.on('data', (chunk) => (text += chunk));
-      const context = (await chromium.connectOverCDP(await debuggerAddress(child, printed))).contexts()[0]!;
+      const context = (await chromium.connectOverCDP(await debuggerAddress(child))).contexts()[0]!;
       const page = context.pages()[0] ?? (await context.waitForEvent('page'));
       page.setDefaultTimeout(60_000);
       page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
-      return Object.assign(new InstalledWindow(child, page), { printed });
+      return new InstalledWindow(child, page);
     });
     for (const child of children.filter(({ exitCode, signalCode }) => exitCode === null && signalCode === null)) {
       child.kill('SIGTERM');

@@ -112,7 +112,7 @@ for (const [way, source, flags] of [
   ['the tarball', tarball, []],
   ['a git URL', gitUrl, ['--install-links']],
 ] as const) {
-  test(`with no compiler or Python, ${way} installs and gives a chat on ${HERMES}, and says what the terminal needs`, async ({
+  test(`with no compiler or Python, ${way} installs, and gives a terminal and a chat on ${HERMES}`, async ({
     outside,
     world,
     hermesIn,
@@ -126,18 +126,15 @@ for (const [way, source, flags] of [
       env: { ...(await environment(world)), PATH },
     });
     await app.ask('Hello');
-    expect(app.printed()).toContain('node-pty must be compiled, which takes python3, make, g++');
-    await app.page.getByRole('tab', { name: 'Terminal' }).click();
-    await expect(app.main).toContainText('The terminal needs the module node-pty');
+    await useShell(app);
     await app.quit();
   });
 }
 
-test('with install scripts skipped, the first start builds the terminal', async ({ outside, world, start }) => {
+test('with install scripts skipped, the terminal works', async ({ outside, world, start }) => {
   const petasos = await installIn(join(outside, 'no-scripts'), '--ignore-scripts', await tarball(outside));
   const app = await start([petasos, ...SANDBOX], { env: await environment(world) });
   await useShell(app);
-  expect(app.printed()).toContain('building node-pty');
 });
 
 test('flags reach Electron as given, --no-sandbox is added for root only, and the exit code comes back', async ({

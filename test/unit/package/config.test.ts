@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MacPackager } from 'electron-builder';
 import { expect, test, vi } from 'vitest';
-import { ROOT } from '../../support/world.ts';
-import { loadProject } from './project.ts';
+import { loadProject, ROOT } from './project.ts';
 
 async function infoPlist() {
   const packager = new MacPackager(await loadProject());

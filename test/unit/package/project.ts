@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { AppInfo, type Configuration, Packager } from 'electron-builder';
-import { ROOT } from '../../support/world.ts';
+
+// Not the one of world.ts, whose importers are left out on macOS and Windows.
+export const ROOT = join(import.meta.dirname, '../../..');
 
 /** electron-builder.yml as electron-builder reads it, which throws at any key or value that its schema lacks. */
 export async function loadProject(changes: Configuration = {}) {
