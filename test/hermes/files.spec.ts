@@ -44,5 +44,5 @@ test("Windows paths and names with spaces come through Hermes's reply whole", as
   const file = fileTabOf(app);
   await file.open('report');
   await expect(file.body).toContainText('The figures.');
-  await checkScreen(app, 'windows-paths');
+  await checkScreen(app, 'windows-paths', '.file-tab');
 });
