@@ -42,6 +42,9 @@ export function startWine(folder) {
   const server = (...args) => spawnSync('wineserver', args, { env, stdio: 'ignore' });
   const stop = () => void (server('--kill'), server('--wait'));
   say('starting wine');
+  // By itself the server leaves with its last program, and the next one can connect to it just as it goes.
+  mkdirSync(env.WINEPREFIX);
+  server('--persistent=120');
   // Node refuses the Windows 7 that wine 8 starts as.
   const { status } = spawnSync('wine', ['winecfg', '-v', 'win10'], { env, stdio: 'ignore' });
   if (status !== 0) {
