@@ -46,8 +46,8 @@ function packageFolder() {
 }
 
 /**
- * npm leaves out an optional package when told to, or when its build fails. It is fetched in a scratch project, because an install in ours
- * would rearrange every other package.
+ * npm leaves out an optional package when told to, or when its build fails. It is fetched in a scratch project, because
+ * an install in ours would rearrange every other package.
  * @param {string} folder
  */
 function fetchInto(folder) {

@@ -100,8 +100,8 @@ test.for([
 
 test.for([
   ['linux', 'apt-get install'],
-  ['darwin', 'Install Petasos again'],
-  ['win32', 'Install Petasos again'],
+  ['darwin', 'fetches it. A packaged app must be installed again. No compiler'],
+  ['win32', 'fetches it. A packaged app must be installed again. No compiler'],
 ] as const)('on %s, a terminal with no node-pty says what to install', ([platform, remedy]) => {
   expect(noTerminalFailure(platform, new Error('No pty.node')).failure).toMatchObject({
     remedy: expect.stringContaining(remedy),

@@ -1,12 +1,12 @@
 import { FailureError, messageOf } from '#shared/failure';
 import type { Platform } from '#shared/platform';
 
-/** node-pty comes built for every Mac and Windows. On a Linux that its builds do not fit, it has to be compiled. */
+/** node-pty comes built for x64 and arm64, and only Linux runs on other processors. */
 function remedyOn(platform: Platform): string {
+  const again = 'The next `npm start` or `petasos` fetches it. A packaged app must be installed again.';
   return platform === 'linux'
-    ? 'Install Python 3, make and a C++ compiler (on Debian and Ubuntu, `sudo apt-get install python3 make g++`). ' +
-        'The next `npm start` or `petasos` builds it. A packaged app must be installed again.'
-    : 'Install Petasos again. No compiler is needed.';
+    ? `${again} On a processor other than x64 or arm64, first install Python 3, make and a C++ compiler (on Debian and Ubuntu, \`sudo apt-get install python3 make g++\`).`
+    : `${again} No compiler is needed.`;
 }
 
 export function noTerminalFailure(platform: Platform, error: unknown): FailureError {
