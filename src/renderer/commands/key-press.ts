@@ -82,12 +82,12 @@ function labelOf(event: KeyPress, platform: Platform): string {
   if (event.getModifierState('AltGraph')) return typedBy(event);
   // Russian has its full stop and its comma on the key that is labelled with a slash.
   if (code === 'Slash' && keyCode === SLASH_KEY_CODE && /^[.,]$/.test(key)) return withShift(event, '/');
-  if (OTHER_SCRIPT.test(key)) return withShift(event, LATIN_LABELS[code] ?? key);
+  if (OTHER_SCRIPT.test(key)) return withShift(event, LATIN_LABELS[code] ?? code.replace('Digit', ''));
 
   // With Cmd, macOS may report the character that the key has without Shift.
   const mayIgnoreShift = platform === 'darwin' && event.metaKey;
-  // German has its slash there, which must not pick a seventh answer.
-  if (mayIgnoreShift && shiftKey && key === '7') return 'Shift+7';
+  // German has its slash above 7, and Swiss its plus above 1. Neither may pick an answer.
+  if (mayIgnoreShift && shiftKey && /^[1-9]$/.test(key)) return `Shift+${key}`;
   if (SHIFT_FREE.test(key)) return typedBy(event);
   // French has the full stop above the semicolon, the slash above the colon, and its digits above other characters.
   if (code === 'Comma' && key === ';' && (!shiftKey || mayIgnoreShift)) return withShift(event, '.');

@@ -268,6 +268,10 @@ test.each<[string, Platform, KeyPress, string]>([
   ['Dvorak that is QWERTY with Cmd', 'darwin', press('Cmd', 'k', 'KeyK', 75), 'palette'],
   ['plain Dvorak on the same key', 'darwin', press('Cmd', 't', 'KeyK', 84), ''],
   ['a German 7 that Shift left as it was', 'darwin', press('Cmd+Shift', '7', 'Digit7', 55), ''],
+  ['the Swiss + above 1, which Shift left as it was', 'darwin', press('Cmd+Shift', '1', 'Digit1', 49), ''],
+  ['the Hungarian + above 3, likewise', 'darwin', press('Cmd+Shift', '3', 'Digit3', 51), ''],
+  ['the French 1 that Shift did type', 'win32', press('Ctrl+Shift', '1', 'Digit1', 49), '1'],
+  ['the Thai letter on 4', 'win32', press('Ctrl', 'ภ', 'Digit4', 52), '4'],
   ['the slash that Hebrew has on Q', 'win32', press('Ctrl', '/', 'KeyQ', 81), ''],
   ['a key that an input method took', 'win32', press('Ctrl', 'Process', 'KeyK', 229), ''],
 ])('%s on %s', (_name, platform, event, meaning) => {
