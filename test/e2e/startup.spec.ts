@@ -246,6 +246,8 @@ test('a data file from a newer release is refused and left as it is', async ({ w
   const before = world.read('data/petasos.db');
   const app = await launch();
   await expect(app.main).toContainText('written by a newer version');
+  await app.menu('new-chat');
+  expect(await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)).toBe(1);
   expect(world.read('data/petasos.db')).toBe(before);
 });
 

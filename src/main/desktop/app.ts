@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { app, nativeTheme } from 'electron';
+import { app, BrowserWindow, nativeTheme } from 'electron';
 import { confineOwnPath } from '#main/host/lookup-rule';
 import { thisPlatform } from '#main/host/this-platform';
 import type { Failure } from '#shared/failure';
@@ -57,9 +57,9 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
     setApplicationMenu((id) => {
       // A Mac's menu bar stays while the window is hidden or minimised, and when there is none.
       const scope = desktop.focused;
-      if (!scope) return comeBack();
-      scope.reveal();
-      scope.command(id);
+      scope?.reveal();
+      scope?.command(id);
+      if (BrowserWindow.getAllWindows().length === 0) comeBack();
     }, platform);
     desktop.eachSettings(({ theme, closeToTray }) => {
       nativeTheme.themeSource = theme;
