@@ -16,7 +16,7 @@ import { mayInterrupt, turnsAtStake } from './interrupting';
 import { refuseCallsOf, routeCalls } from './ipc';
 import { setApplicationMenu } from './menus';
 import { lockDownSession } from './security';
-import { TrayIcon } from './tray';
+import { markTray, showTray } from './tray';
 import { createWindow } from './window';
 
 /** `platform` decides how windows, menus and notifications behave. Paths and programs are always this system's. */
@@ -51,7 +51,6 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
 
   void app.whenReady().then(() => {
     const comeBack = (): void => desktop.launch(parseFlags([], ''));
-    const tray = new TrayIcon(platform, { open: comeBack, goToRequest: () => revealFirstRequest(desktop) });
     lockDownSession();
     routeCalls();
     setApplicationMenu((id) => {
@@ -63,7 +62,7 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
     }, platform);
     desktop.eachSettings(({ theme, closeToTray }) => {
       nativeTheme.themeSource = theme;
-      tray.setShown(closeToTray);
+      showTray(closeToTray, comeBack, platform);
     });
     desktop.waitingChanged.add(() => {
       const { scopes } = desktop;
@@ -73,7 +72,7 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
         scopes.map(({ window }) => window),
         count,
       );
-      tray.setWaiting(count);
+      markTray(count, () => revealFirstRequest(desktop));
     });
     desktop.launch(flags);
     askToNotify(platform);
@@ -89,7 +88,7 @@ function showFailureAndExit(failure: Failure, platform: Platform): void {
   void app.whenReady().then(() => {
     lockDownSession();
     routeCalls();
-    refuseCallsOf(createWindow(platform, (_source, line) => console.error(line)).webContents, failure);
+    refuseCallsOf(createWindow((_source, line) => console.error(line), undefined, platform).webContents, failure);
   });
 }
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
 import { BusyFolders } from '#main/chat/changes/busy-folders';
 import { TurnSlots } from '#main/chat/turn-slots';
+import { thisPlatform } from '#main/host/this-platform';
 import { Store } from '#main/store/store';
 import { FailureError, messageOf, toFailure } from '#shared/failure';
 import { Listeners } from '#shared/listeners';
@@ -41,7 +42,7 @@ export class Desktop implements OpenWindows {
 
   constructor(
     flags: Flags,
-    private readonly platform: Platform,
+    private readonly platform: Platform = thisPlatform,
   ) {
     this.sshConfig = flags.sshConfig ?? undefined;
     try {
@@ -93,7 +94,7 @@ export class Desktop implements OpenWindows {
       );
       for (const id of [ids, remembered].find(({ length }) => length > 0) ?? ['local']) this.open(id);
     } catch (error) {
-      this.#refuse(createWindow(this.platform, this.log), error);
+      this.#refuse(createWindow(this.log, undefined, this.platform), error);
     }
   }
 
@@ -102,7 +103,7 @@ export class Desktop implements OpenWindows {
     if (existing)
       return existing.reveal(opening.fresh ? firstChat(this.store, existing.workspace, opening).id : undefined);
     const memory = new WindowMemory(this.store, this.log);
-    const window = createWindow(this.platform, this.log, memory.boundsOf(serverId));
+    const window = createWindow(this.log, memory.boundsOf(serverId), this.platform);
     const rememberOpen = (): void => memory.keepOpen(this.scopes.map(({ workspace }) => workspace.server.id));
     window.on('close', (event) => {
       memory.keepBounds(serverId, window);

@@ -1,9 +1,10 @@
 import { app, clipboard, Menu, type WebContents } from 'electron';
+import { thisPlatform } from '#main/host/this-platform';
 import type { CommandId } from '#shared/commands';
 import type { Platform } from '#shared/platform';
 import { menuTemplate } from './menu-template';
 
-export function setApplicationMenu(run: (id: CommandId) => void, platform: Platform): void {
+export function setApplicationMenu(run: (id: CommandId) => void, platform: Platform = thisPlatform): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(platform, run, app.isPackaged)));
 }
 

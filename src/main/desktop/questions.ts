@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { safeStorage } from 'electron';
+import { thisPlatform } from '#main/host/this-platform';
 import type { Kept } from '#main/store/kept';
 import type { Store } from '#main/store/store';
 import type { LinkView } from '#shared/ipc/servers';
@@ -19,7 +20,7 @@ export class Questions {
 
   constructor(
     store: Store,
-    private readonly platform: Platform,
+    private readonly platform: Platform = thisPlatform,
   ) {
     this.#secrets = keptSecrets(store);
   }

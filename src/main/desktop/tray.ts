@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { app, Menu, type NativeImage, nativeImage, Tray } from 'electron';
+import { thisPlatform } from '#main/host/this-platform';
 import type { Platform } from '#shared/platform';
 import { type TrayLook, trayLook, waitingLabel } from './conventions';
 import menuBarPath from './icons/menu-bar.png?asset';
@@ -13,44 +14,39 @@ function imageOf(icon: TrayLook['icon']): NativeImage {
   return image;
 }
 
-/** The icon in the tray, or in a Mac's menu bar. It shows whether any request waits. */
-export class TrayIcon {
-  #tray: Tray | null = null;
-  #waiting = 0;
+let shown: { tray: Tray; platform: Platform; onOpen: () => void } | null = null;
+let waiting: { count: number; onAnswer?: () => void } = { count: 0 };
 
-  constructor(
-    private readonly platform: Platform,
-    private readonly actions: { open: () => void; goToRequest: () => void },
-  ) {}
+/** The icon in the tray, or in a Mac's menu bar. */
+export function showTray(wanted: boolean, onOpen: () => void, platform: Platform = thisPlatform): void {
+  if (wanted === (shown !== null)) return;
+  const { icon, opensOnClick } = trayLook(platform, waiting.count);
+  shown?.tray.destroy();
+  shown = wanted ? { tray: new Tray(imageOf(icon)), platform, onOpen } : null;
+  if (opensOnClick) shown?.tray.on('click', onOpen);
+  draw();
+}
 
-  setShown(wanted: boolean): void {
-    if (wanted === (this.#tray !== null)) return;
-    const { icon, opensOnClick } = trayLook(this.platform, this.#waiting);
-    this.#tray?.destroy();
-    this.#tray = wanted ? new Tray(imageOf(icon)) : null;
-    if (opensOnClick) this.#tray?.on('click', this.actions.open);
-    this.#draw();
-  }
+/** Has the icon show how many requests wait, now or once it is shown. Its menu then leads to `onAnswer`. */
+export function markTray(count: number, onAnswer: () => void): void {
+  if (count === waiting.count) return;
+  waiting = { count, onAnswer };
+  draw();
+}
 
-  setWaiting(count: number): void {
-    if (count === this.#waiting) return;
-    this.#waiting = count;
-    this.#draw();
-  }
-
-  #draw(): void {
-    if (!this.#tray) return;
-    const { icon, title } = trayLook(this.platform, this.#waiting);
-    const label = this.#waiting > 0 ? waitingLabel(this.#waiting) : null;
-    this.#tray.setImage(imageOf(icon));
-    this.#tray.setToolTip(label === null ? 'Petasos' : `Petasos: ${label}`);
-    if (title !== null) this.#tray.setTitle(title);
-    this.#tray.setContextMenu(
-      Menu.buildFromTemplate([
-        ...(label === null ? [] : [{ label, click: this.actions.goToRequest }]),
-        { label: 'Open Petasos', click: this.actions.open },
-        { label: 'Quit', click: () => app.quit() },
-      ]),
-    );
-  }
+function draw(): void {
+  if (!shown) return;
+  const { tray, platform, onOpen } = shown;
+  const { icon, title } = trayLook(platform, waiting.count);
+  const label = waiting.count > 0 ? waitingLabel(waiting.count) : null;
+  tray.setImage(imageOf(icon));
+  tray.setToolTip(label === null ? 'Petasos' : `Petasos: ${label}`);
+  if (title !== null) tray.setTitle(title);
+  tray.setContextMenu(
+    Menu.buildFromTemplate([
+      ...(label === null ? [] : [{ label, click: waiting.onAnswer }]),
+      { label: 'Open Petasos', click: onOpen },
+      { label: 'Quit', click: () => app.quit() },
+    ]),
+  );
 }

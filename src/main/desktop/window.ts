@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
+import { thisPlatform } from '#main/host/this-platform';
 import type { Log } from '#shared/log';
 import type { Platform } from '#shared/platform';
 import iconPath from '../../../resources/icon.png?asset';
@@ -30,7 +31,7 @@ export function isHidden(window: BrowserWindow): boolean {
   return hidden.has(window);
 }
 
-export function createWindow(platform: Platform, log: Log, bounds?: Bounds): BrowserWindow {
+export function createWindow(log: Log, bounds?: Bounds, platform: Platform = thisPlatform): BrowserWindow {
   const out = join(import.meta.dirname, '..');
   const window = new BrowserWindow({
     width: 1400,

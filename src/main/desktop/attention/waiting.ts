@@ -1,5 +1,5 @@
 import type { ChatView } from '#shared/chat';
-import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
+import type { WindowPushes } from '#shared/ipc/window';
 import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
 
@@ -38,17 +38,6 @@ export function asksIn({ workspace, backend }: Scope): Ask[] {
   if (!question) return asks;
   const text = `Needs your answer: ${question.type === 'secret' ? question.prompt : `Trust ${question.host}?`}`;
   return [...asks, { key: question.asking, chatId: null, title: workspace.server.name, text }];
-}
-
-/** Those of chats, in every window. */
-export function waitingRequests({ scopes }: Pick<OpenWindows, 'scopes'>): WaitingRequest[] {
-  return scopes.flatMap((scope) =>
-    asksIn(scope).flatMap(({ chatId, title, text }) =>
-      chatId === null
-        ? []
-        : { server: scope.workspace.server, chatId, title: title ?? 'New chat', summary: firstLine(text) },
-    ),
-  );
 }
 
 /** Brings the window up, at that chat if there is one, with the focus on the answer. */

@@ -1,13 +1,24 @@
 import type { Notification } from 'electron';
 import type { Chat } from '#main/chat/chat';
 import type { Store } from '#main/store/store';
-import type { WindowPushes } from '#shared/ipc/window';
+import type { WaitingRequest, WindowPushes } from '#shared/ipc/window';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { beckon } from '../attention/beckon';
 import { notify } from '../attention/notify';
-import { type Ask, asksIn, revealRequest } from '../attention/waiting';
+import { type Ask, asksIn, firstLine, revealRequest } from '../attention/waiting';
 import type { OpenWindows } from '../open-windows';
 import type { Scope } from '../scope';
+
+/** The requests and questions of chats, in every window. */
+export function waitingRequests({ scopes }: Pick<OpenWindows, 'scopes'>): WaitingRequest[] {
+  return scopes.flatMap((scope) =>
+    asksIn(scope).flatMap(({ chatId, title, text }) =>
+      chatId === null
+        ? []
+        : { server: scope.workspace.server, chatId, title: title ?? 'New chat', summary: firstLine(text) },
+    ),
+  );
+}
 
 function isInFront({ window }: Scope): boolean {
   return !window.isDestroyed() && window.isVisible() && !window.isMinimized() && window.isFocused();

@@ -3,12 +3,13 @@ import type { Workspace } from '#main/chat/workspace';
 import type { Store } from '#main/store/store';
 import { windowCalls, type WindowPushes } from '#shared/ipc/window';
 import type { Platform } from '#shared/platform';
-import { revealRequest, waitingRequests } from '../attention/waiting';
+import { revealRequest } from '../attention/waiting';
 import type { OpenWindows } from '../open-windows';
 import type { PageChannel } from '../page-channel';
 import { ServerList } from '../server-list';
 import type { WatchedChats } from '../watched-chats';
 import { markDrawn } from '../window';
+import { waitingRequests } from './attention';
 
 interface Parts {
   platform: Platform;
