@@ -9,7 +9,7 @@ export class ShareGuard {
   readonly #roots = new Set<string>();
   readonly #chosen = new Set<string>();
   /** The links in a chosen path are read once, and not before some path meets a share. */
-  readonly #followed = new Map<string, Promise<void>>();
+  readonly #followed = new Map<string, Promise<unknown>>();
 
   constructor(private readonly host: Pick<Host, 'facts' | 'readLink'>) {}
 
@@ -26,29 +26,38 @@ export class ShareGuard {
   async barriers(paths: string[], signal: AbortSignal): Promise<(Outside | null)[]> {
     const facts = await this.host.facts(signal);
     const readLink = this.#linkReader();
-    const mayEnter = (outside: Outside): Promise<boolean> => this.#mayEnter(facts, outside);
     const distinct = [...new Set(paths)];
-    const walks = distinct.map((path) => firstOutside(facts.platform, path, readLink, mayEnter));
+    const walks = distinct.map((path) =>
+      firstOutside(facts.platform, path, readLink, (outside) => this.#mayEnter(facts, path, outside)),
+    );
     const found = await unlessAborted(signal, Promise.all(walks));
     const barriers = new Map(distinct.map((path, index) => [path, found[index]]));
     return paths.map((path) => barriers.get(path) ?? null);
   }
 
-  async #mayEnter(facts: HostFacts, outside: Outside): Promise<boolean> {
+  async #mayEnter(facts: HostFacts, path: string, outside: Outside): Promise<boolean> {
     if (outside.type === 'device') return false;
-    const onPath = (variableOf(facts, 'PATH') ?? '').split(pathsOf(facts).delimiter);
-    await Promise.all([facts.home, ...onPath, ...this.#chosen].map((path) => this.#follow(facts, path)));
+    const paths = pathsOf(facts);
+    const onPath = (variableOf(facts, 'PATH') ?? '').split(paths.delimiter);
+    const chosen = [facts.home, ...onPath, ...this.#chosen].map((given) => expandHome(facts, given));
+    const isOnTheWay = (folder: string): boolean => (path + paths.sep).startsWith(paths.join(folder, paths.sep));
+    await Promise.all(chosen.map((folder) => this.#follow(facts, folder, isOnTheWay(folder))));
     return this.#roots.has(rootKey(facts, outside.root));
   }
 
-  /** It stops at the first share, so it contacts nothing itself. */
-  #follow(facts: HostFacts, path: string): Promise<void> {
+  /**
+   * Opens the shares that a chosen path leads through. Unless the path is being used, it stops at the first, and so
+   * contacts nothing: a share that is down must not hold up the others.
+   */
+  #follow(facts: HostFacts, path: string, isUsed: boolean): Promise<unknown> {
+    const key = `${isUsed} ${path}`;
     const followed =
-      this.#followed.get(path) ??
-      firstOutside(facts.platform, expandHome(facts, path), this.#linkReader(), async () => false).then((outside) =>
-        this.#open(facts, outside),
-      );
-    this.#followed.set(path, followed);
+      this.#followed.get(key) ??
+      firstOutside(facts.platform, path, this.#linkReader(), async (outside) => {
+        this.#open(facts, outside);
+        return isUsed && outside.type === 'share';
+      });
+    this.#followed.set(key, followed);
     return followed;
   }
 

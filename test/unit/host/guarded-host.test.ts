@@ -193,6 +193,16 @@ test('a home, a folder on PATH and a mapped drive may be on shares', async () =>
   expect(await isThere(host, '\\\\nas\\work\\p\\a')).toBe(true);
 });
 
+test('a chosen path may lead from one share to another, and a link below it may not', async () => {
+  const links = { '/net/homes/jo/.hermes': '/net/scratch/jo', '/net/scratch/jo/out': '/net/nas' };
+  const { host, hasAskedAbout } = recording('linux', { home: '/net/homes/jo', links });
+  host.allow('~/.hermes');
+  host.allow('/net/asleep/p');
+  const found = await fileVersions(host, null, ['.hermes/state.db', '.hermes/out/a'], signal);
+  expect(found.map(Boolean)).toEqual([true, false]);
+  expect(['nas', 'asleep'].map(hasAskedAbout)).toEqual([false, false]);
+});
+
 test('real links are read, and a listing does not follow one that leads to a share', async () => {
   const home = await testFolder();
   const local = localHost(home);
