@@ -79,6 +79,27 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
     expect((await walk(host, join(folder, 'linked'))).files).toEqual(['e.log']);
   });
 
+  test('what a repository within tracks is found, whatever rule names it', async () => {
+    const [host, folder] = await Promise.all([connect(), testFolder()]);
+    const tracked = ['.gitignore', 'kept.log', 'lib/a.ts', 'package.json'];
+    write(folder, { '.gitignore': 'lib/\n*.json\n', 'lib/b.ts': '' });
+    git(folder, 'init', '-q');
+    const inner = ['clone', 'deps/modulé'];
+    for (const name of inner) {
+      const files = Object.fromEntries([...tracked, 'other.log'].map((path) => [path, '*.log\n']));
+      write(join(folder, name), files);
+      git(
+        join(folder, name),
+        'init',
+        '-q',
+        ...(name === 'clone' ? [] : ['--separate-git-dir', join(folder, '.git/m')]),
+      );
+      git(join(folder, name), 'add', '-f', ...tracked);
+    }
+    const paths = inner.flatMap((name) => tracked.map((path) => `${name}/${path}`));
+    expect((await walk(host, folder)).files).toEqual(['.gitignore', ...paths]);
+  });
+
   test('a partial clone fetches nothing, and so runs no program that its config names', async () => {
     const [host, folder] = await Promise.all([connect(), testFolder()]);
     write(folder, { 'a.ts': '' });

@@ -5,7 +5,7 @@ import { IgnoreCheck } from '#main/changes/ignore-check';
 import { findOuterRules } from '#main/changes/outer-rules';
 import { realPaths } from '#main/changes/real-paths';
 import type { Host } from '#main/host/host';
-import { ignoredByName } from './ignored';
+import { ignoredByName, trackedAt } from './ignored';
 
 export interface WalkPlan {
   host: Host;
@@ -32,6 +32,8 @@ interface Pending {
   key: string;
   /** Without git, the names that the .gitignore files above it list. */
   ignoredNames: string[];
+  /** The key of the submodule or other repository below the top that it lies in, if any. */
+  inner?: string;
 }
 
 const FOLDERS_AT_ONCE = 512;
@@ -53,13 +55,17 @@ export async function walkFolder(plan: WalkPlan): Promise<Walked> {
   const [folder = plan.folder] = await realPaths(host, [plan.folder], signal);
   const check = git && new IgnoreCheck(git, folder, await findOuterRules(git, folder, signal), signal);
   try {
-    return await walk(plan, check);
+    return await walk(plan, folder, check);
   } finally {
     check?.close();
   }
 }
 
-async function walk(plan: WalkPlan, check: IgnoreCheck | null): Promise<Walked> {
+async function walk(plan: WalkPlan, realFolder: string, check: IgnoreCheck | null): Promise<Walked> {
+  const { git, signal } = plan;
+  // The check knows only the outer repository's index. An inner one's is read once a rule names something in it.
+  const tracked = new Map<string, Set<string>>();
+  const isTracked = ({ key, inner }: Pending): boolean => Boolean(inner && tracked.get(inner)?.has(withoutSlash(key)));
   const found: string[] = [];
   let level: Pending[] = [{ key: '', ignoredNames: [] }];
   while (level.length > 0) {
@@ -67,7 +73,10 @@ async function walk(plan: WalkPlan, check: IgnoreCheck | null): Promise<Walked> 
     for (const batch of batches(level, FOLDERS_AT_ONCE)) {
       const entries = await entriesIn(plan, batch);
       const ignored = await check?.areIgnored(entries.map(({ key }) => withoutSlash(key)));
-      for (const entry of entries.filter((_entry, index) => !ignored?.[index])) {
+      for (const { inner } of entries.filter((_entry, index) => ignored?.[index])) {
+        if (git && inner && !tracked.has(inner)) tracked.set(inner, await trackedAt(git, realFolder, inner, signal));
+      }
+      for (const entry of entries.filter((one, index) => !ignored?.[index] || isTracked(one))) {
         if (found.length === plan.maxPaths) return { keys: found, isCut: true };
         found.push(entry.key);
         if (entry.key.endsWith('/')) below.push(entry);
@@ -84,10 +93,11 @@ async function entriesIn({ host, folder, git, maxPaths, signal }: WalkPlan, batc
   const keys = batch.map(({ key }) => key);
   const lists = await host.listNames(folder, keys, maxPaths + 1, signal);
   const entries: Pending[] = [];
-  for (const [index, { key, ignoredNames: above }] of batch.entries()) {
+  for (const [index, { key, ignoredNames: above, inner: around }] of batch.entries()) {
     const names = lists[index] ?? [];
     // A Python environment, whatever its folder is called.
     if (key !== '' && names.includes('pyvenv.cfg')) continue;
+    const inner = names.includes('.git/') || names.includes('.git') ? key : around;
     const hasRules = !git && names.includes('.gitignore');
     const ignoredNames = hasRules
       ? [...above, ...(await ignoredByName(host, folder, `${key}.gitignore`, signal))]
@@ -95,7 +105,7 @@ async function entriesIn({ host, folder, git, maxPaths, signal }: WalkPlan, batc
     for (const name of names) {
       if (NEVER_ENTERED.has(name) || name === '.git' || ignoredNames.includes(withoutSlash(name))) continue;
       if (key === '' && folder === home && PROGRAM_DATA.test(name)) continue;
-      entries.push({ key: key + name, ignoredNames });
+      entries.push({ key: key + name, ignoredNames, inner });
     }
   }
   return entries;
