@@ -91,6 +91,12 @@ test('a quick command keeps its quotes, and may use a pipe and a variable', asyn
   assert.equal(await quick('exit 3'), 'Exit code 3');
 });
 
+test("what cmd.exe's own commands print keeps its letters", async (computer) => {
+  computer.write(join(computer.project, 'é 東.txt'), '');
+  const printed = await runQuickCommand(computer.host, 'echo Grüße!&& dir /b *.txt', computer.project, signal);
+  assert.equal(printed, 'Grüße!\r\né 東.txt');
+});
+
 test('ending a program ends all below it, and no other', async ({ host }) => {
   // Python, because Node would put its children in a job that ends with it.
   const script = `import os, subprocess, sys, time

@@ -1,4 +1,4 @@
-import { throughCmd } from '#main/host/cmd-line';
+import { throughUtf8Cmd } from '#main/host/cmd-line';
 import type { Command, Host, HostFacts } from '#main/host/host';
 import { run } from '#main/host/run';
 import { FailureError } from '#shared/failure';
@@ -18,7 +18,7 @@ export async function runQuickCommand(host: Host, command: string, cwd: string, 
 
 function inShell(facts: HostFacts, command: string, cwd: string): Command {
   if (facts.platform !== 'win32') return { argv: ['/bin/sh', '-c', command] };
-  if (!/^[\\/]{2}/.test(cwd)) return throughCmd(facts, command.trim(), 'The quick command');
+  if (!/^[\\/]{2}/.test(cwd)) return throughUtf8Cmd(facts, command.trim(), 'The quick command');
   throw new FailureError({
     kind: 'refused',
     cause: `The quick command was not run: cmd.exe cannot work in ${cwd}, and would run it in the Windows folder.`,

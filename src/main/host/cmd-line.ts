@@ -11,8 +11,10 @@ const CMD_FLAGS = ['/d', '/v:off', '/s', '/c'];
 /** cmd.exe expands `%NAME%` even within quotes, but does not read what it put in again. */
 const PERCENT = 'PETASOS_PERCENT';
 
+const LINE = 'PETASOS_LINE';
+
 /** Has cmd.exe run the line as if it had been typed. `what` names it in a failure. */
-export function throughCmd(facts: HostFacts, line: string, what: string): Pick<Command, 'argv' | 'verbatim'> {
+function throughCmd(facts: HostFacts, line: string, what: string): Pick<Command, 'argv' | 'verbatim'> {
   const argv = [systemProgram(facts, 'cmd.exe'), ...CMD_FLAGS, `"${line}"`];
   const trouble = /[\r\n\0]/.test(line)
     ? 'takes no line break'
@@ -23,6 +25,20 @@ export function throughCmd(facts: HostFacts, line: string, what: string): Pick<C
     cause: `${what} was not run: Windows runs it through cmd.exe, which ${trouble}.`,
     remedy: 'Make the text one short line, or put it in a file.',
   });
+}
+
+/**
+ * As `throughCmd`, with the output in UTF-8. cmd.exe prints in the code page that it started with, so one sets that and
+ * starts another. The first takes the line from `!NAME!`, which it fills in only after it has read its own.
+ */
+export function throughUtf8Cmd(
+  facts: HostFacts,
+  line: string,
+  what: string,
+): Pick<Command, 'argv' | 'verbatim' | 'env'> {
+  const [cmd = ''] = throughCmd(facts, line, what).argv;
+  const both = `"${systemProgram(facts, 'chcp.com')}" 65001 >nul & "${cmd}" ${CMD_FLAGS.join(' ')} "!${LINE}!"`;
+  return { argv: [cmd, '/d', '/v:on', '/s', '/c', `"${both}"`], verbatim: true, env: { [LINE]: line } };
 }
 
 /** Only cmd.exe can run a batch file. Any other command is left as it is. */

@@ -122,8 +122,11 @@ describe('a quick command', () => {
       'seen',
     );
     const { program, args, options } = planStart(facts, spawn.mock.calls[0]![0]);
-    expect([program, ...args.slice(-3)]).toEqual([CMD, '/s', '/c', '"type "my notes.txt" & echo %CD%"']);
-    expect(options).toMatchObject({ windowsVerbatimArguments: true, cwd: 'C:\\repo' });
+    expect([program, ...args].join(' ')).toBe(
+      `${CMD} /d /v:on /s /c ""D:\\Win\\System32\\chcp.com" 65001 >nul & "${CMD}" /d /v:off /s /c "!PETASOS_LINE!""`,
+    );
+    const env = { PETASOS_LINE: 'type "my notes.txt" & echo %CD%' };
+    expect(options).toMatchObject({ windowsVerbatimArguments: true, cwd: 'C:\\repo', env });
   });
 
   test.for([
