@@ -50,7 +50,10 @@ test('Enter and Tab wait for the folder to be read, which happens once for a wor
   world.write(`project/${DEEP}`, '');
   const walks = world.write('walks', '');
   const hold = `echo walk >> '${walks}'; until [ -e '${world.home}/go' ]; do sleep 0.05; done`;
-  world.program('bin/git', `case "$*" in "-c core.fsmonitor= ls-files"*) ${hold};; esac\nexec /usr/bin/git "$@"`);
+  world.program(
+    'bin/git',
+    `case "$GIT_DIR $*" in *"/snapshots/empty check-ignore"*) ${hold};; esac\nexec /usr/bin/git "$@"`,
+  );
   const app = await launch();
   await app.ready();
   await app.composer.pressSequentially('See @invrec');
