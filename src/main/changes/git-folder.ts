@@ -40,19 +40,28 @@ export function isFolderName(name: string): boolean {
   return /^[0-9a-f]{24}$/.test(name);
 }
 
-/** Makes the bare repository unless it is there. `git init` would copy templates, and let others read them. */
-export async function ensureGitFolder({ host, gitDir }: Git, folder: string, signal: AbortSignal): Promise<void> {
+/**
+ * Makes the bare repository unless it is there. `git init` would copy templates, and let others read them.
+ * `ignored` takes the place of the usual ignore rules.
+ */
+export async function ensureGitFolder(
+  { host, gitDir }: Git,
+  folder: string,
+  signal: AbortSignal,
+  ignored?: Uint8Array,
+): Promise<void> {
   const files = Object.entries({
     config: CONFIG,
     HEAD: 'ref: refs/heads/unused\n',
     description: `Snapshots of ${folder}\n`,
     'info/attributes': ATTRIBUTES,
-    'info/exclude': USUALLY_IGNORED,
+    ...(!ignored && { 'info/exclude': USUALLY_IGNORED }),
     'objects/pack/.keep': '',
     'refs/.keep': '',
   }).map(([key, text]) => ({ key, bytes: Buffer.from(text) }));
   const keys = files.map(({ key }) => key);
   const found = await host.lstat(gitDir, keys, signal);
   const missing = files.filter(({ bytes }, index) => found[index]?.size !== bytes.length);
-  await allEnded(missing.map(({ key, bytes }) => host.writeFile(`${gitDir}/${key}`, bytes, signal)));
+  const written = ignored ? [...missing, { key: 'info/exclude', bytes: ignored }] : missing;
+  await allEnded(written.map(({ key, bytes }) => host.writeFile(`${gitDir}/${key}`, bytes, signal)));
 }

@@ -8,6 +8,7 @@ import { findGit, type GitProgram } from './find-git';
 import { Git } from './git';
 import { explained } from './git-failures';
 import { ensureGitFolder, folderNameFor, isFolderName } from './git-folder';
+import { readGlobalIgnore } from './global-ignore';
 import { keyIn } from './keys';
 import { LIMITS, type Limits } from './limits';
 import { pinFolder } from './pins';
@@ -79,11 +80,11 @@ export class SnapshotStore {
     });
   }
 
-  /** For asking git about a folder's ignore rules, with none of that folder's config. It never holds a file. */
+  /** For asking git about a folder's and the user's ignore rules, with none of that folder's config. */
   async emptyRepository(signal: AbortSignal): Promise<Git> {
     const [facts, root] = await Promise.all([this.#host.facts(signal), this.options.root(signal)]);
     const git = await this.#git(pathsOf(facts).join(root, 'empty'), signal);
-    await ensureGitFolder(git, 'no folder', signal);
+    await ensureGitFolder(git, 'no folder', signal, await readGlobalIgnore(git, signal));
     return git;
   }
 

@@ -140,6 +140,19 @@ describe.each(Object.entries(places))('%s', (_name, connect) => {
   });
 });
 
+test.for<Record<string, string>>([
+  { '.config/git/ignore': '*.swp\n' },
+  { '.gitconfig': '[core]\nexcludesFile = ~/mine\n', mine: '*.swp\n', '.config/git/ignore': '*.ts\n' },
+])("the user's global rules count beside the repository's own (%#)", async (settings) => {
+  const [home, folder] = await Promise.all([testFolder(), testFolder()]);
+  write(home, settings);
+  git(folder, 'init', '-q');
+  write(folder, { 'a.ts': '', 'a.swp': '', 'a.log': '', '.git/info/exclude': '*.log\n' });
+  const host = localHost(home);
+  onTestFinished(() => host.close());
+  expect((await walk(host, folder)).files).toEqual(['a.ts']);
+});
+
 test('a name that fits comes first, a built copy behind it, and a path is given as the disk spells it', () => {
   const deep = 'services/billing/src/core/InvoiceReconciler.ts';
   const stored = 'docs/Résumé 计划.md'.normalize('NFD');
