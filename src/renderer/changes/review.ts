@@ -1,4 +1,4 @@
-import { createStore, useStore } from 'zustand';
+import { createStore, type StoreApi, useStore } from 'zustand';
 import type { ChatView } from '#shared/chat';
 import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { showSideTab } from '../shell/side-tab';
@@ -15,7 +15,18 @@ interface Review {
   request: ReviewRequest | null;
 }
 
-const reviewOf = perChat(() => createStore<Review>(() => ({ scope: THIS_TURN, request: null })));
+/** A pane that is hidden and shown again draws the same request, which must not take the focus twice. */
+export const progress = new WeakMap<ReviewRequest, 'entered' | 'done'>();
+
+export const reviewOf = perChat((chat): StoreApi<Review> => {
+  const store = createStore<Review>(() => ({ scope: THIS_TURN, request: null }));
+  // A subagent's report can begin a turn between the click on Review and the list of files.
+  holdScope(chat, () => {
+    const { request } = store.getState();
+    return request !== null && progress.get(request) !== 'done';
+  });
+  return store;
+});
 
 export function useReview(): Review {
   return useStore(reviewOf(useChatStore()));
@@ -35,7 +46,7 @@ export function holdScope(chat: ChatStore, isReading: () => boolean): () => void
     const shown = newestTurnId(before);
     if (shown === undefined || shown === newestTurnId(view)) return;
     if (reviewOf(chat).getState().scope === THIS_TURN && isReading())
-      chooseScope(chat, setOfTurn(view.changes.sets, shown)?.id ?? shown);
+      reviewOf(chat).setState({ scope: setOfTurn(view.changes.sets, shown)?.id ?? shown });
   });
 }
 

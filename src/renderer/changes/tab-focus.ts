@@ -1,9 +1,6 @@
 import { type RefObject, useEffect, useEffectEvent } from 'react';
 import { isTextField } from '../ui/keys';
-import { type ReviewRequest, useReview } from './review';
-
-/** A pane that is hidden and shown again draws the same request, which must not take the focus twice. */
-const progress = new WeakMap<ReviewRequest, 'entered' | 'done'>();
+import { progress, useReview } from './review';
 
 /** The tab takes the focus when it is asked for, and passes it to a file once they are listed, unless it has left. */
 export function useRequestedFocus(
