@@ -80,6 +80,8 @@ export class ChatMarks {
   }
 
   update(): void {
+    // A check for deleted chats can end after the window has closed, and the store with it.
+    if (this.signal.aborted) return;
     const marks = this.#gather();
     if (isDeepStrictEqual(marks, this.#told)) return;
     this.#told = marks;

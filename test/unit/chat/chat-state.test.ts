@@ -113,8 +113,12 @@ test('a load that fails after its chat was left shows on its row', async ({ worl
   world.seed('stored', ['Hi', 'Ho']);
   world.faults({ answers: { 'session/load': {} } });
   const store = new Store(database.path);
-  onTestFinished(() => store.database.close());
-  const marks = new ChatMarks(workspace, store, signal);
+  const life = new AbortController();
+  onTestFinished(() => {
+    life.abort();
+    store.database.close();
+  });
+  const marks = new ChatMarks(workspace, store, life.signal);
   const visit = (chatId: string, act = (_chat: ReturnType<typeof workspace.open>) => {}) => {
     const watching = new AbortController();
     const chat = workspace.open(chatId);

@@ -8,7 +8,7 @@ import { Store } from '#main/store/store';
 import { toolCalls } from '#shared/transcript/model';
 import { type HermesChoice, type HermesInUse, LATER_RELEASES, useHermes } from '../../support/any-hermes';
 import { Headless, serveWorld } from '../../support/headless';
-import { signal, test as base } from '../../support/unit';
+import { test as base } from '../../support/unit';
 import { exchanges } from '../../support/world';
 
 const CHOICES: HermesChoice[] = process.env.HERMES_BIN ? ['real'] : ['0.19.0', '0.20.0', ...LATER_RELEASES];
@@ -158,8 +158,9 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
   test('a chat that was deleted in Hermes says so, sends nothing, and leaves the sidebar', async ({ world, app }) => {
     await app.ask('Secret', '/version');
     const store = new Store(app.database.path);
+    const life = new AbortController();
     onTestFinished(() => store.database.close());
-    const marks = new ChatMarks(app.workspace, store, signal);
+    const marks = new ChatMarks(app.workspace, store, life.signal);
     expect(await marks.all()).toHaveLength(1);
     const env = { HOME: world.home, HERMES_HOME: world.hermesHome };
     execFileSync(join(world.bin, 'hermes'), ['-p', 'default', 'sessions', 'delete', app.view.sessionId!, '--yes'], {
@@ -174,6 +175,10 @@ describe.for(CHOICES)('on Hermes %s', { timeout: 900_000 }, (choice) => {
     expect(await marks.all()).toEqual([]);
     await app.workspace.release(app.chat);
     await expect.poll(() => marks.all()).toEqual([]);
+
+    life.abort();
+    store.database.close();
+    expect(() => marks.update(), 'a check that ends after the window has closed').not.toThrow();
   });
 
   test('a second window on the same Hermes waits for the first, and each reply shows once', async ({ world }) => {
