@@ -1,9 +1,18 @@
 import './ChangeList.css';
 import type { VirtualItem } from '@tanstack/react-virtual';
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useRef } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from 'react';
 import type { ListedFile } from '#shared/changes';
 import { useChatStore } from '../chat/chat-store';
 import { useComments, useWantedComment } from '../comments/comments';
+import { isTextField } from '../ui/keys';
 import { rowIndexOf, useCopy } from './copy-lines';
 import { STANDING_NOTE } from './coverage-notes';
 import { useDiffStyle } from './diff-style';
@@ -31,6 +40,13 @@ interface Props {
   folder: string;
   files: ListedFile[];
   uncovered: UncoveredEdit[];
+}
+
+/** Chromium would glide to where the end was, which moves as the files on the way are read. */
+function jumpToEnd(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== 'End' || event.shiftKey || event.defaultPrevented || isTextField(document.activeElement)) return;
+  event.preventDefault();
+  event.currentTarget.scrollTop = event.currentTarget.scrollHeight;
 }
 
 /** One virtual list over all files and lines. */
@@ -139,6 +155,7 @@ export function ChangeList({ ref, scope, folder, files, uncovered }: Props): Rea
       tabIndex={0}
       data-picks={side}
       onFocus={({ target }) => cursor.rest(rowIndexOf(target))}
+      onKeyDown={jumpToEnd}
       {...picking}
     >
       <div className="change-rows" style={{ height: virtualizer.getTotalSize() }}>

@@ -23,14 +23,15 @@ class PlaceKeeper {
   adjust(virtualizer: RowVirtualizer, layout: Layout, cursorKey: string | undefined): void {
     const [drawn, view] = [this.#drawn, virtualizer.scrollElement];
     if (!drawn || drawn.layout === layout || !view) return;
-    const { scrollTop, clientHeight } = view;
+    const { scrollTop, clientHeight, scrollHeight } = view;
     const keyOf = ({ index }: VirtualItem): string => drawn.layout.rows[index]?.key ?? '';
     const staying = drawn.items.filter(
       (item) => item.end > scrollTop && item.start < scrollTop + clientHeight && layout.indexOf(keyOf(item)) >= 0,
     );
     const line = staying.find(({ index }) => drawn.layout.rows[index]?.type === 'line');
-    const anchor =
-      staying.find((item) => keyOf(item) === cursorKey) ?? (scrollTop > 0 ? (line ?? staying[0]) : undefined);
+    // The end stays in view while the files above it are read.
+    const seen = scrollTop + clientHeight >= scrollHeight - 1 ? staying.at(-1) : (line ?? staying[0]);
+    const anchor = staying.find((item) => keyOf(item) === cursorKey) ?? (scrollTop > 0 ? seen : undefined);
     virtualizer.getTotalSize();
     const start = anchor && virtualizer.measurementsCache[layout.indexOf(keyOf(anchor))]?.start;
     if (!anchor || start === undefined || start === anchor.start) return;
