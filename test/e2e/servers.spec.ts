@@ -126,7 +126,7 @@ test('a banner and a directive that we go without are shown, and a passphrase is
   const banner = world.write('banner', 'Approve at https://login.invalid/a1b2\n');
   const { sshd, sshConfig, flags } = await serve({ config: [`Banner ${banner}`] });
   execFileSync('ssh-keygen', ['-q', '-p', '-P', '', '-N', 'open sesame', '-f', join(sshd.folder, 'id')]);
-  appendFileSync(sshConfig, 'SetEnv COLOUR=blue\n');
+  appendFileSync(sshConfig, 'DynamicForward 1080\n');
   const app = await launch(flags);
   await expect(app.page.locator('.banner a')).toHaveAttribute('href', 'https://login.invalid/a1b2');
   const opened = await app.electron.evaluateHandle(({ shell }) => {
@@ -136,7 +136,7 @@ test('a banner and a directive that we go without are shown, and a passphrase is
   });
   await app.page.locator('.banner a').dispatchEvent('click');
   await expect.poll(() => opened.jsonValue()).toEqual(['https://login.invalid/a1b2']);
-  await expect(app.page.locator('.toast')).toContainText(/SetEnv/i);
+  await expect(app.page.locator('.toast')).toContainText(/DynamicForward/i);
   await expect(app.dialog.getByRole('checkbox')).toHaveCount(0);
   await app.dialog.getByRole('textbox').fill('wrong');
   await app.button('Continue').click();
