@@ -1,5 +1,5 @@
 import type { HostFacts } from '../../host';
-import { pathsOf } from '../../paths';
+import { resolveIn } from '../../paths';
 
 const WINDOWS_NULL = '\\\\.\\nul';
 
@@ -8,14 +8,9 @@ const DRIVE = /^\/(?:cygdrive\/)?([a-z]):?(?:\/|$)/i;
 
 /** The file on this computer that an SSH config means. A relative one starts in `folder`. */
 export function localPath(facts: HostFacts, path: string, folder = facts.home): string {
-  const paths = pathsOf(facts);
-  if (/^~(?:$|[\\/])/.test(path)) return paths.resolve(facts.home, `.${path.slice(1)}`);
-  if (facts.platform !== 'win32') return paths.resolve(folder, path);
+  if (facts.platform !== 'win32') return resolveIn(facts, folder, path);
   if (/^(\/dev\/null|(\\\\\.\\)?nul)$/i.test(path)) return WINDOWS_NULL;
-  return paths.resolve(
-    folder,
-    path.replace(DRIVE, (_, letter: string) => `${letter.toUpperCase()}:/`),
-  );
+  return resolveIn(facts, folder, path.replace(DRIVE, '/$1/'));
 }
 
 export function isNullDevice(path: string): boolean {
