@@ -16,6 +16,9 @@ export const PROVIDER_ERRORS: Record<number, string> = {
 /** What the model answers when Hermes asks it for a title or a summary. */
 export const SIDE_ANSWER = 'A side answer';
 
+/** In `#many` the model thinks this long, and then its command runs as long. No real job takes 20 steps a second. */
+export const HALF_STEP_MS = 25;
+
 function section(heading: string): string {
   return `## ${heading}
 
@@ -114,7 +117,10 @@ const SCRIPTS: Scripts = {
     { text: 'It printed a lot.' },
   ],
   many: (count = 30) => [
-    ...Array.from({ length: count }, (_, index) => ({ calls: [command(`seq -f 'command ${index + 1}, row %g' 210`)] })),
+    ...Array.from({ length: count }, (_, index) => ({
+      silenceMs: HALF_STEP_MS,
+      calls: [command(`seq -f 'command ${index + 1}, row %g' 210`)],
+    })),
     { text: 'Every command has run.' },
   ],
   // Hermes nudges only inside a project, which setup.py makes of the folder. It gives up after the second nudge.

@@ -6,7 +6,7 @@ import { Folder } from './folder.ts';
 import type { Habits } from './habits.ts';
 import { SCRIPT_OUTPUT } from './job.ts';
 import { Project } from './project.ts';
-import type { ScriptedCall } from './scripts.ts';
+import { HALF_STEP_MS, type ScriptedCall } from './scripts.ts';
 import type { StoredMessage } from './state-db.ts';
 
 export interface ToolSession {
@@ -31,7 +31,7 @@ const projects = new WeakMap<ToolSession, Project>();
 const tasks = z.array(z.object({ goal: z.string() }));
 
 /** Hermes sends only the start of a long output. The whole is in the stored result. */
-const cutForWire = (output: string): string =>
+export const cutForWire = (output: string): string =>
   output.length > 500 ? `${output.slice(0, 400)}\n... (${output.length} chars total, truncated)` : output;
 
 export const textContent = (text: string): object[] => [{ type: 'content', content: { type: 'text', text } }];
@@ -222,7 +222,7 @@ async function runCommand(command: string, session: ToolSession): Promise<Comman
   const [, format, count] = /^seq -f '(.+)' (\d+)$/.exec(command) ?? [];
   if (format) {
     const lines = Array.from({ length: Number(count) }, (_, index) => format.replace('%g', String(index + 1)));
-    return { output: lines.join('\n'), exit_code: 0 };
+    return sleep(HALF_STEP_MS, { output: lines.join('\n'), exit_code: 0 });
   }
   const seconds = /^sleep (\d+)/.exec(command)?.[1];
   if (!seconds) return { output: '\u001b[32mok\u001b[0m', exit_code: 0 };
