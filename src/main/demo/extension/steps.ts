@@ -1,9 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hasColumn } from '../later-schema.ts';
-import type { Session } from '../session.ts';
-import { textContent } from '../tools.ts';
+import { flood, FLOOD_ROUNDS_A_MB, printLive, suites } from './live-output.ts';
 import type { Act, Stage } from './stage.ts';
 
 /** Dollars a token, as an endpoint lists them. The other models have no price. */
@@ -12,26 +10,6 @@ export const PRICES: Record<string, { prompt: number; completion: number } | und
 };
 
 const COST_COLUMNS = { estimated_cost_usd: 'REAL', actual_cost_usd: 'REAL', cost_status: 'TEXT' };
-
-const suites = (count: number): string =>
-  `for n in $(seq ${count}); do printf '\\033[32mok\\033[0m suite %s of ${count}\\n' $n; sleep 0.4; done`;
-
-async function runSuites(session: Session, toolCallId: string, count: number, stop: AbortSignal): Promise<object> {
-  const report = (sessionUpdate: string, text: string, more: object): void =>
-    session.update({ sessionUpdate, toolCallId, content: textContent(text), ...more });
-  report('tool_call', `$ ${suites(count)}`, { kind: 'execute', title: `terminal: ${suites(count).slice(0, 77)}...` });
-  const lines: string[] = [];
-  while (lines.length < count && !stop.aborted) {
-    lines.push(`suite ${lines.length + 1} of ${count}`);
-    const tail = lines.slice(-100).map((line) => `\u001b[32mok\u001b[0m ${line}\n`);
-    report('tool_call_update', tail.join(''), { status: 'in_progress' });
-    await Promise.allSettled([sleep(400, null, { signal: stop })]);
-  }
-  const output = lines.map((line) => `ok ${line}`).join('\n');
-  if (stop.aborted) return { output: `${output}\n\n[Command interrupted]`, exit_code: 130 };
-  report('tool_call_update', `terminal result\n- **output:** ${output}\n- **exit_code:** 0`, { status: 'completed' });
-  return { output, exit_code: 0 };
-}
 
 function bookCalls(stage: Stage): void {
   const { db } = stage;
@@ -67,15 +45,20 @@ export const steps: Act = {
   names: ['live_output', 'cost'],
   scripts: {
     suite: (count = 12) => [
-      { calls: [{ name: 'terminal', args: { command: suites(count) } }] },
+      { calls: [{ name: 'terminal', args: { command: suites(count).command } }] },
       { text: 'Every suite passes.' },
+    ],
+    flood: (megabytes = 10) => [
+      { calls: [{ name: 'terminal', args: { command: flood(megabytes * FLOOD_ROUNDS_A_MB).command } }] },
+      { text: 'The flood is over.' },
     ],
   },
   install(stage) {
     bookCalls(stage);
     stage.actOutTool(({ args }, toolCallId, stop) => {
-      const count = Number(/\d+/.exec(String(args.command))?.[0]);
-      return args.command === suites(count) ? runSuites(stage.session, toolCallId, count, stop) : null;
+      const rounds = Number(/\d+/.exec(String(args.command))?.[0]);
+      const printer = [suites(rounds), flood(rounds)].find(({ command }) => command === args.command);
+      return printer ? printLive(stage.session, toolCallId, printer, stop) : null;
     });
   },
 };
