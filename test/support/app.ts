@@ -209,7 +209,7 @@ export function launchEnvironment({ home, bin }: World) {
 }
 
 /** Chromium's sandbox is on wherever it can start. */
-export function sandboxArguments() {
+function sandboxArguments() {
   return isRoot || lacksSandbox(process.execPath) ? ['--no-sandbox'] : [];
 }
 
@@ -217,6 +217,7 @@ export function launchArguments(world: World) {
   return ['--disable-gpu', ...sandboxArguments(), '--no-proxy-server', `--user-data-dir=${join(world.home, 'data')}`];
 }
 
+/** @released */
 export async function launchApp(
   world: World,
   { args = [], env, again, platform, executablePath = process.execPath }: LaunchOptions = {},

@@ -15,7 +15,7 @@ export type TreeFile = string | { text: string; mode: number } | { link: string 
 
 export type Tree = Record<string, TreeFile>;
 
-export function pathIn(folder: string, key: string): Buffer {
+function pathIn(folder: string, key: string): Buffer {
   return Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(key, 'latin1')]);
 }
 

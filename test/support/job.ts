@@ -1,7 +1,7 @@
 import { expect, type Window } from './app.ts';
 import { stripOf } from './undo.ts';
 
-export const JOB_PROMPT = 'The invoice totals are a few cents short. Find out why and fix it. #work';
+const JOB_PROMPT = 'The invoice totals are a few cents short. Find out why and fix it. #work';
 
 export const JOB_ANSWER = 'All 40 checks pass';
 

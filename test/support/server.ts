@@ -3,7 +3,7 @@ import { type LinkProxy, startProxy } from './link-proxy.ts';
 import { type Sshd, startSshd, type SshdOptions } from './sshd.ts';
 import { World } from './world.ts';
 
-export interface Server {
+interface Server {
   /** The home on the server's side, where Hermes is off the PATH, as its installer leaves it. */
   world: World;
   sshd: Sshd;

@@ -30,7 +30,7 @@ export interface Received {
   env: Record<string, string>;
 }
 
-export interface StoredRow {
+interface StoredRow {
   id: number;
   role: string;
   content: string | null;

@@ -4,7 +4,7 @@ const TYPE = 0o170000;
 const FILE = 0o100000;
 const FOLDER = 0o040000;
 
-export const LINK = 0o120000;
+const LINK = 0o120000;
 
 export function isFile(mode: number): boolean {
   return (mode & TYPE) === FILE;

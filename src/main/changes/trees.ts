@@ -21,7 +21,7 @@ export interface Comparison {
 const NO_OBJECT = '0'.repeat(40);
 
 /** Rejects with `not-found` if a snapshot has been dropped. */
-export async function readManifests(
+async function readManifests(
   git: Git,
   snapshots: Snapshot[],
   signal: AbortSignal,

@@ -4,7 +4,7 @@ import type { Failure } from '#shared/failure';
 import type { TurnEnd, Verdict } from '#shared/transcript/reducer';
 
 /** `busy` is a turn that our agent did not send. */
-export type GatewayState = 'free' | 'busy' | 'lost-turn';
+type GatewayState = 'free' | 'busy' | 'lost-turn';
 
 export interface ChatState {
   agent: AgentStatus;

@@ -1,7 +1,7 @@
 import { Listeners } from '#shared/listeners';
 
 /** On one server. Each Hermes process takes about 133 MB. */
-export const MAX_WORKING_AGENTS = 8;
+const MAX_WORKING_AGENTS = 8;
 
 export type Blocker = 'no-room' | 'other-window';
 

@@ -22,7 +22,7 @@ import type { ChatContext } from './context';
 import { RelayedTurns } from './relayed-turns';
 import { TurnSlots } from './turn-slots';
 
-/** How many agents are kept for chats that are idle and not watched. */
+/** How many agents are kept for chats that are idle and not watched. @released */
 export const MAX_IDLE_AGENTS = 3;
 
 export interface WorkspaceOptions {

@@ -43,7 +43,7 @@ const MESSAGE_COLUMNS = ['role', 'content', 'tool_call_id', 'tool_calls', 'reaso
 let lastTime = 0;
 
 /** In seconds. Hermes's clock is finer than Node's, so no two of its rows share a time. */
-export const now = (): number => (lastTime = Math.max(Date.now() / 1000, lastTime + 1e-6));
+const now = (): number => (lastTime = Math.max(Date.now() / 1000, lastTime + 1e-6));
 
 /** A `state.db` with those of Hermes's columns that Petasos reads. */
 export class StateDb {

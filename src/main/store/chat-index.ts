@@ -4,8 +4,6 @@ import type { Database } from './database';
 /** A chat that began elsewhere and goes on here, in a copy of its session. `activeAt` is the original's, as it was copied. */
 const originSchema = z.object({ sessionId: z.string(), activeAt: z.number() });
 
-export type Origin = z.infer<typeof originSchema>;
-
 const json = z.string().transform((text): unknown => JSON.parse(text));
 
 const entrySchema = z.object({

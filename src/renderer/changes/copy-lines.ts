@@ -42,7 +42,7 @@ function endAt(node: Node, nodeOffset: number): End {
 }
 
 /** The code of these rows, with the first cut at `from` and the last at `to`. */
-export function codeOf(rows: LineRow[], side: Side | null, from = 0, to = Infinity): string {
+function codeOf(rows: LineRow[], side: Side | null, from = 0, to = Infinity): string {
   return rows
     .flatMap((row, index) => {
       const own = side && row.file.before && row.file.after ? side : row.after === null ? 'before' : 'after';

@@ -10,7 +10,7 @@ interface Picked {
 }
 
 /** A request to focus the cursor's row and bring it into view. */
-export interface Move {
+interface Move {
   toTop: boolean;
 }
 

@@ -20,7 +20,7 @@ export function withText({ takesMany }: QuestionField, { picked }: Entry, text: 
 }
 
 /** The choices in the order they were offered, then the text. A password keeps its spaces. */
-export function valuesOf({ choices, takesMany, isMasked }: QuestionField, entry = EMPTY_ENTRY): string[] {
+function valuesOf({ choices, takesMany, isMasked }: QuestionField, entry = EMPTY_ENTRY): string[] {
   const text = isMasked ? entry.text : entry.text.trim();
   const picked = choices.map(({ id }) => id).filter((id) => entry.picked.includes(id));
   const values = text === '' || picked.includes(text) ? picked : [...picked, text];

@@ -110,6 +110,7 @@ function Rename({ chatId, old }: { chatId: string; old: string }): ReactNode {
   );
 }
 
+/** @released */
 export function GatewayWarning(): ReactNode {
   const { value: atRisk } = useAnswer('', () => callSessions('sessions.gatewayAtRisk', undefined));
   return (

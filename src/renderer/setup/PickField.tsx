@@ -3,7 +3,7 @@ import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import { bestFirst, matchOf } from '#shared/fuzzy';
 
-export interface Option {
+interface Option {
   /** What picking it puts in the field. */
   name: string;
   description?: string;

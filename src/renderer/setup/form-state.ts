@@ -5,7 +5,7 @@ import { callSetup } from './calls';
 
 export type Fields = Omit<ProviderChoice, 'provider'>;
 
-export type Progress =
+type Progress =
   | { type: 'idle' | 'passed' | 'signed-in' }
   | { type: 'testing' | 'saving'; chatId: string }
   | { type: 'failed'; failure: Failure; maySaveAnyway: boolean };

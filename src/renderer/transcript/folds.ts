@@ -4,7 +4,7 @@ import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
 import { FOLDED, shownByDefault } from './turn-work';
 
 /** A turn that shows more or less of its work than by default. */
-export interface Fold {
+interface Fold {
   /** The first part that shows. */
   from: number;
   /** False where it only keeps still for a reader. */

@@ -18,7 +18,7 @@ import { closeMarks, unfinishedSpans, unfinishedSpansInTree } from './unfinished
 import { windowsPaths } from './windows-paths';
 
 /** The identifiers of the links and footnotes that the whole text defines, where the source is a part of it. */
-export interface Defined {
+interface Defined {
   links: string[];
   footnotes: string[];
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { World } from '../../support/world';
 
 export const CODE = '.hermes/hermes-agent';
-export const STORE_PYTHON = '.hermes/tools/python-3.14.1-linux-x64/bin/python3';
+const STORE_PYTHON = '.hermes/tools/python-3.14.1-linux-x64/bin/python3';
 
 const quoted = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
 

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import type { Host, HostProcess, ProcessRelay } from '#main/host/host';
 import { signal } from './rig';
 
-export interface Message {
+interface Message {
   id?: number;
   method?: string;
   params?: unknown;

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { FailureError } from '#shared/failure';
 
-/** Far above any real message: Hermes's largest carry a whole file twice, in a diff. */
+/** Far above any real message: Hermes's largest carry a whole file twice, in a diff. @released */
 export const MAX_LINE_CHARS = 64 * 1024 * 1024;
 
 /** Splits on line feeds only. Node's readline also splits on U+2028, which JSON may hold, and has no limit. */

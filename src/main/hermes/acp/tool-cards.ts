@@ -13,7 +13,7 @@ import { keepOnlyColours } from '../colour-codes';
 import { describeLiveCall } from '../tool-call';
 import { readResult } from '../tool-result';
 
-/** More than anyone reads in a card. Hermes's database has the whole of it. */
+/** More than anyone reads in a card. Hermes's database has the whole of it. @released */
 export const MAX_OUTPUT_CHARS = 1_000_000;
 
 /** More than the extension sends. Another agent may send all of a running command's output each time. */
