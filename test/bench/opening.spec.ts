@@ -1,0 +1,92 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { runnerImport } from 'vite';
+import { alias } from '../../aliases.ts';
+import { expect, test, type Window } from '../support/app.ts';
+import { seedJobs } from '../support/jobs.ts';
+import { ROOT } from '../support/world.ts';
+import { medians, report, seedChat, timeToOpen } from './measure.ts';
+import type * as WatchedJob from './watched-job.ts';
+
+/** Long enough for the reads that follow an opening to end. */
+const PAUSE_MS = 1500;
+
+/** From a click on the element with these words until the end of the first frame that has `wanted` in the transcript. */
+function timeToPaint({ page }: Window, selector: string, words: string, wanted: string) {
+  return page.evaluate(
+    async (click) => {
+      const all = [...document.querySelectorAll<HTMLElement>(click.selector)];
+      const target = all.findLast(({ textContent }) => textContent.includes(click.words))!;
+      const isShown = () => document.querySelector('[role=log]')?.textContent.includes(click.wanted);
+      if (isShown()) throw new Error(`"${click.wanted}" was there before the click.`);
+      const start = performance.now();
+      target.focus();
+      target.click();
+      do await new Promise(requestAnimationFrame);
+      while (!isShown());
+      await new Promise((resolve) => setTimeout(resolve));
+      return performance.now() - start;
+    },
+    { selector, words, wanted },
+  );
+}
+
+test('opening a chat of long jobs', async ({ world, launch }) => {
+  const { module } = await runnerImport<typeof WatchedJob>(join(ROOT, 'test/bench/watched-job.ts'), {
+    resolve: { alias },
+  });
+  for (const title of ['Warm', 'Short']) seedChat(world, title, 20);
+  seedJobs(world, 'Stored', 50, 200);
+  mkdirSync(join(world.home, 'data'));
+  module.recordJobs(join(world.home, 'data/petasos.db'), 'Watched', seedJobs(world, 'Watched', 50, 200));
+
+  for (const [title, whose] of Object.entries({ Stored: 'from Hermes’s rows', Watched: 'that Petasos watched' })) {
+    const found = await medians(async () => {
+      const app = await launch();
+      const open = async (name: string) => (await sleep(PAUSE_MS), timeToOpen(app, name));
+      await app.ready();
+      await open('Warm');
+      const short = await open('Short');
+      const long = await open(title);
+      await sleep(PAUSE_MS);
+      // Only a record has an id of ours.
+      await expect(app.transcript.locator('[data-turn^="Watched"]').first()).toHaveCount(title === 'Watched' ? 1 : 0);
+      const unfold = await timeToPaint(app, '.work-line', '200 steps', 'make check-49-0');
+      await app.quit();
+      return { short, long, unfold };
+    });
+    report(`Open 50 turns of 200 steps, ${whose}`, found.long, 'ms', 1.5, found.short);
+    report('Unfold one of them', found.unfold, 'ms', 100);
+  }
+});
+
+test('going back to a chat', async ({ world, launch }) => {
+  seedJobs(world, 'Jobs', 1000, 4);
+  seedChat(world, 'Other', 200);
+  const found = await medians(async () => {
+    const app = await launch();
+    await app.ready();
+    await timeToOpen(app, 'Jobs');
+    // Job 950 is on the third page from the end.
+    const prompt = app.transcript.getByText('Job 950', { exact: true });
+    while ((await prompt.count()) === 0) {
+      await app.transcript.evaluate((view) => view.scrollBy(0, -view.clientHeight));
+      await sleep(50);
+    }
+    await prompt.evaluate((element) => element.scrollIntoView());
+    const turnId = await prompt.evaluate((element) => element.closest<HTMLElement>('[data-turn]')!.dataset.turn);
+    await app.transcript.locator(`[data-turn="${turnId}"] .work-line`).click();
+    await sleep(PAUSE_MS);
+    const step = app.transcript.getByText('make check-950-0');
+    const place = await step.boundingBox();
+
+    await timeToOpen(app, 'Other');
+    await sleep(PAUSE_MS);
+    const back = await timeToPaint(app, '.session-open', 'Jobs', 'make check-950-0');
+    expect(await step.boundingBox()).toEqual(place);
+    await app.quit();
+    return { back };
+  });
+  report('Go back to a chat seen a moment ago', found.back, 'ms', 50);
+});
