@@ -75,6 +75,11 @@ const WAYS = {
     await run([...INSTALL, '--global', '--prefix', join(outside, 'global'), await tarball(outside)], outside);
     return join(outside, 'global/bin/petasos');
   },
+  'a clone, installed globally as the README says,': async (outside: string) => {
+    const clone = (await gitUrl(outside)).replace('git+file://', '');
+    await run([...INSTALL, '--global', '--prefix', join(outside, 'global-clone'), '--install-links', '.'], clone);
+    return join(outside, 'global-clone/bin/petasos');
+  },
   'a git URL': async (outside: string) => installIn(join(outside, 'from-git'), await gitUrl(outside)),
   'a git URL, installed globally with the flag that a first try asks for,': async (outside: string) => {
     const install = [...INSTALL, '--global', '--prefix', join(outside, 'global-git'), await gitUrl(outside)];
