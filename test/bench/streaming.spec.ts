@@ -1,5 +1,6 @@
 import { test, type Window } from '../support/app.ts';
 import { medians, report, seedChat, timeToOpen, untilShown, watchThread } from './measure.ts';
+import { timeTyping } from './typing.ts';
 
 async function busyWhileStreaming(app: Window) {
   const read = await watchThread(app.page);
@@ -57,20 +58,7 @@ test('typing while a reply streams', async ({ world, launch }) => {
   await timeToOpen(app, 'Long');
   await app.send('#long1000');
   await untilShown(app.page, 'Part 5');
-  const found = await medians(async () => {
-    const watching = await app.page.evaluateHandle(() => {
-      const seen = { keys: [] as number[], longest: 0 };
-      onkeydown = ({ timeStamp }) =>
-        requestAnimationFrame(() => setTimeout(() => seen.keys.push(performance.now() - timeStamp)));
-      new PerformanceObserver(
-        (list) => (seen.longest = Math.max(seen.longest, ...list.getEntries().map(({ duration }) => duration))),
-      ).observe({ type: 'longtask' });
-      return seen;
-    });
-    await app.page.keyboard.type('the quick brown fox '.repeat(5), { delay: 60 });
-    const { keys, longest } = await watching.jsonValue();
-    return { key: keys.sort((a, b) => a - b)[Math.floor(keys.length * 0.95)]!, longest };
-  });
+  const found = await medians(() => timeTyping(app.page));
   report('Key to paint while streaming, p95', found.key, 'ms', 50);
   report('Longest task meanwhile (0 is under 50)', found.longest, 'ms', 100);
 });
