@@ -1,43 +1,53 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
-import { launchArguments, launchEnvironment, test } from '../support/app.ts';
+import { expect, test } from '../support/app.ts';
 import { ROOT, type World } from '../support/world.ts';
-import { medians, memoryMiB, report, REST_MS } from './measure.ts';
+import { EMPTY_WINDOW, end, launchBefore, start, timeToKey } from './launching.ts';
+import { medians, memoryMiB, report, REST_MS, seedChat } from './measure.ts';
 
-/** Nothing is attached until it has settled. The page's first paint with content is the one that has the focused field. */
-async function measure(world: World, folder: string) {
-  const startedAt = Date.now();
-  const app = spawn(process.execPath, [folder, ...launchArguments(world), '--remote-debugging-port=0'], {
-    env: launchEnvironment(world),
-    stdio: 'ignore',
-  });
+test.beforeEach(({ world }) => {
+  for (let index = 0; index < 200; index++) seedChat(world, `Chat ${index}`, 20);
+});
+
+test('launch until the composer takes a key', async ({ world }) => {
+  const emptyFirst = await launchBefore(world, EMPTY_WINDOW, 'empty');
+  const first = await launchBefore(world, ROOT, 'data');
+  const found = await medians(async () => ({
+    empty: await timeToKey(world, EMPTY_WINDOW, 'empty'),
+    app: await timeToKey(world, ROOT, 'data'),
+  }));
+  report('Launch until the composer takes a key', found.app, 'ms', 1.3, found.empty);
+  report('The very first launch, once', first, 'ms', null, emptyFirst);
+});
+
+/** Nothing is attached until the memory has been read. */
+async function atRest(world: World, folder: string, data: string) {
+  const app = start(world, [folder, '--remote-debugging-port=0'], data);
   await sleep(REST_MS);
   const memory = memoryMiB(app.pid!);
-  const browser = await chromium.connectOverCDP(
-    `http://127.0.0.1:${world.read('data/DevToolsActivePort').split('\n')[0]}`,
-  );
-  const paintedAt = await browser
-    .contexts()[0]!
-    .pages()[0]!
-    .evaluate(() => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0]!.startTime);
-  app.kill();
-  await once(app, 'exit');
-  return { launch: paintedAt - startedAt, memory };
+  const port = world.read(`${data}/DevToolsActivePort`).split('\n')[0];
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+  const rows = await browser.contexts()[0]!.pages()[0]!.locator('.session').count();
+  const agents = world.agents().length;
+  await end(app);
+  return { memory, rows, agents };
 }
 
-test('launch and memory', async ({ world }) => {
+test('idle memory', async ({ world }) => {
+  await launchBefore(world, EMPTY_WINDOW, 'empty');
+  await launchBefore(world, ROOT, 'data');
   const found = await medians(async () => {
-    // The stand-in shares Electron's pages, which lowers their PSS, so the baseline has one beside it too.
-    const standIn = spawn(join(world.bin, 'hermes'), ['-p', 'default', 'acp'], {
-      env: { HERMES_HOME: world.hermesHome },
-    });
-    const empty = await measure(world, join(import.meta.dirname, 'empty'));
-    standIn.kill();
-    return { ...(await measure(world, ROOT)), emptyLaunch: empty.launch, emptyMemory: empty.memory };
+    const app = await atRest(world, ROOT, 'data');
+    expect(app.rows).toBeGreaterThanOrEqual(50);
+    // A stand-in shares Electron's pages, which lowers their PSS, so the baseline has as many beside it.
+    const standIns = Array.from({ length: app.agents }, () =>
+      spawn(join(world.bin, 'hermes'), ['-p', 'default', 'acp'], { env: { HERMES_HOME: world.hermesHome } }),
+    );
+    const empty = await atRest(world, EMPTY_WINDOW, 'empty');
+    await Promise.all(standIns.map(end));
+    return { app: app.memory, empty: empty.memory };
   });
-  report('Launch until the composer is drawn', found.launch, 'ms', 1.5, found.emptyLaunch);
-  report('Idle memory', found.memory, 'MiB', 1.3, found.emptyMemory);
+  report('Idle memory', found.app, 'MiB', 1.25, found.empty);
 });
