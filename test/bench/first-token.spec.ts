@@ -1,47 +1,80 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startModel, useRealHermes } from '../hermes/real.ts';
-import { launchEnvironment, test } from '../support/app.ts';
-import type { World } from '../support/world.ts';
+import { expectExtension, startModel, useRealHermes } from '../hermes/real.ts';
+import { expect, test, type Window } from '../support/app.ts';
+import { bareTurn } from './bare-agent.ts';
 import { firstTokenInNewChat, medians, report } from './measure.ts';
 
-async function bareFirstToken(world: World) {
-  const agent = spawn(join(world.bin, 'hermes'), ['acp'], {
-    cwd: world.project,
-    env: launchEnvironment(world),
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  const lines = createInterface({ input: agent.stdout })[Symbol.asyncIterator]();
-  const ask = async (method: string, params: object, until = '"result"') => {
-    agent.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: method, method, params })}\n`);
-    for (;;) {
-      const { value } = await lines.next();
-      if (value.includes(until)) return JSON.parse(value).result;
-    }
-  };
-  await ask('initialize', { protocolVersion: 1 });
-  const { sessionId } = await ask('session/new', { cwd: world.project, mcpServers: [] });
-  await sleep(1000);
-  const start = performance.now();
-  await ask('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Hello' }] }, 'agent_message_chunk');
-  agent.kill('SIGKILL');
-  return performance.now() - start;
-}
+const IN_VIEW_MS = 5000;
 
-test('Enter to the first token', async ({ world, launch }) => {
-  test.skip(!process.env.HERMES_BIN, 'This row needs a real Hermes: set HERMES_BIN.');
+test.skip(!process.env.HERMES_BIN, 'These rows need a real Hermes: set HERMES_BIN.');
+
+test('Enter to the first token, after typing', async ({ world, launch }) => {
   const model = await startModel();
   useRealHermes(world, model.url);
   const app = await launch();
   await app.ask('Warm up');
   const found = await medians(async () => {
     await sleep(5000);
-    const bare = await bareFirstToken(world);
-    const ours = await firstTokenInNewChat(app);
-    return { bare, ours };
+    const bare = await bareTurn(world, { folder: world.project, text: 'Hello', pauseMs: 1000 });
+    return { bare: bare.ms, ours: await firstTokenInNewChat(app) };
   });
   model.stop();
   report('Enter to first token in a new chat', found.ours, 'ms', 1.1, found.bare);
+});
+
+/** Puts the whole text in at once, presses Enter at the next frame, and waits for the first words of a further reply. */
+async function firstTokenOfPaste(app: Window, text: string) {
+  const ms = await app.composer.evaluate(async (field, pasted) => {
+    const replies = () => document.querySelectorAll('[role=log] .markdown').length;
+    const before = replies();
+    field.focus();
+    document.execCommand('insertText', false, pasted);
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    await new Promise((resolve) =>
+      new MutationObserver(() => replies() > before && resolve(null)).observe(document.body, {
+        childList: true,
+        subtree: true,
+      }),
+    );
+    return performance.now() - start;
+  }, text);
+  await app.finished(`You said: ${text}`);
+  return ms;
+}
+
+test('Enter to the first token, for text that is pasted and sent at once', async ({ world, launch }) => {
+  const model = await startModel(world.model);
+  useRealHermes(world, model.url, { extended: true });
+  // Hermes fills its caches and installs its skills once, which neither side should pay for.
+  const first = await launch();
+  await first.ask('Warm up');
+  await first.quit();
+  const found = await medians(async (run) => {
+    // Each old chat has a folder of its own, so that no agent that was started for another chat can serve it.
+    const folder = join(world.write(`old-${run}/notes.txt`, 'alpha\n'), '..');
+    const bareNew = await bareTurn(world, { folder, text: `Old ${run}` });
+    const bareLoaded = await bareTurn(world, { folder, text: 'More', sessionId: bareNew.sessionId });
+
+    const app = await launch();
+    await app.composer.waitFor();
+    await sleep(IN_VIEW_MS);
+    const inNew = await firstTokenOfPaste(app, `New ${run}`);
+    await expectExtension(app, true);
+
+    await sleep(IN_VIEW_MS);
+    await app.sessions.getByText(`Old ${run}`).click();
+    await sleep(IN_VIEW_MS);
+    const inReopened = await firstTokenOfPaste(app, `Again ${run}`);
+    expect(world.rows(bareNew.sessionId).map(({ content }) => content)).toEqual(
+      [`Old ${run}`, 'More', `Again ${run}`].flatMap((text) => [text, `You said: ${text}`]),
+    );
+    await app.quit();
+    return { bareNew: bareNew.ms, bareLoaded: bareLoaded.ms, inNew, inReopened };
+  });
+  model.stop();
+  report('Enter to first token, pasted into a new chat', found.inNew, 'ms', 0.5, found.bareNew);
+  report('Enter to first token, pasted into a reopened chat', found.inReopened, 'ms', 0.5, found.bareLoaded);
 });
