@@ -150,6 +150,7 @@ test('what is typed is routed: to Hermes, to an action, through an alias, or to 
     name: 'compact',
     erasesRows: true,
   });
+  expect(await submit('/compact')).toMatchObject({ type: 'confirm', erasure: 'compress', erasesRows: true });
   expect(await submit('/wipe')).toMatchObject({ type: 'confirm', erasure: 'reset' });
   expect(await submit('/queue /reset')).toMatchObject({ type: 'confirm', erasure: 'reset' });
   await expect(submit('/steer')).rejects.toThrow('needs some text');
