@@ -59,6 +59,11 @@ export function cpuMs(root: number) {
   return family(root).reduce((sum, pid) => sum + (Number(statOf(pid)[11]) + Number(statOf(pid)[12])) * 10, 0);
 }
 
+/** What the kernel has counted as written to a disk, in any file. */
+export function diskBytes(root: number) {
+  return family(root).reduce((sum, pid) => sum + Number(/^write_bytes: (\d+)/m.exec(proc(pid, 'io'))?.[1] ?? 0), 0);
+}
+
 /** Gives a function that reads how long the page's main thread has worked, and the time, in milliseconds. */
 export async function watchThread(page: Page) {
   const session = await page.context().newCDPSession(page);
