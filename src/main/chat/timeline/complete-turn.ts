@@ -55,12 +55,14 @@ function lastSaid(parts: Part[]): Part | undefined {
 function splitReplies(seen: Part[], stored: Part[]): Part[] {
   const texts = stored.map((part) => (part.type === 'text' ? letters(part.text) : ''));
   const last = texts.at(-1) ?? '';
+  const inARow = texts.flatMap((text, index) =>
+    text !== '' && texts[index + 1] ? { text, both: text + texts[index + 1] } : [],
+  );
   const lettersBeforeBreak = (own: string, isFinal: boolean): number => {
-    const first = texts.find((text, index) => {
-      const both = text + (texts[index + 1] ?? '');
-      return text !== '' && both !== text && own.length > text.length && (own.startsWith(both) || both.startsWith(own));
-    });
-    return first?.length ?? (isFinal && last !== '' && own.endsWith(last) ? own.length - last.length : 0);
+    const first = inARow.find(
+      ({ text, both }) => own.length > text.length && (own.startsWith(both) || both.startsWith(own)),
+    );
+    return first?.text.length ?? (isFinal && last !== '' && own.endsWith(last) ? own.length - last.length : 0);
   };
   const split = (part: Part, isFinal: boolean): Part[] => {
     const length = part.type === 'text' ? lettersBeforeBreak(letters(part.text), isFinal) : 0;
@@ -76,11 +78,13 @@ function splitReplies(seen: Part[], stored: Part[]): Part[] {
 
 /** Some releases store what the model said before a call, and do not send it. */
 function withUnsentText(seen: Part[], stored: Part[], pairs: Map<ToolCall, ToolCall>, heard: string): Part[] {
-  return seen.flatMap((part, index) => {
+  const partBefore = new Map(stored.map((part, index) => [part, stored[index - 1]]));
+  let followsText = false;
+  return seen.flatMap((part) => {
     const twin = part.type === 'tool' && pairs.get(part);
-    const said = twin ? stored[stored.indexOf(twin) - 1] : undefined;
-    const wasUnsent =
-      said?.type === 'text' && lastSaid(seen.slice(0, index))?.type !== 'text' && !heard.includes(letters(said.text));
+    const said = twin ? partBefore.get(twin) : undefined;
+    const wasUnsent = said?.type === 'text' && !followsText && !heard.includes(letters(said.text));
+    if (part.type === 'text' || part.type === 'tool') followsText = part.type === 'text';
     return wasUnsent ? [said, part] : [part];
   });
 }
@@ -122,26 +126,44 @@ function pairCalls(live: ToolCall[], turn: Turn): Map<ToolCall, ToolCall> {
   const stored = toolCalls(turn);
   const summary = turn.parts.findIndex(({ type }) => type === 'summary');
   const behindSummary = new Set(summary < 0 ? [] : turn.parts.slice(summary));
-  const countIn = (calls: ToolCall[], { title }: ToolCall): number =>
-    calls.filter((call) => call.title === title).length;
+  const [liveByTitle, storedByTitle] = [live, stored].map((calls) => Map.groupBy(calls, ({ title }) => title));
+  const isInOrder = (call: ToolCall): boolean => !behindSummary.has(call);
+  const hasAsMany = ({ title }: ToolCall): boolean =>
+    liveByTitle?.get(title)?.length === storedByTitle?.get(title)?.length;
   const pairs = new Map<ToolCall, ToolCall>();
   const free = new Set(stored);
-  const tests: ((a: ToolCall, b: ToolCall) => boolean)[] = [
-    (a, b) => a.id === b.id || a.id === b.result?.callId,
-    (a, b) =>
-      a.kind === b.kind && a.title === b.title && (!behindSummary.has(b) || countIn(live, a) === countIn(stored, a)),
-    (a, b) => !behindSummary.has(b) && a.kind === b.kind && a.name === b.name,
-    (a, b) => !behindSummary.has(b) && a.kind === b.kind,
-    (_a, b) => b.status === 'loading' || (!behindSummary.has(b) && live.length === stored.length),
-  ];
-  for (const alike of tests) {
+
+  /** Gives each live call that has no twin the first free stored call that `mayPair` and has its key. */
+  const pairBy = (
+    keyOf: (call: ToolCall) => string,
+    mayPair: (call: ToolCall) => boolean,
+    storedKeyOf = keyOf,
+  ): void => {
+    const waiting = Map.groupBy([...free].filter(mayPair).reverse(), storedKeyOf);
     for (const call of live) {
-      const twin = pairs.has(call) ? undefined : free.values().find((other) => alike(call, other));
+      const twin = pairs.has(call) ? undefined : waiting.get(keyOf(call))?.pop();
       if (!twin) continue;
       pairs.set(call, twin);
       free.delete(twin);
     }
-  }
+  };
+  const idOf = ({ id }: ToolCall): string => id;
+  pairBy(idOf, () => true);
+  pairBy(
+    idOf,
+    ({ result }) => result !== undefined,
+    ({ result }) => result?.callId ?? '',
+  );
+  pairBy(
+    ({ kind, title }) => `${kind} ${title}`,
+    (call) => isInOrder(call) || hasAsMany(call),
+  );
+  pairBy(({ kind, name }) => `${kind} ${name}`, isInOrder);
+  pairBy(({ kind }) => kind, isInOrder);
+  pairBy(
+    () => '',
+    (call) => call.status === 'loading' || (isInOrder(call) && live.length === stored.length),
+  );
   return pairs;
 }
 
@@ -163,8 +185,19 @@ function misreportedCalls(live: ToolCall[], pairs: Map<ToolCall, ToolCall>): Map
   return doubted;
 }
 
+/** A running turn is completed again at each read, and most of its calls are as they were. */
+const completedCalls = new WeakMap<ToolCall, { stored: ToolCall; call: ToolCall }>();
+
 function completeCall(live: ToolCall, stored: ToolCall | undefined): ToolCall {
   if (!stored) return live;
+  const known = completedCalls.get(live);
+  if (known?.stored === stored) return known.call;
+  const call = mergeCall(live, stored);
+  completedCalls.set(live, { stored, call });
+  return call;
+}
+
+function mergeCall(live: ToolCall, stored: ToolCall): ToolCall {
   if (stored.status === 'loading') return live.status === 'unreported' ? { ...live, status: 'loading' } : live;
   // Some tools are reported as done with no output, whatever came of them.
   const isBlank = live.output === '' && live.exitCode === undefined;

@@ -12,7 +12,12 @@ import { CALL_ARGUMENTS, CALL_ID, CALL_NAME, CALLS, GUIDANCE, TEXT } from './mes
 import type { StoredTurn, ToolStep } from './pages';
 import { anyOf, byteLength, sql, validJson, type Sql } from './sql';
 
-const BATCH_STEPS = 25;
+/** The newest steps are read first, and few at once. Each batch has its turns merged and sent again, so the rest are larger. */
+const FIRST_BATCH_STEPS = 25;
+const BATCH_STEPS = 200;
+
+/** A batch ends early once its rows come to this, which a slow link has to carry in the worst case. */
+const BATCH_BYTES = 2 * 1024 * 1024;
 
 /** A larger step is read by itself, after the others. */
 const OVERSIZED_BYTES = 256 * 1024;
@@ -53,11 +58,8 @@ export async function* readToolDetails(
   signal: AbortSignal,
 ): AsyncIterable<StoredTurn[]> {
   const steps = turns.flatMap(pendingSteps).reverse();
-  const small = steps.filter((step) => step.bytes <= OVERSIZED_BYTES);
   const batches = [
-    ...Array.from({ length: Math.ceil(small.length / BATCH_STEPS) }, (_, index) =>
-      small.slice(index * BATCH_STEPS, (index + 1) * BATCH_STEPS),
-    ),
+    ...inBatches(steps.filter((step) => step.bytes <= OVERSIZED_BYTES)),
     ...steps.filter((step) => step.bytes > OVERSIZED_BYTES).map((step) => [step]),
   ];
   const filled = new Map<StoredTurn, StoredTurn>();
@@ -75,11 +77,30 @@ export async function* readToolDetails(
       continue;
     }
     if (calls.size < batch.length) errors.push(rewritten());
-    for (const [{ owner }, read] of calls) filled.set(owner, withCalls(filled.get(owner) ?? owner, read));
-    const owners = new Set([...calls.keys()].map((step) => step.owner));
-    if (owners.size > 0) yield [...owners].flatMap((owner) => filled.get(owner) ?? []);
+    const byOwner = Map.groupBy(calls, ([{ owner }]) => owner);
+    for (const [owner, read] of byOwner) {
+      const described = read.flatMap(([, ofStep]) => ofStep);
+      filled.set(owner, withCalls(filled.get(owner) ?? owner, described));
+    }
+    if (byOwner.size > 0) yield [...byOwner.keys()].flatMap((owner) => filled.get(owner) ?? []);
   }
   if (errors.length > 0) throw new FailureError(toFailure(errors[0]));
+}
+
+function inBatches(steps: Pending[]): Pending[][] {
+  const batches: Pending[][] = [];
+  let bytes = 0;
+  for (const step of steps) {
+    const last = batches.at(-1);
+    bytes += step.bytes;
+    if (last && last.length < (batches.length === 1 ? FIRST_BATCH_STEPS : BATCH_STEPS) && bytes <= BATCH_BYTES) {
+      last.push(step);
+    } else {
+      batches.push([step]);
+      bytes = step.bytes;
+    }
+  }
+  return batches;
 }
 
 function rewritten(): FailureError {
@@ -95,9 +116,8 @@ function pendingSteps(owner: StoredTurn): Pending[] {
 }
 
 function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
-  const parts = stored.turn.parts.map(
-    (part) => (part.type === 'tool' && calls.find(({ id }) => id === part.id)) || part,
-  );
+  const byId = new Map(calls.map((call) => [call.id, call]));
+  const parts = stored.turn.parts.map((part) => (part.type === 'tool' && byId.get(part.id)) || part);
   return { ...stored, turn: { ...stored.turn, parts } };
 }
 

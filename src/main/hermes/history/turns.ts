@@ -230,9 +230,13 @@ function addMessage(turn: Turn, steps: ToolStep[], row: MessageRow, isResumed: b
   addCalls(turn, steps, row);
 }
 
+/** The ids of each turn's calls so far. */
+const takenIds = new WeakMap<Turn, Set<string>>();
+
 function addCalls(turn: Turn, steps: ToolStep[], row: MessageRow): void {
   if (row.calls.length === 0) return;
-  const taken = new Set(steps.flatMap(({ partIds }) => partIds));
+  const taken = takenIds.get(turn) ?? new Set();
+  takenIds.set(turn, taken);
   const partIds = row.calls.map((providersId) => {
     // Some providers give no id, or the same one each time.
     let id = providersId;
