@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
 import { alias } from '../../aliases.ts';
 import { expect, test, type Window } from '../support/app.ts';
-import { seedJobs } from '../support/jobs.ts';
+import { scrollToJob, seedJobs } from '../support/jobs.ts';
+import type * as WatchedJobs from '../support/watched-jobs.ts';
 import { ROOT } from '../support/world.ts';
 import { medians, report, seedChat, timeToOpen } from './measure.ts';
-import type * as WatchedJob from './watched-job.ts';
 
 /** Long enough for the reads that follow an opening to end. */
 const PAUSE_MS = 1500;
@@ -33,7 +33,7 @@ function timeToPaint({ page }: Window, selector: string, words: string, wanted: 
 }
 
 test('opening a chat of long jobs', async ({ world, launch }) => {
-  const { module } = await runnerImport<typeof WatchedJob>(join(ROOT, 'test/bench/watched-job.ts'), {
+  const { module } = await runnerImport<typeof WatchedJobs>(join(ROOT, 'test/support/watched-jobs.ts'), {
     resolve: { alias },
   });
   for (const title of ['Warm', 'Short']) seedChat(world, title, 20);
@@ -69,14 +69,7 @@ test('going back to a chat', async ({ world, launch }) => {
     await app.ready();
     await timeToOpen(app, 'Jobs');
     // Job 950 is on the third page from the end.
-    const prompt = app.transcript.getByText('Job 950', { exact: true });
-    while ((await prompt.count()) === 0) {
-      await app.transcript.evaluate((view) => view.scrollBy(0, -view.clientHeight));
-      await sleep(50);
-    }
-    await prompt.evaluate((element) => element.scrollIntoView());
-    const turnId = await prompt.evaluate((element) => element.closest<HTMLElement>('[data-turn]')!.dataset.turn);
-    await app.transcript.locator(`[data-turn="${turnId}"] .work-line`).click();
+    await (await scrollToJob(app, 'Job 950')).locator('.work-line').click();
     await sleep(PAUSE_MS);
     const step = app.transcript.getByText('make check-950-0');
     const place = await step.boundingBox();

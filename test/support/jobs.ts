@@ -1,4 +1,5 @@
 import type { StoredMessage } from '../../src/main/demo/state-db.ts';
+import type { Window } from './app.ts';
 import type { World } from './world.ts';
 
 interface Step {
@@ -63,4 +64,19 @@ export function seedJobs(world: World, title: string, turns: number, steps: numb
   }));
   world.seed(title, jobs.flatMap(rowsOf), { title });
   return jobs;
+}
+
+/** Scrolls up, through earlier pages, until the job's prompt is at the top. Gives the rows of its turn. */
+export async function scrollToJob({ transcript }: Window, job: string) {
+  const turnId = await transcript.evaluate(async (view, words) => {
+    const find = () => [...view.querySelectorAll('.prompt-bubble')].find(({ textContent }) => textContent === words);
+    while (!find()) {
+      view.scrollTop -= view.clientHeight;
+      if (view.scrollTop === 0) view.querySelector<HTMLElement>('.earlier button')?.click();
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+    find()!.scrollIntoView();
+    return find()!.closest<HTMLElement>('[data-turn]')!.dataset.turn;
+  }, job);
+  return transcript.locator(`[data-turn="${turnId}"]`);
 }

@@ -1,4 +1,4 @@
-// Loaded through Vite, for the aliases.
+// The benchmark loads this through Vite, for the aliases.
 import { Records } from '#main/chat/timeline/records';
 import { openingOf } from '#main/chat/timeline/reply-letters';
 import { settle } from '#main/chat/timeline/settle';
@@ -7,7 +7,7 @@ import { ChatIndex } from '#main/store/chat-index';
 import { Database } from '#main/store/database';
 import { TurnRecords } from '#main/store/turn-records';
 import type { TurnEvent } from '#shared/transcript/reducer';
-import type { Job } from '../support/jobs.ts';
+import type { Job } from './jobs.ts';
 
 /** Leaves in our store what the app does when it watches these jobs, each result whole, and then finds their rows. */
 export function recordJobs(storePath: string, id: string, jobs: Job[]) {

@@ -11,15 +11,13 @@ import { placeOfAnchor } from './align';
 import { type Cut, cutBefore, removeRecords } from './cut';
 import { LostRows } from './lost-rows';
 import { type Entry, merge } from './merge';
+import { RecordLimit } from './record-limit';
 import { Records } from './records';
 import { replyLetters } from './reply-letters';
 import { type Retry, retryOf, settleRetry } from './retry';
 import { RowReader, type RowSource } from './row-reader';
 import { copyRows, giveUpOn, settle } from './settle';
 import { PAGE_MESSAGES } from './stored-turns';
-
-/** How many more records are held than stored turns, to cover those that have no rows. Each earlier page adds as many. */
-const SPARE_RECORDS = 40;
 
 /** How often a read of the whole chat is begun, when Hermes gives the rows new ids under it. */
 const WHOLE_READS = 3;
@@ -37,8 +35,8 @@ export class Timeline {
   status: HistoryStatus = { hasEarlier: false, loading: null, failure: null, cachedAt: null };
   readonly #records: Records;
   readonly #rows: RowReader;
+  readonly #recordLimit: RecordLimit;
   #entries: Entry[] = [];
-  #spareRecords = SPARE_RECORDS;
   /** Takes the place of the rows while those cannot be read. */
   #fallback: { turns: Turn[]; cachedAt: number | null } | null = null;
   /** The turns that the present agent ran. It remembers them even if it could not store them. */
@@ -56,6 +54,7 @@ export class Timeline {
     private readonly onChange: () => void,
   ) {
     this.#records = new Records(store);
+    this.#recordLimit = new RecordLimit(this.#records);
     this.#rows = new RowReader(findSource, {
       turns: () => {
         this.#fallback = null;
@@ -114,7 +113,7 @@ export class Timeline {
 
   loadEarlier(messages = PAGE_MESSAGES): Promise<void> {
     if (this.status.loading === 'earlier') return this.#rows.idle();
-    this.#spareRecords += SPARE_RECORDS;
+    this.#recordLimit.addPage();
     if (!this.#rows.isCurrent) this.#merge();
     return this.#rows.read('earlier', (stored, signal) => stored.loadEarlier(messages, signal));
   }
@@ -127,7 +126,7 @@ export class Timeline {
     });
     const find = (): Entry | undefined => this.#entries.findLast(({ link }) => link?.key === key);
     while (!find() && this.#records.hasEarlier) {
-      this.#spareRecords *= 2;
+      this.#recordLimit.double();
       this.#merge();
     }
     return find()?.turn.id ?? null;
@@ -184,8 +183,7 @@ export class Timeline {
   /** Ends the reads under way and lets go of all but the latest page. */
   trim(): void {
     this.#rows.trim();
-    this.#spareRecords = SPARE_RECORDS;
-    this.#records.trim(this.storedTurns.length + SPARE_RECORDS);
+    this.#recordLimit.trim(this.storedTurns);
     this.#merge();
   }
 
@@ -353,7 +351,7 @@ export class Timeline {
   #merge(): void {
     const [records, rows] = [this.#records, this.#rows];
     const stored = this.#fallback?.turns ?? rows.turns;
-    records.load(stored.length + this.#spareRecords);
+    this.#recordLimit.load(stored);
     const input = {
       records: records.all,
       stored,
