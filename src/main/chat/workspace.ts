@@ -19,6 +19,7 @@ import { BusyFolders } from './changes/busy-folders';
 import { snapshotRoot } from './changes/snapshot-root';
 import { Chat } from './chat';
 import type { ChatContext } from './context';
+import { recentOf } from './recent-chats';
 import { RelayedTurns } from './relayed-turns';
 import { TurnSlots } from './turn-slots';
 
@@ -37,7 +38,7 @@ export interface WorkspaceOptions {
   settings(): Settings;
 }
 
-/** The chats of one profile on one server. It holds those that are in front or have an agent, and no others. */
+/** The chats of one profile on one server. It holds those that are in front, were just left or have an agent. */
 export class Workspace {
   readonly server: ServerLabel;
   readonly context: ChatContext;
@@ -56,6 +57,10 @@ export class Workspace {
   readonly #watchers = new Map<AbortSignal, Chat>();
   /** A chat stands here once for each piece of work that uses it. */
   readonly #inUse: Chat[] = [];
+  /** The chats that were left last, oldest first. They keep all that they have read, and read no more. */
+  #recent: Chat[] = [];
+  /** Those whose first read is under way. */
+  readonly #opening = new WeakSet<Chat>();
   #stamp: string | null = null;
   #configStamp: string | null = null;
   #checking = false;
@@ -131,11 +136,12 @@ export class Workspace {
     this.#watchers.set(until, chat);
     until.addEventListener('abort', () => {
       this.#watchers.delete(until);
-      if (!this.isWatched(chat) && !chat.view.open) chat.timeline.trim();
+      if (!this.isWatched(chat)) this.#noteLeft(chat);
       this.#tidy();
     });
     if (wasWatched) return;
-    const wasHeld = this.#chats.delete(chat.id) && chat.view.history.loading === null;
+    this.#recent = this.#recent.filter((recent) => recent !== chat);
+    const wasHeld = this.#chats.delete(chat.id) && !this.#opening.has(chat);
     this.#chats.set(chat.id, chat);
     // A chat with no session has nothing to rewrite, and starting now shows at once whether Hermes works.
     if (chat.view.sessionId === null) chat.command({ type: 'wanted' });
@@ -145,6 +151,10 @@ export class Workspace {
 
   isWatched(chat: Chat): boolean {
     return [...this.#watchers.values()].includes(chat);
+  }
+
+  isRecent(chat: Chat): boolean {
+    return this.#recent.includes(chat);
   }
 
   /** Cheap enough to call every few seconds. */
@@ -172,6 +182,7 @@ export class Workspace {
   /** Ends its agent and lets go of it. What is stored stays. */
   release(chat: Chat): Promise<void> {
     this.#chats.delete(chat.id);
+    this.#recent = this.#recent.filter((recent) => recent !== chat);
     if (chat.view.sessionId === null) this.#leftBlank.set(chat.id, chat.details.entry);
     return chat.close();
   }
@@ -185,6 +196,8 @@ export class Workspace {
   #hold(entry: ChatEntry): Chat {
     const chat = new Chat(this.context, entry);
     this.#chats.set(chat.id, chat);
+    this.#opening.add(chat);
+    void chat.timeline.idle().then(() => this.#opening.delete(chat));
     chat.turnEnded.add(({ outcome }) => {
       const { folder } = chat.view;
       if (outcome.type === 'done' && this.isWatched(chat) && folder !== null) this.context.pool.warm(folder);
@@ -204,13 +217,24 @@ export class Workspace {
     chat.notify({ type: 'trouble', failure });
   }
 
-  /** Lets go of the chats that nobody watches and that do nothing, but for the last few that have an agent. */
+  #noteLeft(chat: Chat): void {
+    const left = [...this.#recent, chat].filter((each) => this.#chats.get(each.id) === each);
+    this.#recent = recentOf(left);
+    for (const old of left)
+      if (!this.isRecent(old) && !old.view.open && !this.#inUse.includes(old)) old.timeline.trim();
+  }
+
+  /**
+   * Lets go of the chats that nobody watches and that do nothing, but for the last few that have an agent, and the
+   * recent ones that have none. One whose agent failed opens anew.
+   */
   #tidy(): void {
     const idle = this.chats.filter((chat) => !this.isWatched(chat) && !this.#inUse.includes(chat) && chat.isReleasable);
     const worthKeeping = idle
       .filter(({ view }) => view.agent.type !== 'none' && view.sessionId !== null)
       .slice(-MAX_IDLE_AGENTS);
-    for (const chat of idle) if (!worthKeeping.includes(chat)) void this.release(chat);
+    const isOnlyRead = (chat: Chat): boolean => this.isRecent(chat) && chat.view.agent.type === 'none';
+    for (const chat of idle) if (!worthKeeping.includes(chat) && !isOnlyRead(chat)) void this.release(chat);
   }
 }
 

@@ -30,6 +30,33 @@ export function perChat<Value>(make: (chat: ChatStore) => Value): (chat: ChatSto
   };
 }
 
+/** What a chat's stores have in common from one visit to the next. */
+const identities = new WeakMap<ChatStore, object>();
+
+function identityOf(chat: ChatStore): object {
+  const identity = identities.get(chat) ?? {};
+  identities.set(chat, identity);
+  return identity;
+}
+
+/** Like `perChat`, for a value that is still there when the user comes back to a chat that was kept. */
+export function acrossVisits<Value>(make: () => Value): (chat: ChatStore) => Value {
+  const values = new WeakMap<object, Value>();
+  return (chat) => {
+    const value = values.get(identityOf(chat)) ?? make();
+    values.set(identityOf(chat), value);
+    return value;
+  };
+}
+
+/** A store with the same view, and none of the listeners and `perChat` values of the visit that has ended. */
+export function storeForNextVisit(chat: ChatStore): ChatStore {
+  const view = chat.getState();
+  const next = createStore<ChatView>(() => view);
+  identities.set(next, identityOf(chat));
+  return next;
+}
+
 /** It holds an empty view from the click until the real one comes, so that the next key already goes to this chat. */
 export function createChatStore(id: string, loading: 'latest' | null): ChatStore {
   return createStore<ChatView>(() => ({

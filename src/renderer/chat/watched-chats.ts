@@ -5,7 +5,7 @@ import type { ChatSnapshot, splitCalls, SplitPushes, SplitSnapshot } from '#shar
 import { mapSplit, onePane, type Split, withChat, withoutChat } from '#shared/split';
 import { caller, subscriber } from '../bridge';
 import { attempt } from '../ui/toast-store';
-import { type ChatStore, createChatStore, useChatStore } from './chat-store';
+import { type ChatStore, createChatStore, storeForNextVisit, useChatStore } from './chat-store';
 import { adoptDraft, takeBack } from './drafts';
 
 export const callSplit = caller<typeof splitCalls>();
@@ -15,7 +15,7 @@ interface WatchedChats extends Split<ChatStore> {
   watches: Record<string, ChatStore>;
 }
 
-/** The store of a chat that has neither a pane nor a watch is dropped. */
+/** The store of a chat that has neither a pane nor a watch is dropped, unless it is among `kept`. */
 export const useWatchedChats = create<WatchedChats>(() => ({ ...onePane(createChatStore('', null)), watches: {} }));
 
 /** The number of the page's last change of its panes. An answer to an earlier one is not shown: the last click wins. */
@@ -23,6 +23,9 @@ let lastStep = 0;
 
 /** The chats in the panes as the main process last told them. It sends their patches, and no second snapshot. */
 let confirmed: ChatStore[] = [];
+
+/** The chats that were just left, as they were then. The main process says which, since it later sends only a patch. */
+let kept: ChatStore[] = [];
 
 export function focusedChat(): ChatStore {
   return useWatchedChats.getState().focused;
@@ -85,6 +88,7 @@ export async function mirrorChats(): Promise<void> {
   on('chat.deleted', ({ chatId }) => {
     for (const [watchId, chat] of Object.entries(useWatchedChats.getState().watches))
       if (chat.getState().id === chatId) dropWatch(watchId);
+    kept = kept.filter((chat) => chat.getState().id !== chatId);
   });
   on('chat.changed', ({ chatId, patch }) => {
     const chat = allStores().find((store) => store.getState().id === chatId);
@@ -93,16 +97,19 @@ export async function mirrorChats(): Promise<void> {
   takeSplit(await callSplit('chat.current', undefined));
 }
 
-function takeSplit({ split, entered, step }: SplitSnapshot): void {
+function takeSplit({ split, entered, kept: keptIds, step }: SplitSnapshot): void {
   confirmed = [...confirmed, ...entered.map(storeSnapshot)];
   const stores = mapSplit(split, storeFor);
+  const left = keptIds.map(storeFor);
   confirmed = stores.panes.map(({ chat }) => chat);
   if (step === lastStep) useWatchedChats.setState(stores);
+  // The page may have gone back to one already.
+  kept = left.map((chat) => (kept.includes(chat) || isWatched(chat) ? chat : storeForNextVisit(chat)));
 }
 
 function allStores(): ChatStore[] {
   const { panes, watches } = useWatchedChats.getState();
-  return [...confirmed, ...panes.map(({ chat }) => chat), ...Object.values(watches)];
+  return [...confirmed, ...panes.map(({ chat }) => chat), ...Object.values(watches), ...kept];
 }
 
 /** By the chat's own id first: a session's id can also be the id of a chat that has moved from it to a copy. */
@@ -123,7 +130,8 @@ function storeFor(chatId: string): ChatStore {
  * A chat that was asked for by its session's id has its store under that id until now.
  */
 function storeSnapshot({ view, draft }: ChatSnapshot): ChatStore {
-  const chat = findStore(view.id) ?? findStore(view.sessionId) ?? createChatStore(view.id, null);
+  const asked = allStores().find((store) => store.getState().id === view.sessionId && !store.getState().sessionId);
+  const chat = findStore(view.id) ?? asked ?? createChatStore(view.id, null);
   adoptDraft(view.id, draft);
   setView(chat, view);
   return chat;

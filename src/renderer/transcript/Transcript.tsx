@@ -12,6 +12,7 @@ import { closeFind, useFind } from './find-store';
 import { FindBar } from './FindBar';
 import { holdFoldsWhileRead, onFoldChosen } from './folds';
 import { Follower } from './follower';
+import { keepPlace, offsetOf, placeToOpen } from './place';
 import { PromptBubble } from './PromptBubble';
 import { isLookingAt } from './reading';
 import { Reply } from './Reply';
@@ -36,10 +37,11 @@ export function Transcript(): ReactNode {
   const finding = useFind((find) => find.open);
   const view = useRef<HTMLDivElement>(null);
   const [away, setAway] = useState(false);
-  const [follower] = useState(() => new Follower(setAway));
+  const [opened] = useState(() => ({ ...placeToOpen(chat, rows), lastPromptKey }));
+  const [follower] = useState(() => new Follower(setAway, opened.top === null));
   const { rangeExtractor, onKeyDown } = useSelection(view, rows);
 
-  const list = useVirtualizer({
+  const list = useVirtualizer<HTMLDivElement, HTMLDivElement>({
     count,
     getScrollElement: () => view.current,
     getItemKey: keyAt,
@@ -51,13 +53,18 @@ export function Transcript(): ReactNode {
     // The list keeps the reader's place when rows are put in above. Keeping to the end is the follower's job.
     anchorTo: 'end',
     scrollEndThreshold: -Infinity,
-    initialOffset: (instance) => instance.getTotalSize(),
+    initialOffset: (instance) => offsetOf(opened, instance, rows),
+    initialMeasurementsCache: opened.measured,
+    initialRect: opened.rect,
     scrollToFn: (offset, options, instance) => follower.ownScroll(() => elementScroll(offset, options, instance)),
   });
   const items = list.getVirtualItems();
 
   useLayoutEffect(() => (view.current ? follower.watch(view.current) : undefined), [follower]);
-  useLayoutEffect(() => follower.showSent(), [follower, lastPromptKey]);
+  useLayoutEffect(() => () => keepPlace(chat, list, follower.isFollowing), [chat, list, follower]);
+  useLayoutEffect(() => {
+    if (opened.top === null || lastPromptKey !== opened.lastPromptKey) follower.showSent();
+  }, [follower, opened, lastPromptKey]);
   useEffect(() => onExpandedChange(chat.getState().id, follower.onDisclosure), [chat, follower]);
   useEffect(() => onFoldChosen(chat, follower.onDisclosure), [chat, follower]);
   useEffect(

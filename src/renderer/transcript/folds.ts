@@ -1,6 +1,6 @@
 import { createStore, useStore } from 'zustand';
 import type { Turn } from '#shared/transcript/model';
-import { type ChatStore, perChat, useChatStore } from '../chat/chat-store';
+import { acrossVisits, type ChatStore, useChatStore } from '../chat/chat-store';
 import { FOLDED, shownByDefault } from './turn-work';
 
 /** A turn that shows more or less of its work than by default. */
@@ -13,7 +13,7 @@ interface Fold {
 
 export type Folds = ReadonlyMap<string, Fold>;
 
-const foldsOf = perChat(() => createStore<Folds>(() => new Map()));
+const foldsOf = acrossVisits(() => createStore<Folds>(() => new Map()));
 
 export function useFolds(): Folds {
   return useStore(foldsOf(useChatStore()));

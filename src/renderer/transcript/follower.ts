@@ -5,7 +5,7 @@ const TOUCH_MS = 500;
 
 /** Keeps a scrolling element at its end for as long as the reader leaves it there. */
 export class Follower {
-  #following = true;
+  #following: boolean;
   #expectedTop = 0;
   #sizes = '';
   #edge: number | null = null;
@@ -15,7 +15,12 @@ export class Follower {
   #view: HTMLElement | null = null;
 
   /** `onAway` is told whether there is something to jump to. */
-  constructor(private readonly onAway: (away: boolean) => void) {}
+  constructor(
+    private readonly onAway: (away: boolean) => void,
+    isFollowing = true,
+  ) {
+    this.#following = isFollowing;
+  }
 
   get isFollowing(): boolean {
     return this.#following;
@@ -23,6 +28,7 @@ export class Follower {
 
   watch(view: HTMLElement): () => void {
     this.#view = view;
+    this.#expectedTop = view.scrollTop;
     const stop = new AbortController();
     const options = { passive: true, signal: stop.signal };
     view.addEventListener('scroll', () => this.#noticeReader(), options);

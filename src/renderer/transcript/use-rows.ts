@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from 'react';
 import { isReport } from '#shared/work';
-import { useChat } from '../chat/chat-store';
+import { acrossVisits, useChat, useChatStore } from '../chat/chat-store';
 import { useSetting } from '../shell/window-store';
 import { hasStrip } from '../undo/strips';
 import { useFolds } from './folds';
@@ -17,6 +17,8 @@ export interface Rows {
   lastPromptKey: string | undefined;
 }
 
+const buildersOf = acrossVisits(() => ({ lines: new RowBuilder(true), cards: new RowBuilder(false) }));
+
 /** The rows of a chat. A streamed chunk costs nothing for the turns that have settled. */
 export function useRows(): Rows {
   const turns = useChat((chat) => chat.turns);
@@ -25,7 +27,7 @@ export function useRows(): Rows {
   const sets = useChat((chat) => chat.changes.sets);
   const folds = useFolds();
   const asLines = useSetting('toolCalls') === 'line';
-  const builder = useMemo(() => new RowBuilder(asLines), [asLines]);
+  const builder = buildersOf(useChatStore())[asLines ? 'lines' : 'cards'];
 
   const settled = useMemo(() => {
     const changed = new Set(sets.filter(hasStrip).map(({ turnId }) => turnId));

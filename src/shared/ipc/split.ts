@@ -14,8 +14,10 @@ export interface ChatSnapshot {
 export interface SplitSnapshot {
   /** By chat id. */
   split: Split<string>;
-  /** The chats that had no pane before. */
+  /** The chats that had no pane before, except those that were kept: a patch has just brought those up to date. */
   entered: ChatSnapshot[];
+  /** The chats that have left their pane, and whose copies the page must keep. They get no patches meanwhile. */
+  kept: string[];
   /** The last of the page's steps that this takes in. */
   step: number;
 }

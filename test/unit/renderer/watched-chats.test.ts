@@ -10,6 +10,7 @@ import type { ChatStore } from '#renderer/chat/chat-store';
 import { mapSplit, onePane, type Split } from '#shared/split';
 import { replyText } from '#shared/transcript/model';
 import { test as base } from '../../support/unit';
+import { exchanges } from '../../support/world';
 
 /** The page's stores and the main process's end of one window, joined as IPC joins them: by copies, in order, later. */
 const test = base.extend('window', async ({ world, workspace, database }) => {
@@ -17,8 +18,10 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
   world.seed('right', ['Hi', 'Right']);
   const pushes = new EventEmitter();
   const later = () => new Promise((resolve) => setImmediate(resolve));
+  const pushed: string[] = [];
   const channel = new PageChannel((name, payload) => {
     const copy = structuredClone(payload);
+    pushed.push(JSON.stringify(copy));
     void later().then(() => pushes.emit(name, copy));
   });
   const chats = new WatchedChats(workspace, onePane(workspace.open('left')));
@@ -48,7 +51,7 @@ const test = base.extend('window', async ({ world, workspace, database }) => {
   const [left, right] = [page.focusedChat(), page.useWatchedChats.getState().watches[watchId]!];
   await expect.poll(() => [replies(left), replies(right)]).toEqual([['Left'], ['Right']]);
   const watchedIds = () => workspace.chats.filter((chat) => workspace.isWatched(chat)).map(({ id }) => id);
-  return { page, chats, store, life, left, right, watchId, watchedIds, loadPage };
+  return { page, chats, store, life, left, right, watchId, watchedIds, loadPage, pushed };
 });
 
 const replies = (chat: ChatStore) => chat.getState().turns.map(replyText);
@@ -204,4 +207,84 @@ test('a pane with an empty chat comes back in its folder, and is not in view unt
   expect([restored.isInView(left!), restored.isInView(blank!)]).toEqual([true, false]);
   restored.setHidden([]);
   expect(restored.isInView(blank!)).toBe(true);
+});
+
+/** Shows each chat in turn, and waits until it has been read. */
+async function visit({ showChat }: { showChat: (id: string) => ChatStore }, ...ids: string[]) {
+  for (const id of ids) {
+    const chat = showChat(id);
+    await expect.poll(() => chat.getState().sessionId === id && replies(chat).length > 0).toBe(true);
+  }
+}
+
+test('going back shows a chat at once with its earlier pages, and sends only what is new', async ({
+  world,
+  workspace,
+  window: { page, pushed, watchedIds },
+}) => {
+  world.seed('long', exchanges(250));
+  await visit(page, 'long');
+  workspace.open('long').reader.loadEarlier();
+  await expect.poll(() => replies(page.focusedChat())).toHaveLength(200);
+  await visit(page, 'left');
+  await expect.poll(() => watchedIds().toSorted()).toEqual(['left', 'right']);
+  for (const [role, content] of Object.entries({ user: 'More', assistant: 'From elsewhere' }))
+    world.db.append('long', { role, content });
+  pushed.length = 0;
+
+  const long = page.showChat('long');
+
+  expect(replies(long)).toHaveLength(200);
+  await expect.poll(() => replies(long).slice(199)).toEqual(['Answer 249', 'From elsewhere']);
+  expect(pushed.join()).not.toContain('Answer ');
+  expect(world.received('session/load')).toEqual([]);
+});
+
+test('a chat that was left gets no patches, and catches up on going back', async ({ workspace, window }) => {
+  const { page, chats, pushed } = window;
+  page.showChat('right');
+  await expect.poll(() => drawn(chats.split)).toBe('right*');
+  await page.sendMessage('left', { text: 'Apples' });
+  await expect.poll(() => workspace.open('left').view.turns).toHaveLength(2);
+  expect(pushed.join()).not.toContain('Apples');
+
+  const left = page.showChat('left');
+
+  await expect.poll(() => replies(left)).toEqual(['Left', 'You said: Apples']);
+});
+
+test('only the last three chats that were left are kept, on both sides', async ({ world, workspace, window }) => {
+  const { page } = window;
+  for (const id of 'abcd') world.seed(id, ['Hi', id]);
+  await visit(page, 'a', 'b', 'c', 'd');
+
+  expect(workspace.chats.map(({ id }) => id).toSorted()).toEqual(['a', 'b', 'c', 'd', 'right']);
+  expect(replies(page.showChat('a'))).toEqual(['a']);
+  const left = page.showChat('left');
+  expect(replies(left)).toEqual([]);
+  await expect.poll(() => replies(left)).toEqual(['Left']);
+});
+
+test('a chat that holds too much text is not kept', async ({ world, workspace, window: { page } }) => {
+  world.seed(
+    'huge',
+    exchanges(7, () => 'x'.repeat(2_000_000)),
+  );
+  await visit(page, 'huge');
+  page.showChat('left');
+
+  await expect.poll(() => workspace.chats.map(({ id }) => id)).not.toContain('huge');
+  await page.callSplit('chat.hidden', []);
+  expect(replies(page.showChat('huge'))).toEqual([]);
+});
+
+test('the page forgets a kept chat that is deleted', async ({ workspace, window: { page, chats } }) => {
+  page.showChat('right');
+  await expect.poll(() => drawn(chats.split)).toBe('right*');
+  const left = workspace.open('left');
+  await workspace.release(left);
+  chats.remove(left, () => workspace.create('unused', null));
+  await page.callSplit('chat.hidden', []);
+
+  expect(replies(page.showChat('left'))).toEqual([]);
 });

@@ -21,17 +21,29 @@ export function serveSplit({ page, workspace, chats, store, signal }: Parts): vo
   const push = page.pusher<SplitPushes>();
   const mirrors = new ChatMirrors((chatId, patch) => push('chat.changed', { chatId, patch }));
   let lastStep = 0;
+  let inPanes: Chat[] = [];
 
   const snapshot = (entered: Chat[]): SplitSnapshot => {
     rememberSplit(store, workspace, chats.split);
+    inPanes = chats.split.panes.map(({ chat }) => chat);
     const split = mapSplit(chats.split, ({ id }) => id);
-    return { split, entered: entered.map((chat) => mirrors.start(chat)), step: lastStep };
+    const { paused } = mirrors;
+    for (const chat of paused) {
+      if (entered.includes(chat)) mirrors.resume(chat);
+      else if (!workspace.isRecent(chat)) mirrors.stop(chat);
+    }
+    const whole = entered.filter((chat) => !paused.includes(chat)).map((chat) => mirrors.start(chat));
+    return { split, entered: whole, kept: mirrors.paused.map(({ id }) => id), step: lastStep };
   };
   chats.splitChanged.add((entered) => push('chat.shown', snapshot(entered)));
   // A new chat's folder can change with no change of the panes.
   signal.addEventListener('abort', () => rememberSplit(store, workspace, chats.split));
-  chats.left.add((chat) => mirrors.stop(chat));
-  chats.removed.add(({ id }) => push('chat.deleted', { chatId: id }));
+  // The page keeps only what leaves a pane, which is a chat that the last snapshot had in one.
+  chats.left.add((chat) => (inPanes.includes(chat) ? mirrors.pause(chat) : mirrors.stop(chat)));
+  chats.removed.add((chat) => {
+    mirrors.stop(chat);
+    push('chat.deleted', { chatId: chat.id });
+  });
 
   /** A step that fails is answered too, so that the page goes back to the panes as they are. */
   const takeStep = (step: number, change: () => void): void => {
@@ -48,6 +60,7 @@ export function serveSplit({ page, workspace, chats, store, signal }: Parts): vo
     'chat.current': () => {
       lastStep = 0;
       chats.resetForNewPage();
+      for (const chat of mirrors.paused) mirrors.stop(chat);
       return snapshot(chats.split.panes.map(({ chat }) => chat));
     },
     'chat.create': ({ step, chatId, folder, beside }) =>
