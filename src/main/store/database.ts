@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import { type Failure, FailureError, messageOf } from '#shared/failure';
+import { Journals, JOURNALS_SUFFIX } from './journals';
 import { MIGRATIONS } from './migrations';
 
 type Value = string | number | null;
@@ -13,17 +14,19 @@ const VITAL_TABLES = ['kept_values', 'chats', 'drafts', 'outbox'];
 /** This name is among the kept values for as long as nothing has been erased since the file was last rebuilt. */
 const REBUILT = 'rebuilt';
 
-/** Our own SQLite file. Every error comes out as a `store` failure. */
+/** Our own SQLite file, with the journals of its running turns. Every error comes out as a `store` failure. */
 export class Database {
   /** Says so if a damaged file was set aside to make way for this one. */
   readonly warning: Failure | null = null;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<Value[]>>();
+  readonly #journals: Journals;
 
   constructor(
     readonly path: string,
     migrations: readonly string[] = MIGRATIONS,
   ) {
+    this.#journals = new Journals(path);
     try {
       this.#sqlite = open(path, migrations);
     } catch (error) {
@@ -59,9 +62,24 @@ export class Database {
     }
   }
 
+  appendToJournal(name: string, entry: unknown[]): void {
+    this.#guard(() => this.#journals.append(name, entry));
+  }
+
+  readJournal<Item>(item: z.ZodType<Item>, name: string): Item[] {
+    return this.#guard(() => z.array(z.array(item)).parse(this.#journals.read(name)).flat());
+  }
+
+  /** Removes the journals that no row names. The removal of such a row must have been synced. */
+  sweepJournals(): void {
+    const sql = 'SELECT journal FROM turn_events WHERE journal IS NOT NULL';
+    const inUse = (): string[] => this.all(z.object({ journal: z.string() }), sql).map(({ journal }) => journal);
+    this.#guard(() => this.#journals.removeUnused(inUse));
+  }
+
   /**
    * A transaction for what the user deletes, which must also leave the disk. SQLite zeroes the rows at once, and the
-   * journal with their older versions is emptied. It can still miss a copy in a page's spare room, so the file is also
+   * log with their older versions is emptied. It can still miss a copy in a page's spare room, so the file is also
    * marked for `rebuildIfErased`.
    */
   erase(work: () => void): void {
@@ -70,11 +88,13 @@ export class Database {
       this.run('DELETE FROM kept_values WHERE name = ?', REBUILT);
     });
     this.#guard(() => this.#sqlite.pragma('wal_checkpoint(TRUNCATE)'));
+    this.sweepJournals();
   }
 
   /** Writes the file anew from its live rows alone. That takes as long as the file is large, so it is left for quitting. */
   rebuildIfErased(): void {
     if (this.all(z.unknown(), 'SELECT 1 FROM kept_values WHERE name = ?', REBUILT).length > 0) return;
+    this.sweepJournals();
     this.run('VACUUM');
     this.run("INSERT INTO kept_values VALUES (?, 'true')", REBUILT);
   }
@@ -136,7 +156,7 @@ function isDamage(error: unknown): boolean {
 
 function setAside(path: string, error: unknown): Failure {
   const aside = `${path}.damaged-${Date.now()}`;
-  for (const suffix of ['', '-wal', '-shm']) {
+  for (const suffix of ['', '-wal', '-shm', JOURNALS_SUFFIX]) {
     if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
   }
   return {

@@ -186,4 +186,9 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (server, chat_id)
   ) STRICT, WITHOUT ROWID;
   `,
+  // A row that names a journal stands for the events in that file.
+  `
+  ALTER TABLE turn_events ADD COLUMN journal TEXT;
+  CREATE INDEX journals ON turn_events (journal) WHERE journal IS NOT NULL;
+  `,
 ];

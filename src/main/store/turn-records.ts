@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { type Failure, FailureError, toFailure } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
@@ -5,7 +6,7 @@ import { reduceTurn, type TurnEvent } from '#shared/transcript/reducer';
 import { type Database, unreadableValue } from './database';
 import { ImageStore } from './images';
 import { jsonRow } from './json-row';
-import { eventSchema } from './turn-schema';
+import { eventSchema, type StoredEvent } from './turn-schema';
 
 const rowMark = z.object({
   /** When Hermes stored the turn's first row, by its own clock. Null in records from format 1. */
@@ -50,9 +51,20 @@ export interface RecordPage {
 
 const headRow = z.object({ id: z.string(), position: z.number(), json: z.string() });
 
-const eventRow = z.object({ at: z.number().nullable(), json: z.string() });
+const journalRow = z.object({ journal: z.string().nullable() });
 
-/** One chat's records. A record is a row with its state, and the list of its events. */
+const eventRow = journalRow.extend({ at: z.number().nullable(), json: z.string() });
+
+const journalItem = z.tuple([z.number(), eventSchema]);
+
+/**
+ * One chat's records. A record is a row with its state, and the list of its events. A row of that list is one event,
+ * or names a journal and stands for all the events in it:
+ *
+ *     just sent     whole, journal
+ *     just ended    whole, journal, text, ended
+ *     settled       whole
+ */
 export class TurnRecords {
   readonly #chat: [server: string, chatId: string];
   readonly #images: ImageStore;
@@ -107,12 +119,32 @@ export class TurnRecords {
     this.#insert(turnId, at, JSON.stringify(event));
   }
 
+  /** The turn's next events can then go to `appendToJournal`, until `append` or `saveWhole` is called for it. */
+  beginJournal(turnId: string): void {
+    this.database.run("INSERT INTO turn_events (turn_id, json, journal) VALUES (?, 'null', ?)", turnId, randomUUID());
+  }
+
+  /** Saves all the events or none. False if the turn's list does not end with a journal. */
+  appendToJournal(turnId: string, events: { event: TurnEvent; at: number }[]): boolean {
+    const sql = 'SELECT journal FROM turn_events WHERE turn_id = ? ORDER BY position DESC LIMIT 1';
+    const journal = this.database.all(journalRow, sql, turnId)[0]?.journal;
+    if (!journal) return false;
+    const entry = events.map(({ at, event }) => [at, event]);
+    this.database.appendToJournal(journal, entry);
+    return true;
+  }
+
+  hasJournal(turnId: string): boolean {
+    const sql = 'SELECT journal FROM turn_events WHERE turn_id = ? AND journal IS NOT NULL LIMIT 1';
+    return this.database.all(journalRow, sql, turnId).length > 0;
+  }
+
   remove(turnId: string): void {
     this.database.run('DELETE FROM turns WHERE id = ?', turnId);
     this.#images.release(turnId);
   }
 
-  /** A call's live output is one row however long it runs. Only the newest events are searched, to bound the work. */
+  /** Among the rows, a call's live output is one however long it runs. Only the newest events are searched, to bound the work. */
   #removePrinted(turnId: string, callId: string): void {
     const sql = `DELETE FROM turn_events WHERE json ->> 'type' = 'tool-printed' AND json ->> 'id' = ?
       AND position IN (SELECT position FROM turn_events WHERE turn_id = ? ORDER BY position DESC LIMIT 16)`;
@@ -123,16 +155,23 @@ export class TurnRecords {
     this.database.run('INSERT INTO turn_events (turn_id, at, json) VALUES (?, ?, ?)', turnId, at, json);
   }
 
+  #eventsOf(turnId: string): [at: number | null, event: StoredEvent][] {
+    const sql = 'SELECT at, json, journal FROM turn_events WHERE turn_id = ? ORDER BY position';
+    const readEvent = this.#images.row(eventSchema);
+    return this.database
+      .all(eventRow, sql, turnId)
+      .flatMap((row): [number | null, StoredEvent][] =>
+        row.journal ? this.database.readJournal(journalItem, row.journal) : [[row.at, readEvent.parse(row)]],
+      );
+  }
+
   /** A turn that is still running on disk was cut off when the app went away. */
   #read(head: z.infer<typeof headRow>): TurnRecord {
     const state = jsonRow(recordState).parse(head);
-    const sql = 'SELECT at, json FROM turn_events WHERE turn_id = ? ORDER BY position';
-    const readEvent = this.#images.row(eventSchema);
     let turn: Turn | undefined;
     let at = 0;
-    for (const row of this.database.all(eventRow, sql, head.id)) {
-      const event = readEvent.parse(row);
-      at = row.at ?? (event.type === 'whole' ? event.turn.startedAt : at);
+    for (const [time, event] of this.#eventsOf(head.id)) {
+      at = time ?? (event.type === 'whole' ? event.turn.startedAt : at);
       turn = event.type === 'whole' ? event.turn : turn && reduceTurn(turn, event, at);
     }
     if (!turn) throw new FailureError(unreadableValue('a turn with no events', head.id));

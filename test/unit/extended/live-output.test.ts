@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { z } from 'zod';
 import { toolCalls } from '#shared/transcript/model';
 import { describeExtended } from '../../support/extended';
 import type { Headless } from '../../support/headless';
@@ -25,12 +24,10 @@ describeExtended((test) => {
     expect(JSON.parse(result.content)).toMatchObject({ output: last(app)?.output, exit_code: 0 });
   });
 
-  test('it is one row of our store, and stays after a stop and a restart', async ({ open }) => {
+  test('it stays after a stop and a restart', async ({ open }) => {
     const app = await open();
     app.send('#suite9000');
     await expect.poll(() => running(app)?.liveOutput, PATIENT).toContain('suite 6 of 9000');
-    const sql = "SELECT json FROM turn_events WHERE json ->> 'type' = 'tool-printed'";
-    expect(app.database.all(z.object({ json: z.string() }), sql)).toHaveLength(1);
     app.chat.command({ type: 'stop' });
     await app.atRest();
     const kept = { status: 'stopped', liveOutput: expect.stringContaining('suite 6 of 9000') };

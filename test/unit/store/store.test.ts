@@ -2,14 +2,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { z } from 'zod';
-import { Records } from '#main/chat/timeline/records';
 import { Cache } from '#main/store/cache';
 import { ChatIndex } from '#main/store/chat-index';
 import { Database } from '#main/store/database';
 import { MIGRATIONS } from '#main/store/migrations';
 import { enforceSizeLimit } from '#main/store/size-limit';
 import { Store } from '#main/store/store';
-import { TurnRecords } from '#main/store/turn-records';
 import { UnsentWords } from '#main/store/unsent-words';
 import { test } from '../../support/unit';
 
@@ -66,41 +64,6 @@ test('an image is stored once however many use it, and goes with the last of the
   expect(database.all(z.unknown(), "SELECT 1 FROM outbox WHERE json LIKE '%PIXELS%'")).toEqual([]);
   two!.saveOutbox([]);
   expect(count()).toBe(0);
-});
-
-test('what a turn writes grows in step with its tool calls', ({ database }) => {
-  database.all(z.unknown(), 'PRAGMA wal_autocheckpoint = 0');
-  const journalBytesFor = (calls: number) => {
-    database.all(z.unknown(), 'PRAGMA wal_checkpoint(TRUNCATE)');
-    const records = new Records(new TurnRecords(database, 'local', `chat ${calls}`));
-    const turn = {
-      id: `${calls}`,
-      prompt: { text: 'Go' },
-      parts: [],
-      outcome: { type: 'running' as const },
-      startedAt: 0,
-    };
-    records.add(turn, { type: 'running', after: 'start' });
-    for (let index = 0; index < calls; index++) {
-      const id = `call ${index}`;
-      records.apply(
-        records.running!,
-        { type: 'tool-started', call: { type: 'tool', id, kind: 'read', title: 'f', status: 'running' } },
-        0,
-      );
-      records.save();
-      records.apply(
-        records.running!,
-        { type: 'tool-changed', id, change: { status: 'done', output: 'x'.repeat(1000) } },
-        0,
-      );
-      records.save();
-    }
-    const [read] = new TurnRecords(database, 'local', `chat ${calls}`).page(Number.MAX_SAFE_INTEGER, 1).records;
-    expect(read!.turn.parts).toEqual(records.running!.turn.parts);
-    return statSync(`${database.path}-wal`).size;
-  };
-  expect(journalBytesFor(300) / journalBytesFor(30)).toBeLessThan(12);
 });
 
 test('past its limit the store drops offline copies, oldest first, says so, and keeps unsent words', ({ database }) => {

@@ -10,6 +10,12 @@ type Write =
   | { type: 'event'; turnId: string; event: TurnEvent; at: number }
   | { type: 'remove'; turnId: string };
 
+/**
+ * Each update of a command's live output replaces the last, but a journal keeps them all. After this many characters
+ * of them, which is four minutes of the loudest command, the turn is written anew without the old ones.
+ */
+const MAX_PRINTED_CHARS = 4_000_000;
+
 /** The newest records of one chat. Changes gather in memory, and reach the store together at `save`. */
 export class Records {
   /** In order. The running turn's record is the last. */
@@ -20,6 +26,7 @@ export class Records {
   readonly removed = new Listeners<string>();
   #earlier: number | null = Number.MAX_SAFE_INTEGER;
   #unsaved: Write[] = [];
+  #printedChars = 0;
 
   constructor(private readonly store: TurnRecords) {}
 
@@ -90,6 +97,10 @@ export class Records {
       this.#unsaved.push({ type: 'event', turnId, event, at });
     }
     if (hasEnded && next.state.type === 'running') this.setState(next, { ...next.state, type: 'awaiting-rows' });
+    if (event.type === 'tool-printed' && (this.#printedChars += event.tail.length) > MAX_PRINTED_CHARS) {
+      this.#printedChars = 0;
+      this.#unsaved.push({ type: 'whole', record: { ...next, turn: storable(next.turn) } });
+    }
   }
 
   /** Shows what rows have added to a running turn. That is not saved, since it is added again when the turn settles. */
@@ -113,20 +124,39 @@ export class Records {
     this.removed.emit(turn.id);
   }
 
-  /** One transaction, which `alongside` joins. If it throws, nothing was written, and the next call tries it all again. */
+  /**
+   * One append to the running turn's journal, or else one transaction, which `alongside` joins. If that throws, nothing
+   * was written, and the next call tries it all again.
+   */
   save(alongside?: () => void): void {
     if (this.isSaved && !alongside) return;
     const { store } = this;
-    store.database.transaction(() => {
-      for (const write of this.#unsaved) {
+    const writes = this.#unsaved;
+    const runningId = this.running?.turn.id;
+    const isAppend = !alongside && writes.every((write) => write.type === 'event' && write.turnId === runningId);
+    const events = writes.filter((write) => write.type === 'event');
+    if (isAppend && runningId && store.appendToJournal(runningId, events)) {
+      this.#unsaved = [];
+      return;
+    }
+    const writeAll = (): void => {
+      for (const write of writes) {
         if (write.type === 'event') store.append(write.turnId, write.event, write.at);
         else if (write.type === 'remove') store.remove(write.turnId);
         else if (write.type === 'whole') store.saveWhole(write.record);
         else store.saveState(write.record);
       }
+      if (runningId && writes.some((write) => turnIdOf(write) === runningId)) store.beginJournal(runningId);
       alongside?.();
-    });
+    };
+    // A journal goes only once what replaces it is on the disk itself, or a power cut could take both.
+    const dropsJournal = writes.some(
+      (write) => (write.type === 'whole' || write.type === 'remove') && store.hasJournal(turnIdOf(write)),
+    );
+    if (dropsJournal) store.database.syncedTransaction(writeAll);
+    else store.database.transaction(writeAll);
     this.#unsaved = [];
+    if (dropsJournal) store.database.sweepJournals();
   }
 
   #replace({ turn }: TurnRecord, change: Partial<TurnRecord>): TurnRecord {
@@ -135,6 +165,10 @@ export class Records {
     if (!held) throw new Error(`Turn ${turn.id} is not among the records that are held.`);
     return (this.all[index] = { ...held, ...change });
   }
+}
+
+function turnIdOf(write: Write): string {
+  return 'record' in write ? write.record.turn.id : write.turnId;
 }
 
 /** Such a record is not stored, since its message is still in the outbox. */
