@@ -49,11 +49,12 @@ function patchTurns(turns: Turn[], { keep, rest }: NonNullable<ChatPatch['turns'
 
 function diffOpen(before: Turn | null, after: Turn | null): NonNullable<ChatPatch['open']> {
   if (!before || !after || before.id !== after.id || after.parts.length < before.parts.length) return { whole: after };
-  const parts = after.parts.flatMap((part, index): PartPatch[] => {
+  const parts: PartPatch[] = [];
+  after.parts.forEach((part, index) => {
     const old = before.parts[index];
-    if (part === old) return [];
+    if (part === old) return;
     const grew = part.type !== 'tool' && old?.type === part.type && part.text.startsWith(old.text);
-    return [grew ? { index, append: part.text.slice(old.text.length) } : { index, part }];
+    parts.push(grew ? { index, append: part.text.slice(old.text.length) } : { index, part });
   });
   return { parts, ...(after.cost !== before.cost && { cost: after.cost }) };
 }

@@ -94,10 +94,10 @@ function appendWords(parts: Part[], type: 'text' | 'reasoning', text: string): P
 }
 
 function changeCall(turn: Turn, id: string, now: number, change: (call: ToolCall) => ToolChange): Turn {
-  const parts = turn.parts.map((part) =>
-    part.type === 'tool' && part.id === id ? { ...part, ...change(part), heardAt: now } : part,
-  );
-  return { ...turn, parts };
+  const index = turn.parts.findLastIndex((part) => part.type === 'tool' && part.id === id);
+  const call = turn.parts[index];
+  if (call?.type !== 'tool') return turn;
+  return { ...turn, parts: turn.parts.with(index, { ...call, ...change(call), heardAt: now }) };
 }
 
 /** What we saw the user do outranks Hermes's report, which calls a request that timed out a denial. */
