@@ -24,7 +24,10 @@ export class StoredTurns {
     if (!last) return this.#hold(await this.pages.latest(PAGE_MESSAGES, signal));
     const newer = await this.pages.from(last, signal);
     if (newer === 'rewritten') return this.#reread(0, signal);
-    const turns = await this.#withTools(newer, signal);
+    const turns = await this.#withTools(
+      newer.map((stored) => withKnownCalls(stored, last)),
+      signal,
+    );
     this.#hold({ turns: [...this.held.slice(0, -1), ...turns], hasEarlier: this.hasEarlier });
   }
 
@@ -96,6 +99,21 @@ export class StoredTurns {
     });
     this.hasEarlier = hasEarlier;
   }
+}
+
+/** Takes over the calls of the steps whose rows are as they were, so that only the others are read. */
+function withKnownCalls(stored: StoredTurn, earlier: StoredTurn): StoredTurn {
+  if (stored.row !== earlier.row) return stored;
+  const unchanged = (stored.steps ?? []).filter(({ row, bytes, results }, index) => {
+    const old = earlier.steps?.[index];
+    return old?.row === row && old.bytes === bytes && isDeepStrictEqual(old.results, results);
+  });
+  const ids = new Set(unchanged.flatMap(({ partIds }) => partIds));
+  const known = new Map(toolCalls(earlier.turn).map((call) => [call.id, call]));
+  const parts = stored.turn.parts.map(
+    (part) => (part.type === 'tool' && ids.has(part.id) && known.get(part.id)) || part,
+  );
+  return { ...stored, turn: { ...stored.turn, parts } };
 }
 
 function lacksTools({ turn }: StoredTurn): boolean {

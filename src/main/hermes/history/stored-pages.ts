@@ -19,7 +19,7 @@ import {
 import type { ChatPages, Page, StoredTurn } from './pages';
 import { byteLength, firstBytes, sql, type Sql } from './sql';
 import { readToolDetails } from './tool-details';
-import { messageRow, toTurns } from './turns';
+import { type MessageRow, messageRow, toTurns } from './turns';
 
 /**
  * Positions in a chat, as SQL. The rows read are those from a prompt at or before `first` until before `end`. SQL
@@ -30,6 +30,21 @@ interface Span {
   end: Sql;
   /** The rows that the span was measured from. If one is gone, so is its meaning. */
   anchors: number[];
+  /** Rows within the span that are not read again. */
+  known?: FinishedSteps;
+}
+
+/**
+ * The rows of the chat's last turn from its first step until its newest. Hermes only appends to a turn's work, so a
+ * turn that is read while it runs costs just its new rows each time.
+ */
+interface FinishedSteps {
+  rows: MessageRow[];
+  first: number;
+  /** The row of the newest step, which follows them. */
+  next: number;
+  /** The layout that they were read in. A compaction makes another. */
+  position: Sql;
 }
 
 const CHAT_END = sql`${Number.MAX_SAFE_INTEGER}`;
@@ -40,6 +55,8 @@ const COMPARED_BYTES = 4096;
 const ERROR_LENGTH = 4096;
 
 export class StoredPages implements ChatPages {
+  private finished: FinishedSteps | undefined;
+
   constructor(private readonly reader: ChatReader) {}
 
   async latest(messages: number, signal: AbortSignal): Promise<Page> {
@@ -57,9 +74,19 @@ export class StoredPages implements ChatPages {
     }, signal);
   }
 
-  async from({ row }: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'> {
-    const page = await this.read((chat) => ({ first: positionOf(chat, row), end: CHAT_END, anchors: [row] }), signal);
-    if (page === 'rewritten') return page;
+  async from(stored: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'> {
+    const { row } = stored;
+    const { finished } = this;
+    const page = await this.read((chat) => {
+      const known = finished?.position === chat.position ? finished : undefined;
+      const anchors = known ? [row, known.first, known.next] : [row];
+      return { first: positionOf(chat, row), end: CHAT_END, anchors, known };
+    }, signal);
+    if (page === 'rewritten') {
+      this.finished = undefined;
+      // The turn may have lost only its steps.
+      return finished ? this.from(stored, signal) : page;
+    }
     const asked = page.turns.findIndex((turn) => turn.row === row);
     // Hermes may give a row its kind after storing it, so that it no longer begins a turn.
     return asked < 0 ? 'rewritten' : page.turns.slice(asked);
@@ -80,8 +107,10 @@ export class StoredPages implements ChatPages {
   }
 
   private async read(measure: (chat: ChatSql) => Span, signal: AbortSignal): Promise<Page | 'rewritten'> {
+    let last: { span: Span; position: Sql } | undefined;
     const [checked, rows] = await this.reader.read((chat) => {
       const span = measure(chat);
+      last = { span, position: chat.position };
       const anchored = span.anchors.reduce((all, row) => sql`${all} AND ${positionOf(chat, row)} IS NOT NULL`, sql`1`);
       return [
         sql`WITH RECURSIVE ${chat.tables} SELECT ${anchored} AS anchored, (
@@ -91,10 +120,23 @@ export class StoredPages implements ChatPages {
     }, signal);
     const [check] = checked ?? [];
     if (!check?.anchored) return 'rewritten';
-    const messages = parseRows(messageRow, rows);
+    const messages = withKnown(parseRows(messageRow, rows), last?.span.known);
+    const turns = toTurns(messages);
+    if (last?.span.end === CHAT_END) this.finished = finishedSteps(turns.at(-1), messages, last.position);
     const first = messages[0]?.id;
-    return { turns: toTurns(messages), hasEarlier: first !== undefined && first !== check.opening };
+    return { turns, hasEarlier: first !== undefined && first !== check.opening };
   }
+}
+
+function finishedSteps(turn: StoredTurn | undefined, messages: MessageRow[], position: Sql): FinishedSteps | undefined {
+  const [first, next] = [turn?.steps?.[0]?.row, turn?.steps?.at(-1)?.row];
+  if (first === undefined || next === undefined || first === next) return undefined;
+  const indexOf = (row: number): number => messages.findLastIndex(({ id }) => id === row);
+  return { rows: messages.slice(indexOf(first), indexOf(next)), first, next, position };
+}
+
+function withKnown(read: MessageRow[], known: FinishedSteps | undefined): MessageRow[] {
+  return known ? read.flatMap((row) => (row.id === known.next ? [...known.rows, row] : row)) : read;
 }
 
 /** Planner hint: the `+` has the row found by its id, and not through the index of sessions. */
@@ -122,7 +164,7 @@ function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
  * The rows of a span, each user row with its occurrence: how many rows up to it have the same `wording`. Planner hints:
  * `LIMIT -1` keeps `page` a step of its own, and `CROSS JOIN` reads whole rows only for the ids in it.
  */
-function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
+function rowsOf(chat: ChatSql, { first, end, known }: Span): Sql {
   const { schema, inChat, position, isSummaryOnly } = chat;
   const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${summaryForm(schema)} != 1 AND NOT ${isSummaryOnly})`;
   const wording = firstBytes(sql`trim(coalesce(m.content, ''), char(32, 9, 10, 13))`, COMPARED_BYTES);
@@ -131,6 +173,9 @@ function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
   const reasoning = reasoningOf(schema);
   const note = overwrittenNote(schema);
   const mayHaveNote = sql`(${kindOf(schema)} IS NOT NULL OR ${STARTS_WITH_NOTE} OR ${note} IS NOT NULL OR ${FOLLOWS_BROKEN_REPLY})`;
+  const isNew = known
+    ? sql`(position < ${positionOf(chat, known.first)} OR position >= ${positionOf(chat, known.next)})`
+    : sql`1`;
   return sql`WITH RECURSIVE ${chat.tables},
     page(id, position, wording) AS (
       SELECT m.id, ${position}, CASE WHEN ${isUserMessage} THEN coalesce(${wording}, x'') END FROM messages m
@@ -166,6 +211,6 @@ function rowsOf(chat: ChatSql, { first, end }: Span): Sql {
       ${summaryForm(schema)} AS summaryForm,
       ${isSummaryOnly} AS isSummaryOnly
     FROM numbered CROSS JOIN messages m ON m.id = numbered.id
-    WHERE ${isShown(schema)}
+    WHERE ${isNew} AND ${isShown(schema)}
     ORDER BY position`;
 }

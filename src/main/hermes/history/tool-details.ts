@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FailureError, isFailure, toFailure } from '#shared/failure';
-import type { ResultRef, ToolCall } from '#shared/transcript/model';
+import { type ResultRef, type ToolCall, toolCalls } from '#shared/transcript/model';
 import { diffsToShow } from '../call-diffs';
 import { indented, parseJson } from '../json-text';
 import { outcomeOf } from '../steps/outcome';
@@ -112,7 +112,9 @@ function rewritten(): FailureError {
 }
 
 function pendingSteps(owner: StoredTurn): Pending[] {
-  return (owner.steps ?? []).map((step) => ({ ...step, owner }));
+  const loading = new Set(toolCalls(owner.turn).flatMap(({ id, status }) => (status === 'loading' ? id : [])));
+  const steps = (owner.steps ?? []).filter(({ partIds }) => partIds.some((id) => loading.has(id)));
+  return steps.map((step) => ({ ...step, owner }));
 }
 
 function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
