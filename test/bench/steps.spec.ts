@@ -9,6 +9,9 @@ import { cpuMs, diskBytes, medians, report } from './measure.ts';
 const STEPS = 1000;
 const TENTH = STEPS / 10;
 
+/** This many steps at each end are not sampled. They share their time with a snapshot, and with settling the turn. */
+const EDGE = 15;
+
 /** Has `tee` copy all that the agent sends into a file, so that waiting for a step costs the app nothing. */
 function tapAgent(world: World) {
   const path = world.write('sent.jsonl', '');
@@ -33,6 +36,7 @@ function checkpoint(store: Sqlite.Database) {
 
 test('the cost of a step late in #many1000', async ({ world, launch }) => {
   const agent = tapAgent(world);
+  world.faults({ noModelLog: true });
   const found = await medians(async () => {
     const app = await launch();
     const pid = app.electron.process().pid!;
@@ -46,7 +50,7 @@ test('the cost of a step late in #many1000', async ({ world, launch }) => {
       return { step: agent.lastStep(), cpu: cpuMs(pid), bytes: diskBytes(pid) };
     };
     const costOfStep = async (from: number) => {
-      const [start, end] = [await spentBy(from), await spentBy(from + TENTH)];
+      const [start, end] = [await spentBy(from), await spentBy(from + TENTH - EDGE)];
       const steps = end.step - start.step;
       return { cpu: (end.cpu - start.cpu) / steps, bytes: (end.bytes - start.bytes) / steps };
     };
@@ -63,7 +67,7 @@ test('the cost of a step late in #many1000', async ({ world, launch }) => {
 
     const before = diskBytes(pid);
     await app.send(`#many${STEPS}`);
-    const first = await costOfStep(1);
+    const first = await costOfStep(EDGE);
     const last = await costOfStep(STEPS - TENTH);
     await untilSettled();
     const written = diskBytes(pid) - before + checkpoint(store);

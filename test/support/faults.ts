@@ -32,6 +32,8 @@ export interface Faults {
   refuse?: Record<string, string>;
   replay?: 'before' | 'after' | 'none';
   noise?: boolean;
+  /** The log has the whole conversation for each call of the model, which comes to 2 GB in `#many1000`. */
+  noModelLog?: boolean;
   permissionMs?: number;
   /** How long a write waits for a locked state.db before it is given up. */
   lockWaitMs?: number;
@@ -69,7 +71,7 @@ export function applyLockWait(db: StateDb, { lockWaitMs }: Faults) {
 /** Sets the session up for a turn on that prompt. */
 export function prepareTurn(session: Session, faults: Faults, text: string, scripts?: Scripts) {
   session.permissionMs = faults.permissionMs;
-  session.onModelCall = (model, messages) => new ModelLog(home).record(model, messages);
+  if (!faults.noModelLog) session.onModelCall = (model, messages) => new ModelLog(home).record(model, messages);
   session.script = (words) => byPrompt(faults.replies, text) ?? scriptFor(words, scripts);
 }
 
