@@ -1,4 +1,4 @@
-import { File, Loader, X } from 'lucide-react';
+import { File, LoaderCircle, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attachment } from '#shared/transcript/model';
 import { openChat } from '../sessions/navigation';
@@ -45,7 +45,7 @@ export function DraftAttachments({ chatId, attachments }: { chatId: string; atta
       )}
       {arriving.map((name, index) => (
         <li key={index} className="attachment quiet" aria-busy>
-          <Loader size={16} className="spinner" />
+          <LoaderCircle size={16} className="spinner" />
           <span className="clipped">{name}</span>
         </li>
       ))}

@@ -1,11 +1,14 @@
-import { Check, Loader } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Check, LoaderCircle } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { statusLabel } from '#shared/transcript/labels';
 import type { ToolCall } from '#shared/transcript/model';
 import { formatElapsed, useNow } from '../ui/clock';
 
 /** Below this, silence is just a command taking its time. */
 const QUIET_AFTER_MS = 5000;
+
+/** One step of the spinner's turn. */
+const SPIN_AFTER_MS = 125;
 
 export function ToolState({ call }: { call: ToolCall }): ReactNode {
   const { status, exitCode, outcome } = call;
@@ -17,10 +20,20 @@ export function ToolState({ call }: { call: ToolCall }): ReactNode {
         {status === 'failed' && !exitCode && outcome && `: ${outcome}`}
       </span>
       {isRunning && <TimeSoFar call={call} />}
-      {isRunning && <Loader className="spinner" />}
+      {isRunning && <Spinner />}
       {status === 'done' && <Check />}
     </span>
   );
+}
+
+/** An animation costs a layer and several frames to start and to end, and many steps are over before it would move. */
+function Spinner(): ReactNode {
+  const [isTurning, setTurning] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setTurning(true), SPIN_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return <LoaderCircle className={isTurning ? 'spinner' : undefined} />;
 }
 
 /** `12s`, then `quiet for 12s`, or `40s · quiet for 12s` if it has printed something. */

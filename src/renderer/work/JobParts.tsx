@@ -1,5 +1,5 @@
 import './work.css';
-import { Check, CircleAlert, CircleHelp, CircleSlash, Loader, type LucideIcon, X } from 'lucide-react';
+import { Check, CircleAlert, CircleHelp, CircleSlash, LoaderCircle, type LucideIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Subagent, WorkRef, WorkState } from '#shared/work';
 import { formatElapsed } from '../ui/clock';
@@ -9,7 +9,7 @@ import { callWork } from './calls';
 
 const ICONS: Record<WorkState | 'waiting', LucideIcon> = {
   waiting: CircleAlert,
-  running: Loader,
+  running: LoaderCircle,
   done: Check,
   failed: X,
   stopped: CircleSlash,
