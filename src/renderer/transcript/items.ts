@@ -1,7 +1,7 @@
 import type { Part, ToolCall, Turn } from '#shared/transcript/model';
 import { type Block, createSplitter } from '../markdown/blocks';
 import { partKey } from './part-key';
-import { canFold, markShared, markWork } from './turn-work';
+import { canFold, sharesLine, workOf } from './turn-work';
 
 type Content =
   | { type: 'part'; part: Part }
@@ -39,20 +39,29 @@ interface Options {
   wasLive: boolean;
 }
 
-export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options): Item[] {
+/** A turn as it was when its items were last made. */
+interface Earlier {
+  turn: Turn;
+  items: Item[];
+}
+
+/** The items of the parts before the first that has changed since `earlier` are kept as they are. */
+export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options, earlier?: Earlier): Item[] {
   const { id, parts, outcome } = turn;
-  const work = asLines && canFold(turn) ? markWork(turn) : [];
-  const shared = markShared(parts);
-  const items: Item[] = [];
+  const isWork = asLines && canFold(turn) ? workOf(turn) : () => false;
+  const items = earlier?.items.slice(0, countKept(turn, earlier)) ?? [];
+  const firstRemade = items.length > 0 ? earlier?.items[items.length] : undefined;
+  const from = firstRemade?.at ?? 0;
+  let slot = firstRemade?.slot ?? 0;
   let run: ToolCall[] = [];
-  let slot = 0;
-  parts.forEach((part, at) => {
+  parts.slice(from).forEach((part, offset) => {
+    const at = from + offset;
     const key = partKey(id, part, at);
     const add = (suffix: string, content: Content): void => {
-      items.push({ ...content, key: key + suffix, at, slot, isWork: work[at] ?? false });
+      items.push({ ...content, key: key + suffix, at, slot, isWork: isWork(part, at) });
     };
     if (part.type === 'tool') {
-      if (asLines ? shared[at] : parts[at - 1]?.type === 'tool') run.push(part);
+      if (asLines ? sharesLine(parts, at) : parts[at - 1]?.type === 'tool') run.push(part);
       else add(':run', { type: asLines ? 'line' : 'group', calls: (run = [part]) });
       if (!asLines) add('', { type: 'part', part });
       slot++;
@@ -62,12 +71,31 @@ export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options): I
     } else {
       const isStreaming = outcome.type === 'running' && at === parts.length - 1;
       blocksOf(part.text, at, splitters).forEach((block, place, { length }) => {
-        add(`:${place}`, { type: 'block', block, open: isStreaming && place === length - 1 });
+        const open = isStreaming && place === length - 1;
+        const old = earlier?.items[items.length];
+        const isSame = old?.type === 'block' && old.block === block && old.open === open;
+        if (isSame && old.slot === slot && old.isWork === isWork(part, at)) items.push(old);
+        else add(`:${place}`, { type: 'block', block, open });
         slot++;
       });
     }
   });
   return items;
+}
+
+/**
+ * A change reaches back to the last line or run of steps before it: a new step may join that, and makes the words
+ * since then a remark.
+ */
+function countKept(turn: Turn, { turn: before, items }: Earlier): number {
+  if (turn.outcome.type !== 'running' || before.outcome.type !== 'running' || canFold(turn) !== canFold(before))
+    return 0;
+  let same = 0;
+  while (same < turn.parts.length && turn.parts[same] === before.parts[same]) same++;
+  return Math.max(
+    0,
+    items.findLastIndex((item) => 'calls' in item && item.at < same),
+  );
 }
 
 function blocksOf(text: string, at: number, splitters: Splitters): readonly Block[] {
@@ -80,6 +108,7 @@ function blocksOf(text: string, at: number, splitters: Splitters): readonly Bloc
 }
 
 export function isSameItem(a: Item, b: Item | undefined): boolean {
+  if (a === b) return true;
   if (a.key !== b?.key || a.isWork !== b.isWork) return false;
   if (a.type === 'block') return b.type === 'block' && a.block === b.block && a.open === b.open;
   if (a.type === 'part') return b.type === 'part' && a.part === b.part;

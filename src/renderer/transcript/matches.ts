@@ -38,11 +38,18 @@ export function findablesIn(row: Row): Findable[] {
   return row.items.flatMap((item) => findablesOf(row.turnId, item));
 }
 
+const lastSearch = new WeakMap<Row, { words: string; matches: Match[] }>();
+
+/** A row is searched once for the same words, so a chunk costs Find only the row that it changed. */
 export function matchesIn(row: Row, words: string): Match[] {
+  const known = lastSearch.get(row);
+  if (known?.words === words) return known.matches;
   const pattern = patternOf(words);
-  return findablesIn(row).flatMap(({ text, ...found }) =>
+  const matches = findablesIn(row).flatMap(({ text, ...found }) =>
     (text.match(pattern) ?? []).map((_match, nth) => ({ ...found, turnId: row.turnId, rowKey: row.key, words, nth })),
   );
+  lastSearch.set(row, { words, matches });
+  return matches;
 }
 
 /** A match can span nodes, as it does across the colours of code. */

@@ -7,11 +7,11 @@ interface Reader {
 /** Whether the reader has selected text in the turn, put the focus in its work, or scrolled to it. */
 export function isLookingAt({ view, isFollowing }: Reader, turnId: string): boolean {
   const selection = getSelection();
-  const { top, bottom } = view.getBoundingClientRect();
   return [...view.querySelectorAll(`[data-turn="${CSS.escape(turnId)}"]`)].some((row) => {
     if (selection && !selection.isCollapsed && selection.containsNode(row, true)) return true;
     if (row.querySelector('[data-work]:focus-within')) return true;
-    const box = row.getBoundingClientRect();
-    return !isFollowing && box.bottom > top && box.top < bottom;
+    if (isFollowing) return false;
+    const [{ top, bottom }, box] = [view.getBoundingClientRect(), row.getBoundingClientRect()];
+    return box.bottom > top && box.top < bottom;
   });
 }

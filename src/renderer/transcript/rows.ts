@@ -37,6 +37,8 @@ interface Layout {
   splitters: Splitters;
   items: Item[];
   rows: Row[];
+  /** The rows with nothing folded, as they were when last asked for. */
+  unfolded?: { turn: Turn; hasStrip: boolean; rows: Row[] };
 }
 
 /**
@@ -58,17 +60,21 @@ export class RowBuilder {
     if (known?.turn === turn && known.from === from && known.hasStrip === hasStrip) return known.rows;
     const wasLive = known?.wasLive === true || turn.outcome.type === 'running';
     const splitters: Splitters = known?.splitters ?? new Map();
-    const items = known?.turn === turn ? known.items : itemsOf(turn, { asLines: this.asLines, splitters, wasLive });
-    const old = new Map(known?.rows.map((row) => [row.key, row]));
-    const rows = this.#layOut(turn, items, from, hasStrip).map((row) => reuse(old.get(row.key), row));
-    this.#layouts.set(turn.id, { turn, from, hasStrip, wasLive, splitters, items, rows });
+    const items =
+      known?.turn === turn ? known.items : itemsOf(turn, { asLines: this.asLines, splitters, wasLive }, known);
+    const rows = reuseRows(known?.rows, this.#layOut(turn, items, from, hasStrip));
+    this.#layouts.set(turn.id, { ...known, turn, from, hasStrip, wasLive, splitters, items, rows });
     return rows;
   }
 
   /** The rows that a turn has with all its work shown. */
   unfolded(turn: Turn): Row[] {
     const known = this.#layouts.get(turn.id);
-    return known?.turn === turn ? this.#layOut(turn, known.items, 0, known.hasStrip) : this.rowsOf(turn, 0);
+    if (known?.turn !== turn) return this.rowsOf(turn, 0);
+    const { items, hasStrip, unfolded } = known;
+    if (unfolded?.turn === turn && unfolded.hasStrip === hasStrip) return unfolded.rows;
+    known.unfolded = { turn, hasStrip, rows: reuseRows(unfolded?.rows, this.#layOut(turn, items, 0, hasStrip)) };
+    return known.unfolded.rows;
   }
 
   #layOut(turn: Turn, items: Item[], chosen: number | undefined, hasStrip: boolean): Row[] {
@@ -106,12 +112,17 @@ function isWaiting(item: Item): boolean {
   return item.type === 'line' && item.calls.some(({ status }) => status === 'waiting');
 }
 
+function reuseRows(before: Row[] = [], rows: Row[]): Row[] {
+  const old = new Map(before.map((row) => [row.key, row]));
+  return rows.map((row) => reuse(old.get(row.key), row));
+}
+
 function reuse(old: Row | undefined, row: Row): Row {
   if (old?.type === 'prompt' && row.type === 'prompt') return old.prompt === row.prompt ? old : row;
   if (old?.type !== 'reply' || row.type !== 'reply' || old.ending !== row.ending) return row;
   const same =
     old.hasFold === row.hasFold &&
-    JSON.stringify(old.summary) === JSON.stringify(row.summary) &&
+    (old.summary === row.summary || JSON.stringify(old.summary) === JSON.stringify(row.summary)) &&
     old.items.length === row.items.length &&
     old.items.every((item, index) => isSameItem(item, row.items[index]));
   return same ? old : row;

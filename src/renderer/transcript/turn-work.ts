@@ -36,53 +36,58 @@ export interface WorkSummary extends Tally {
   earlier: Tally;
 }
 
-export function canFold(turn: Turn): boolean {
-  return toolCalls(turn).length >= MIN_STEPS_TO_FOLD;
+export function canFold({ parts }: Turn): boolean {
+  let steps = 0;
+  return parts.some(({ type }) => type === 'tool' && ++steps >= MIN_STEPS_TO_FOLD);
 }
 
-/** For each part, whether it is work. What the user said, Hermes's notes and the answer are not. */
-export function markWork({ parts, outcome }: Turn): boolean[] {
+/** Tells of a part whether it is work. What the user said, Hermes's notes and the answer are not. */
+export function workOf({ parts, outcome }: Turn): (part: Part, index: number) => boolean {
   const isRunning = outcome.type === 'running';
   const lastStep = parts.findLastIndex(
     (part) => part.type === 'tool' && (isRunning || !BOOKKEEPING.test(part.name ?? '')),
   );
   // The last words of a turn that did not get to its end are a remark like the others.
   const answer = outcome.type === 'done' ? parts.findLastIndex(({ type }) => type === 'text') : -1;
-  return parts.map((part, index) => {
+  return (part, index) => {
     if (part.type !== 'text') return part.type === 'tool' || part.type === 'reasoning';
     return index < lastStep && part.text.length <= REMARK_CHARS && index !== answer;
-  });
+  };
 }
 
-function isGlance(part: Part): boolean {
+function isGlance(part: Part | undefined): boolean {
   return (
-    part.type === 'tool' &&
+    part?.type === 'tool' &&
     (part.kind === 'read' || part.kind === 'search') &&
     (part.status === 'done' || part.status === 'running')
   );
 }
 
-/** For each part, whether it joins the line before. Reads and searches do, unless one has an outcome to tell. */
-export function markShared(parts: Part[]): boolean[] {
-  let onLine = 0;
-  return parts.map((part) => {
-    onLine = isGlance(part) ? (onLine % MAX_STEPS_A_LINE) + 1 : 0;
-    return onLine > 1;
-  });
+/** Whether a part joins the line before. Reads and searches do, unless one has an outcome to tell. */
+export function sharesLine(parts: Part[], index: number): boolean {
+  let inRun = 0;
+  while (isGlance(parts[index - inRun])) inRun++;
+  return inRun > 1 && (inRun - 1) % MAX_STEPS_A_LINE !== 0;
 }
 
 /** The first part of the work that shows while the reader does nothing: its last few lines, and at the end none. */
 export function shownByDefault(turn: Turn): number {
   if (!canFold(turn)) return 0;
   if (turn.outcome.type !== 'running') return FOLDED;
-  const shared = markShared(turn.parts);
-  const lines = markWork(turn).flatMap((isWork, index) => (isWork && !shared[index] ? index : []));
-  const from = lines.at(-RECENT_LINES) ?? 0;
-  return from > turn.parts.findIndex(({ type }) => type === 'tool') ? from : 0;
+  const { parts } = turn;
+  const isWork = workOf(turn);
+  let lines = 0;
+  const from = parts.findLastIndex(
+    (part, index) => isWork(part, index) && !sharesLine(parts, index) && ++lines === RECENT_LINES,
+  );
+  return from > parts.findIndex(({ type }) => type === 'tool') ? from : 0;
 }
 
 export function tally(calls: ToolCall[]): Tally {
-  const troubled = Map.groupBy(calls, ({ status }) => TROUBLES[status]);
+  const troubled = Map.groupBy(
+    calls.filter(({ status }) => status !== 'done'),
+    ({ status }) => TROUBLES[status],
+  );
   return {
     steps: calls.length,
     troubles: [...troubled].flatMap(([word, [first, ...rest]]) =>

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matchesIn } from '#renderer/transcript/matches';
 import { type Row, RowBuilder } from '#renderer/transcript/rows';
@@ -109,4 +110,64 @@ test('a stored turn has a time only where its steps have one', () => {
 test('cards do not fold, and their pill counts a failure also where it is the only call', () => {
   expect(linesOf(new RowBuilder(false).rowsOf(ended(...steps(3))))).toEqual(['c1, c2, c3', 'card', 'card', 'card']);
   expect(summarizeCalls([step('a', { status: 'failed' })])).toBe('1 tool call · 1 failed');
+});
+
+test.for([undefined, 0])('a step late in a long turn makes no item of an earlier one again: from %s', (from) => {
+  let reads = 0;
+  const counted = (call: ToolCall) =>
+    Object.defineProperty(call, 'id', { get: () => (reads++, call.title), enumerable: true });
+  const parts = steps(1000).map(counted);
+  const builder = new RowBuilder(true);
+  builder.rowsOf(running(...parts), from);
+  reads = 0;
+  expect(linesOf(builder.rowsOf(running(...parts, step('next')), from)).at(-1)).toBe('next');
+  expect(reads).toBe(1);
+});
+
+test('Find searches only the rows that a step has changed', () => {
+  const parts = steps(100);
+  const builder = new RowBuilder(true);
+  const search = (turn: Turn) => {
+    builder.rowsOf(turn);
+    return builder.unfolded(turn).map((row) => matchesIn(row, 'c9'));
+  };
+  const before = search(running(...parts));
+  const after = search(running(...parts, step('c9 again')));
+  expect(after.flat()).toHaveLength(12);
+  expect(after.flatMap((matches, index) => (matches === before[index] ? [] : index))).toEqual([0, 12]);
+});
+
+test('a turn that changes bit by bit has the rows that it would have if it came whole', async () => {
+  const part = fc.oneof(
+    fc.constantFrom('One.', 'One.\n\nTwo.', 'word '.repeat(120)).map(text),
+    fc.constant<Part>({ type: 'reasoning', text: 'Hm' }),
+    fc.constant<Part>({ type: 'guidance', text: 'Be quick' }),
+    {
+      weight: 8,
+      arbitrary: fc
+        .record({
+          kind: fc.constantFrom('read', 'read', 'read', 'execute'),
+          status: fc.constantFrom('done', 'done', 'done', 'running', 'failed', 'waiting'),
+        })
+        .map((more) => step('', more)),
+    },
+  );
+  const change = fc.record({ part, back: fc.constantFrom(0, 0, 0, 0, 1, 2, 7), cuts: fc.nat(9).map((n) => n === 0) });
+  const plain = (rows: Row[]) => JSON.parse(JSON.stringify(rows));
+  const property = fc.property(
+    fc.boolean(),
+    fc.constantFrom(undefined, 0),
+    fc.array(change, { size: 'medium' }),
+    (asLines, from, changes) => {
+      const builder = new RowBuilder(asLines);
+      let parts: Part[] = [];
+      for (const { part, back, cuts } of changes) {
+        const at = Math.max(0, parts.length - back);
+        parts = parts.toSpliced(at, cuts ? Infinity : 1, part.type === 'tool' ? { ...part, id: `c${at}` } : part);
+        const turn = running(...parts);
+        expect(plain(builder.rowsOf(turn, from))).toEqual(plain(new RowBuilder(asLines).rowsOf(turn, from)));
+      }
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 30 });
 });
