@@ -2,10 +2,7 @@ import './Transcript.css';
 import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { isReport } from '#shared/work';
-import { useChat, useChatStore } from '../chat/chat-store';
-import { DrawBoundary } from '../ui/DrawBoundary';
-import { Goal, ReportNotice } from '../work/ReportNotice';
+import { useChatStore } from '../chat/chat-store';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
 import { hasOpenedIn, onExpandedChange } from './expanded';
 import { closeFind, useFind } from './find-store';
@@ -13,10 +10,10 @@ import { FindBar } from './FindBar';
 import { holdFoldsWhileRead, onFoldChosen } from './folds';
 import { Follower } from './follower';
 import { keepPlace, offsetOf, placeToOpen } from './place';
-import { PromptBubble } from './PromptBubble';
 import { isLookingAt } from './reading';
-import { Reply } from './Reply';
-import { estimateHeight, type PromptRow } from './rows';
+import { RowContent } from './RowContent';
+import { estimateHeight } from './rows';
+import { useFollowBeforePaint } from './use-follow-before-paint';
 import { useRows } from './use-rows';
 import { useSelection } from './use-selection';
 import { useTarget } from './use-target';
@@ -26,8 +23,6 @@ const HEAD_PX = 40;
 
 /** Earlier messages start to load when the reader scrolls to within this of the top. */
 const LOAD_WITHIN_PX = 400;
-
-const inRow = (message: ReactNode): ReactNode => <div className="failed-row">{message}</div>;
 
 /** Mount it anew for each chat. */
 export function Transcript(): ReactNode {
@@ -65,6 +60,7 @@ export function Transcript(): ReactNode {
   useLayoutEffect(() => {
     if (opened.top === null || lastPromptKey !== opened.lastPromptKey) follower.showSent();
   }, [follower, opened, lastPromptKey]);
+  useFollowBeforePaint(list, rows, follower);
   useEffect(() => onExpandedChange(chat.getState().id, follower.onDisclosure), [chat, follower]);
   useEffect(() => onFoldChosen(chat, follower.onDisclosure), [chat, follower]);
   useEffect(
@@ -115,10 +111,7 @@ export function Transcript(): ReactNode {
                   data-turn={row?.turnId}
                   style={gap}
                 >
-                  <DrawBoundary name="This message" resetKey={row} frame={inRow}>
-                    {row?.type === 'prompt' && <Opening row={row} />}
-                    {row?.type === 'reply' && <Reply row={row} />}
-                  </DrawBoundary>
+                  <RowContent row={row} />
                 </div>
               );
             })}
@@ -132,10 +125,4 @@ export function Transcript(): ReactNode {
       )}
     </div>
   );
-}
-
-function Opening({ row }: { row: PromptRow }): ReactNode {
-  const isSubagent = useChat(({ source }) => source === 'subagent');
-  if (isReport(row.prompt)) return <ReportNotice row={row} />;
-  return isSubagent ? <Goal row={row} /> : <PromptBubble row={row} />;
 }

@@ -1,0 +1,31 @@
+import type { Virtualizer } from '@tanstack/react-virtual';
+import { useLayoutEffect, useRef } from 'react';
+import type { Follower } from './follower';
+import type { Rows } from './use-rows';
+
+/**
+ * Measures changed rows and scrolls to their end before they are painted. Left to the observers, a chunk takes three
+ * frames: one for its words, one for the list's new height, and one for the rows that the scroll brings or takes.
+ */
+export function useFollowBeforePaint(
+  list: Virtualizer<HTMLDivElement, HTMLDivElement>,
+  { rowAt }: Rows,
+  follower: Follower,
+): void {
+  const isBehind = useRef(false);
+  const height = list.getTotalSize();
+  useLayoutEffect(() => {
+    if (!follower.isFollowing) return;
+    isBehind.current = true;
+    const sizes = [...list.elementsCache.values()]
+      .filter((row) => row.isConnected)
+      .map((row) => ({ index: list.indexFromElement(row), size: Math.round(row.getBoundingClientRect().height) }));
+    for (const { index, size } of sizes) list.resizeItem(index, size);
+  }, [list, rowAt, follower]);
+  // A row that has grown makes the list render once more, and only then does the page have its height.
+  useLayoutEffect(() => {
+    if (!isBehind.current || list.getTotalSize() !== height) return;
+    isBehind.current = false;
+    follower.keepUp();
+  });
+}
