@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '../support/app.ts';
+import { drawingWork } from '../support/drawing-work.ts';
 
 const HEAVY = {
   xterm: 'xterm-helper-textarea',
@@ -57,6 +58,50 @@ test('while a long reply streams, few rows are mounted and nothing that has sett
   world.release('more');
   await expect(app.transcript).toContainText('Last word');
   expect(await touched.evaluate((texts) => [...texts].filter(Boolean))).toEqual(['Last word']);
+});
+
+test('a new block is scrolled to before its first frame, and restyles nothing else', async ({ world, app }) => {
+  const list = '- an *item*\n- and *another*\n\nWords.\n\n';
+  world.faults({
+    turns: { Go: [{ say: `${list.repeat(35)}Last` }, { until: 'more' }, { say: '\n\nNew' }, { until: 'never' }] },
+  });
+  await app.send('Go');
+  await expect(app.transcript.getByText('Last')).toBeInViewport();
+  await expect(app.row('Go')).toContainText('Working');
+  const seen = await app.transcript.evaluateHandle((log) => {
+    const seen: { below?: number } = {};
+    const note = () => (seen.below ??= log.scrollHeight - log.clientHeight - log.scrollTop);
+    new MutationObserver(() => log.textContent.includes('New') && requestAnimationFrame(note)).observe(log, {
+      subtree: true,
+      childList: true,
+    });
+    return seen;
+  });
+  const { styled } = await drawingWork(app.page, async () => {
+    world.release('more');
+    await expect.poll(() => seen.evaluate(({ below }) => below)).toBeDefined();
+  });
+  expect(await seen.evaluate(({ below }) => below)).toBeLessThan(1);
+  expect(await app.transcript.evaluate((log) => log.scrollHeight - log.clientHeight - log.scrollTop)).toBeLessThan(1);
+  expect(styled).toBeGreaterThan(2);
+  expect(styled).toBeLessThan(25);
+});
+
+test('a step and a key lay out their own panes, and not the window', async ({ world, app }) => {
+  const step = (name: string) => ({
+    update: { sessionUpdate: 'tool_call', toolCallId: name, title: `terminal: ${name}`, kind: 'execute' },
+  });
+  world.faults({ turns: { Go: [...['a', 'b', 'c'].map(step), { until: 'more' }, step('d'), { until: 'never' }] } });
+  await app.send('Go');
+  await expect(app.inspector).toContainText('Tool calls3');
+  await expect(app.row('Go')).toContainText('Working');
+  const { partLayouts, wholeLayouts } = await drawingWork(app.page, async () => {
+    world.release('more');
+    await expect(app.inspector).toContainText('Tool calls4');
+    await app.page.keyboard.press('a');
+  });
+  expect(partLayouts).toBeGreaterThan(0);
+  expect(wholeLayouts).toBe(0);
 });
 
 test('the caret stops blinking when it is left alone, and a key starts it again', async ({ app }) => {

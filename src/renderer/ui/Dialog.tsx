@@ -1,8 +1,8 @@
 import './Dialog.css';
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { X } from 'lucide-react';
-import type { ReactNode, RefObject } from 'react';
-import { closeDialog } from './dialog-store';
+import { type ReactNode, type RefObject, useLayoutEffect } from 'react';
+import { closeDialog, useDialogsShown } from './dialog-store';
 import { IconButton } from './IconButton';
 
 interface Props {
@@ -24,6 +24,10 @@ export function Dialog({
   onClose = closeDialog,
   children,
 }: Props): ReactNode {
+  useLayoutEffect(() => {
+    useDialogsShown.setState((count) => count + 1, true);
+    return () => useDialogsShown.setState((count) => count - 1, true);
+  }, []);
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>

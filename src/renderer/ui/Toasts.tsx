@@ -2,6 +2,7 @@ import './Toasts.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { isPressed, keysLabel } from '../commands/keyboard';
+import { useDialogsShown } from './dialog-store';
 import { IconButton } from './IconButton';
 import { isInPopup, isTextField } from './keys';
 import { Sentence } from './Sentence';
@@ -11,9 +12,10 @@ const UNDO_MS = 10_000;
 
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();
+  const isOverDialog = useDialogsShown((count) => count > 0);
   const lastUndo = toasts.findLast(({ undo }) => undo);
   return (
-    <div className="toasts" aria-live="polite">
+    <div className="toasts" aria-live="polite" data-over-dialog={isOverDialog}>
       {toasts.map((toast) => (
         <Card key={toast.id} toast={toast} hasKey={toast === lastUndo} />
       ))}
