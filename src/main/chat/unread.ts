@@ -44,7 +44,9 @@ export class Unread {
     workspace.eachChat((chat) =>
       chat.turnEnded.add(() => (sight.isInView(chat) ? this.#noteSeen([chat.id]) : this.flag([chat.id]))),
     );
-    workspace.historyChanged.add(() => this.#noteSeen(this.#inView));
+    // A running turn is noted when it ends. At each of its steps, the note would write more than the step itself.
+    const isRunning = (id: string): boolean => workspace.chats.some((chat) => chat.id === id && chat.view.open);
+    workspace.historyChanged.add(() => this.#noteSeen(this.#inView.filter((id) => !isRunning(id))));
     sight.viewChanged.add(() => this.#followView());
     this.#followView();
   }

@@ -163,6 +163,23 @@ test('only a finished reply from after the first launch is unread, until it is s
   expect(await sidebarOf(workspace).unreadIds()).toEqual([]);
 });
 
+test('a turn in view is noted as read at its end, and not at each step', async ({ world }) => {
+  world.faults({ turns: { Slow: [{ say: 'Begun.' }, { until: 'end' }] } });
+  const app = new Headless(world);
+  sidebarOf(app.workspace);
+  const readUpTo = () => new Filings(app.database, 'local').get(app.chat.id).readUpTo;
+  await app.ask('Hello');
+  await expect.poll(readUpTo).not.toBeNull();
+  app.send('Slow');
+  await app.untilSaid('Begun.');
+  world.db.append(app.view.sessionId!, { role: 'tool', content: 'A step', timestamp: 4e9 });
+  await app.workspace.checkHistory(signal);
+  await app.chat.reader.refresh();
+  expect(readUpTo()).toBeLessThan(4e12);
+  world.release('end');
+  await expect.poll(readUpTo).toBe(4e12);
+});
+
 test('a store from before filing keeps its unread chats, and filing goes with its chat or its server', async ({
   world,
   workspace,
