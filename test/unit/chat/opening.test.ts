@@ -20,6 +20,7 @@ async function openJobs(world: World) {
   await app.chat.timeline.idle();
   return {
     app,
+    statements: () => queries.mock.calls.flatMap(([, all]) => all),
     recordsRead: () => pages.mock.results.flatMap(({ value }) => value.records).length,
     queriesWith: (words: string) => queries.mock.calls.filter(([, all]) => JSON.stringify(all).includes(words)).length,
   };
@@ -31,6 +32,15 @@ test('opening a chat of long jobs reads one record, its rows once, and its steps
   expect(app.view.turns.map(({ prompt }) => prompt?.text)).toEqual(['Job 5']);
   expect(toolCalls(app.view.turns[0]!).filter(({ result }) => result)).toHaveLength(200);
   expect([recordsRead(), queriesWith('AS anchored'), queriesWith('AS steered')]).toEqual([1, 1, 2]);
+});
+
+test("a page of rows costs one sort of the chat's ids", async ({ world }) => {
+  const { statements } = await openJobs(world);
+  const page = statements().filter(({ sql }) => /AS (anchored|occurrence)/.test(sql));
+  const plan = page.flatMap(({ sql, params = [] }) =>
+    world.query<{ detail: string }>(`EXPLAIN QUERY PLAN ${sql}`, ...params),
+  );
+  expect(plan.filter(({ detail }) => /^(CO-ROUTINE|MATERIALIZE) ordered/.test(detail))).toHaveLength(1);
 });
 
 test('each earlier page of such a chat brings a turn, as it was watched', async ({ world }) => {

@@ -73,3 +73,13 @@ test('the copies of a compaction from before the upgrade are still recognised', 
   db.compact('s', 0, 2);
   expect(lines(await turnsOf(history, 's'))).toEqual([...said(0), summarised(1), summarised(2), ...said(3)]);
 });
+
+test('a turn of several steps in a compacted chat is read again as it grows', async ({ db, history }) => {
+  db.chat('s', exchanges(3));
+  db.compact('s', 2, 2);
+  db.add('s', user('Work'), ...step('a', 'One'), ...step('b', 'Two'));
+  const pages = history.pages('s');
+  const { turns } = await pages.latest(1, signal);
+  db.add('s', reply('Done'));
+  expect(await pages.from(turns.at(-1)!, signal)).toMatchObject([{ messages: 6 }]);
+});

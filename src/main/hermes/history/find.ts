@@ -11,9 +11,9 @@ export async function findRows(reader: ChatReader, text: string, signal: AbortSi
   const inJson = (json: Sql): Sql =>
     sql`EXISTS (SELECT 1 FROM json_tree(${validJson(json)}) WHERE ${contains(sql`atom`, text)})`;
   const [rows] = await reader.read(
-    ({ tables, inChat, position, schema }) => [
+    ({ tables, isCurrent, inChat, position, schema }) => [
       sql`WITH RECURSIVE ${tables} SELECT m.id FROM messages m
-        WHERE ${inChat} AND ${position} IS NOT NULL AND ${isShown(schema)} AND (
+        WHERE ${isCurrent} AND ${inChat} AND ${position} IS NOT NULL AND ${isShown(schema)} AND (
           ${contains(TEXT, text)} OR ${contains(reasoningOf(schema), text)}
           OR (m.role = 'tool' AND ${inJson(sql`m.content`)})
           OR (m.tool_calls IS NOT NULL AND EXISTS (SELECT 1 FROM ${CALLS} WHERE ${inJson(CALL_ARGUMENTS)})))

@@ -27,6 +27,11 @@ export interface ChatSql {
   schema: Schema;
   /** Tables for the statement's `WITH RECURSIVE`. */
   tables: Sql;
+  /**
+   * False if the layout is out of date, and the statement's rows will be dropped. Test it once: SQLite compiles a table
+   * of a `WITH` anew wherever it is named, and refuses a statement that comes to 1,000 tables.
+   */
+  isCurrent: Sql;
   /** The row is in one of the chat's sessions. An index alone decides this. */
   inChat: Sql;
   /** A number that orders the chat's rows, null for a copy. An index alone gives it. */
@@ -77,7 +82,8 @@ export class ChatReader {
             sql`WITH RECURSIVE ${tables} ${outlineOf(schema, sql`${currentSignature} NOT IN ('', ${signature})`)}`,
             ...build({
               schema,
-              tables: sql`${tables}, members(id) AS (SELECT id FROM chain WHERE ${currentSignature} = ${signature})`,
+              tables: sql`${tables}, members(id) AS (SELECT id FROM chain)`,
+              isCurrent: sql`${currentSignature} = ${signature}`,
               inChat: sql`m.session_id IN members`,
               position,
               isSummaryOnly: summariesOnly.length > 0 ? sql`m.id IN ${anyOf(summariesOnly)}` : sql`0`,
@@ -109,9 +115,12 @@ function signatureOf({ messages }: Schema): Sql {
     ? sql`coalesce(group_concat((SELECT '/' || sum(m.display_order) ${ofSession}
         AND (m.active = 1 OR m.compacted = 1) AND m.display_order != m.id)), '')`
     : sql`''`;
+  // Planner hint: an aggregate is worked out whichever branch it stands in, so it first rules out a lone session.
   return sql`(SELECT CASE
     WHEN count(*) > 1 AND max((SELECT end_reason = 'compression' FROM sessions WHERE id = chain.id)) THEN group_concat(
-      (SELECT count(*) || ':' || coalesce(max(m.id), 0) || ':' || total(${active}) ${ofSession}))
+      CASE WHEN chain.id != chain.root
+        OR EXISTS (SELECT 1 FROM sessions WHERE parent_session_id = chain.id AND source != 'subagent')
+      THEN (SELECT count(*) || ':' || coalesce(max(m.id), 0) || ':' || total(${active}) ${ofSession}) END)
     ELSE coalesce(group_concat(CASE
       WHEN EXISTS (SELECT 1 ${ofSession} AND ${active} = 0 AND ${optional(messages, 'm.compacted', '0')} = 1)
       THEN (SELECT count(*) ${ofSession} AND ${active} = 0) || ':'

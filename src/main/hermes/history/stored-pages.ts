@@ -27,6 +27,8 @@ import { type MessageRow, messageRow, toTurns } from './turns';
  */
 interface Span {
   first: Sql;
+  /** Moves `first` back by this many rows. */
+  skipped?: number;
   end: Sql;
   /** The rows that the span was measured from. If one is gone, so is its meaning. */
   anchors: number[];
@@ -60,18 +62,12 @@ export class StoredPages implements ChatPages {
   constructor(private readonly reader: ChatReader) {}
 
   async latest(messages: number, signal: AbortSignal): Promise<Page> {
-    const page = await this.read(
-      (chat) => ({ first: countBack(chat, CHAT_END, messages), end: CHAT_END, anchors: [] }),
-      signal,
-    );
+    const page = await this.read(() => lastBefore(CHAT_END, messages, []), signal);
     return page === 'rewritten' ? { turns: [], hasEarlier: false } : page;
   }
 
   before({ row }: StoredTurn, messages: number, signal: AbortSignal): Promise<Page | 'rewritten'> {
-    return this.read((chat) => {
-      const end = positionOf(chat, row);
-      return { first: countBack(chat, end, messages), end, anchors: [row] };
-    }, signal);
+    return this.read((chat) => lastBefore(positionOf(chat, row), messages, [row]), signal);
   }
 
   async from(stored: StoredTurn, signal: AbortSignal): Promise<StoredTurn[] | 'rewritten'> {
@@ -112,20 +108,19 @@ export class StoredPages implements ChatPages {
       const span = measure(chat);
       last = { span, position: chat.position };
       const anchored = span.anchors.reduce((all, row) => sql`${all} AND ${positionOf(chat, row)} IS NOT NULL`, sql`1`);
-      return [
-        sql`WITH RECURSIVE ${chat.tables} SELECT ${anchored} AS anchored, (
-          SELECT m.id FROM ${inOrder(chat, CHAT_END, sql`ASC`)} WHERE ${isShown(chat.schema)} LIMIT 1) AS opening`,
-        rowsOf(chat, span),
-      ];
+      return [sql`WITH RECURSIVE ${chat.tables} SELECT ${anchored} AS anchored`, rowsOf(chat, span)];
     }, signal);
     const [check] = checked ?? [];
     if (!check?.anchored) return 'rewritten';
     const messages = withKnown(parseRows(messageRow, rows), last?.span.known);
     const turns = toTurns(messages);
     if (last?.span.end === CHAT_END) this.finished = finishedSteps(turns.at(-1), messages, last.position);
-    const first = messages[0]?.id;
-    return { turns, hasEarlier: first !== undefined && first !== check.opening };
+    return { turns, hasEarlier: rows?.[0]?.hasEarlier === 1 };
   }
+}
+
+function lastBefore(end: Sql, messages: number, anchors: number[]): Span {
+  return { first: sql`${end} - 1`, skipped: Math.max(0, messages - 1), end, anchors };
 }
 
 function finishedSteps(turn: StoredTurn | undefined, messages: MessageRow[], position: Sql): FinishedSteps | undefined {
@@ -145,26 +140,26 @@ function positionOf({ schema, inChat, position }: ChatSql, row: number): Sql {
 }
 
 /**
- * The chat's rows before `end`. Planner hints: `LIMIT -1` and `CROSS JOIN` have the ids sorted from the index first, so
- * that a `LIMIT` on the rest reads only the rows it needs.
+ * The chat's rows from `first` backwards, less the `skipped` nearest. Planner hints: each `LIMIT -1` and `CROSS JOIN`
+ * keeps a step its own, so that the ids are sorted from the index, once, and a `LIMIT` on the rest reads only the rows it
+ * needs.
  */
-function inOrder({ inChat, position }: ChatSql, end: Sql, direction: Sql): Sql {
+function backFrom({ schema, inChat, position }: ChatSql, { first, skipped = 0 }: Span): Sql {
   return sql`(
-    SELECT m.id, ${position} AS position FROM messages m
-    WHERE ${inChat} AND position < ${end} ORDER BY position ${direction} LIMIT -1
-  ) AS ordered CROSS JOIN messages m ON m.id = ordered.id`;
-}
-
-function countBack(chat: ChatSql, end: Sql, messages: number): Sql {
-  return sql`coalesce((SELECT position FROM ${inOrder(chat, end, sql`DESC`)}
-    WHERE ${isShown(chat.schema)} LIMIT 1 OFFSET ${Math.max(0, messages - 1)}), 0)`;
+    SELECT m.id, position FROM (
+      SELECT m.id, ${position} AS position FROM messages m
+      WHERE ${inChat} AND position <= ${first} ORDER BY position DESC LIMIT -1
+    ) AS ordered CROSS JOIN messages m ON m.id = ordered.id
+    WHERE ${isShown(schema)} LIMIT -1 OFFSET ${skipped}
+  ) AS shown CROSS JOIN messages m ON m.id = shown.id`;
 }
 
 /**
  * The rows of a span, each user row with its occurrence: how many rows up to it have the same `wording`. Planner hints:
  * `LIMIT -1` keeps `page` a step of its own, and `CROSS JOIN` reads whole rows only for the ids in it.
  */
-function rowsOf(chat: ChatSql, { first, end, known }: Span): Sql {
+function rowsOf(chat: ChatSql, span: Span): Sql {
+  const { end, known } = span;
   const { schema, inChat, position, isSummaryOnly } = chat;
   const isUserMessage = sql`(m.role = 'user' AND ${isShown(schema)} AND ${summaryForm(schema)} != 1 AND NOT ${isSummaryOnly})`;
   const wording = firstBytes(sql`trim(coalesce(m.content, ''), char(32, 9, 10, 13))`, COMPARED_BYTES);
@@ -179,8 +174,8 @@ function rowsOf(chat: ChatSql, { first, end, known }: Span): Sql {
   return sql`WITH RECURSIVE ${chat.tables},
     page(id, position, wording) AS (
       SELECT m.id, ${position}, CASE WHEN ${isUserMessage} THEN coalesce(${wording}, x'') END FROM messages m
-      WHERE ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
-        SELECT position FROM ${inOrder(chat, sql`${first} + 1`, sql`DESC`)}
+      WHERE ${chat.isCurrent} AND ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
+        SELECT position FROM ${backFrom(chat, span)}
         WHERE ${isUserMessage} AND NOT ${mayHaveNote} LIMIT 1), 0)
       LIMIT -1),
     earlier(wording, count) AS (
@@ -209,7 +204,9 @@ function rowsOf(chat: ChatSql, { first, end, known }: Span): Sql {
       ${kindOf(schema)} AS kind,
       substr(${displayFact(schema, '$.error')}, 1, ${ERROR_LENGTH}) AS error,
       ${summaryForm(schema)} AS summaryForm,
-      ${isSummaryOnly} AS isSummaryOnly
+      ${isSummaryOnly} AS isSummaryOnly,
+      CASE WHEN row_number() OVER (ORDER BY position) = 1 THEN EXISTS (
+        SELECT 1 FROM messages m WHERE ${inChat} AND ${position} < numbered.position AND ${isShown(schema)}) END AS hasEarlier
     FROM numbered CROSS JOIN messages m ON m.id = numbered.id
     WHERE ${isNew} AND ${isShown(schema)}
     ORDER BY position`;
