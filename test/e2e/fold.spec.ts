@@ -51,6 +51,13 @@ test('a running turn shows its last steps, counts what is above them, and folds 
   await expect(app.card('EXECUTE')).toHaveCount(0);
 });
 
+test('the view keeps to the end while steps leave one row for the next', async ({ app }) => {
+  await app.ask('#long3', 'THE END');
+  await app.ask('#many60', 'Every command has run.');
+  await expect(app.fold).toHaveAttribute('aria-expanded', 'false');
+  await expect(app.transcript.getByText('Every command has run.')).toBeInViewport();
+});
+
 test('the keyboard goes on from the earlier steps to the first of them', async ({ world, app }) => {
   await startJob(world, app);
   await app.button('2 earlier steps · 1 failed').press('Enter');

@@ -22,10 +22,11 @@ export function useFollowBeforePaint(
       .map((row) => ({ index: list.indexFromElement(row), size: Math.round(row.getBoundingClientRect().height) }));
     for (const { index, size } of sizes) list.resizeItem(index, size);
   }, [list, rowAt, follower]);
-  // A row that has grown makes the list render once more, and only then does the page have its height.
+  // A changed size makes the list render once more. The follower must see both heights: if the first is shorter, the
+  // browser has pulled the view up, which it would take for the reader's doing.
   useLayoutEffect(() => {
-    if (!isBehind.current || list.getTotalSize() !== height) return;
-    isBehind.current = false;
+    if (!isBehind.current) return;
+    isBehind.current = list.getTotalSize() !== height;
     follower.keepUp();
   });
 }
