@@ -7,7 +7,8 @@ type Reading = Awaited<ReturnType<Awaited<ReturnType<typeof watchThread>>>>;
 
 const percentBusy = (start: Reading, end: Reading) => ((end.busy - start.busy) / (end.at - start.at)) * 100;
 
-test('the main thread during a job of 1,000 steps', async ({ launch }) => {
+test('the main thread during a job of 1,000 steps', async ({ world, launch }) => {
+  world.faults({ noModelLog: true });
   const found = await medians(async () => {
     const app = await launch();
     const read = await watchThread(app.page);
@@ -43,6 +44,7 @@ test('the main thread while a command prints 10 MB', async ({ world, launch }) =
 });
 
 test('typing with two chats in view and four more working', async ({ world, launch }) => {
+  world.faults({ noModelLog: true });
   const titles = ['First', 'Second', 'Third', 'Fourth', 'Left', 'Right'];
   for (const title of titles) seedChat(world, title, 200);
   const app = await launch();
