@@ -1,13 +1,11 @@
-import { Check, Ellipsis, SquareTerminal } from 'lucide-react';
+import { Check, SquareTerminal } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useChat } from '../chat/chat-store';
 import { useWatchedChats } from '../chat/watched-chats';
 import { useTerminals } from '../terminal/terminal-store';
-import { IconButton } from '../ui/IconButton';
-import { Menu, RightClickMenu } from '../ui/Menu';
-import { ChatMenuItems } from './ChatMenu';
 import { type Listed, placeOf, timeOf } from './listing';
-import { onArchiveKey, onRowClick, onRowKey, targetsOf } from './row-input';
+import { onRowClick, onRowKey } from './row-input';
+import { MoreActions, useRightClicked } from './RowMenus';
 import { useSelection } from './selection';
 
 const STATES = {
@@ -56,39 +54,28 @@ export const ChatRow = memo(function ChatRow({ isSelecting, ...row }: Listed & {
   const isOpen = useWatchedChats(({ panes }) => panes.some(({ chat }) => chat.getState().id === chatId));
   const hasTerminal = useTerminals((terminals) => chatId in terminals);
   const isSelected = useSelection(({ chatIds }) => chatIds.includes(chatId));
-  const items = <ChatMenuItems row={row} canSelect />;
+  const hasMenu = useRightClicked((clicked) => clicked.chatId === chatId);
   return (
     <li className="session" aria-current={isCurrent} data-open={isOpen} data-chat={chatId}>
-      <RightClickMenu
-        trigger={
-          <button
-            type="button"
-            className="session-open"
-            aria-pressed={isSelecting ? isSelected : undefined}
-            onClick={(event) => onRowClick(event, row)}
-            onKeyDown={(event) => onRowKey(event, row)}
-          >
-            {isSelected && <Check className="session-check" size={14} />}
-            <span className="session-title" dir="auto">
-              {title}
-            </span>
-            <StateMark state={state} />
-            <RowFacts place={placeOf(row)} time={timeOf(row)}>
-              {hasTerminal && <SquareTerminal size={13} role="img" aria-label="Has a terminal" />}
-            </RowFacts>
-            {isOpen && !isCurrent && <span className="unseen">Open in another pane</span>}
-          </button>
-        }
+      <button
+        type="button"
+        className="session-open"
+        aria-pressed={isSelecting ? isSelected : undefined}
+        data-popup-open={hasMenu ? '' : undefined}
+        onClick={(event) => onRowClick(event, row)}
+        onKeyDown={(event) => onRowKey(event, row)}
       >
-        {items}
-      </RightClickMenu>
-      <Menu
-        trigger={
-          <IconButton label="More actions" icon={Ellipsis} onKeyDown={(event) => onArchiveKey(event, targetsOf(row))} />
-        }
-      >
-        {items}
-      </Menu>
+        {isSelected && <Check className="session-check" size={14} />}
+        <span className="session-title" dir="auto">
+          {title}
+        </span>
+        <StateMark state={state} />
+        <RowFacts place={placeOf(row)} time={timeOf(row)}>
+          {hasTerminal && <SquareTerminal size={13} role="img" aria-label="Has a terminal" />}
+        </RowFacts>
+        {isOpen && !isCurrent && <span className="unseen">Open in another pane</span>}
+      </button>
+      <MoreActions row={row} />
     </li>
   );
 });

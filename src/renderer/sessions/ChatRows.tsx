@@ -7,6 +7,7 @@ import { isInPopup } from '../ui/keys';
 import { useAnswer } from '../ui/use-answer';
 import { ChatRow } from './ChatRow';
 import { byDate, listing } from './listing';
+import { RowMenus } from './RowMenus';
 import { selectOnly, useSelection } from './selection';
 import { SelectionBar } from './SelectionBar';
 import { callSessions, loadMoreSessions, reloadSessions, useSessions } from './session-store';
@@ -50,16 +51,18 @@ export function ChatRows(): ReactNode {
         {!failure && rows.length === 0 && (
           <p className={chats ? 'session-note' : 'session-note late'}>{chats ? <WhyEmpty /> : 'Loading chats…'}</p>
         )}
-        {byDate(rows).map(([name, group]) => (
-          <div key={name}>
-            <h2 className="label">{name}</h2>
-            <ul>
-              {group.map((row) => (
-                <ChatRow key={row.chatId} {...row} isSelecting={selected.length > 0} />
-              ))}
-            </ul>
-          </div>
-        ))}
+        <RowMenus rows={rows}>
+          {byDate(rows).map(([name, group]) => (
+            <div key={name}>
+              <h2 className="label">{name}</h2>
+              <ul>
+                {group.map((row) => (
+                  <ChatRow key={row.chatId} {...row} isSelecting={selected.length > 0} />
+                ))}
+              </ul>
+            </div>
+          ))}
+        </RowMenus>
         {cursor !== null && (
           <button type="button" className="text-button" onClick={loadMoreSessions}>
             Show more chats

@@ -36,10 +36,16 @@ export function Menu({ trigger, side = 'bottom', align = 'start', onOpen, note, 
   );
 }
 
+interface RightClickProps extends Pick<Props, 'trigger' | 'children'> {
+  /** Leave these out unless the trigger holds several things, each with its own items. */
+  open?: boolean;
+  onOpenChange?: (open: boolean, target: EventTarget | null) => void;
+}
+
 /** A menu that opens on a right click of its trigger, and on the Menu key or Shift+F10. */
-export function RightClickMenu({ trigger, children }: Pick<Props, 'trigger' | 'children'>): ReactNode {
+export function RightClickMenu({ trigger, open, onOpenChange, children }: RightClickProps): ReactNode {
   return (
-    <ContextMenu.Root>
+    <ContextMenu.Root open={open} onOpenChange={(isOpen, { event }) => onOpenChange?.(isOpen, event.target)}>
       <ContextMenu.Trigger render={trigger} onKeyDown={openByKey} />
       <ContextMenu.Portal>
         <ContextMenu.Positioner className="menu-place">
@@ -54,11 +60,12 @@ export function RightClickMenu({ trigger, children }: Pick<Props, 'trigger' | 'c
 
 /** macOS makes no `contextmenu` event of these keys. */
 function openByKey(event: KeyboardEvent): void {
-  if (event.key !== 'ContextMenu' && !(event.key === 'F10' && event.shiftKey)) return;
+  const { key, shiftKey, target } = event;
+  if ((key !== 'ContextMenu' && !(key === 'F10' && shiftKey)) || !(target instanceof Element)) return;
   event.preventDefault();
-  const { left, width, bottom } = event.currentTarget.getBoundingClientRect();
+  const { left, width, bottom } = target.getBoundingClientRect();
   const place = { clientX: left + width / 2, clientY: bottom };
-  event.currentTarget.dispatchEvent(new MouseEvent('contextmenu', { ...place, bubbles: true, cancelable: true }));
+  target.dispatchEvent(new MouseEvent('contextmenu', { ...place, bubbles: true, cancelable: true }));
 }
 
 interface ItemProps {
