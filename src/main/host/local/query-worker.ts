@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parentPort } from 'node:worker_threads';
+import type { Statement as Prepared } from 'better-sqlite3';
 import type { Row, SqlValue, Statement } from '../host';
 
 export interface QueryRequest {
@@ -19,7 +20,16 @@ const { default: Sqlite } = await import('better-sqlite3');
 /** As long as Hermes holds a lock for an ordinary write, many times over. */
 const BUSY_MS = 3000;
 
+/** The system keeps the file's pages too, so SQLite's default of 16 MiB would hold them twice. */
+const CACHE_KIB = 1024;
+
+/** Compiling the read of a chat's page takes longer than running it. */
+const KEPT_STATEMENTS = 32;
+
 let held: { identity: string; sqlite: InstanceType<typeof Sqlite> } | null = null;
+
+/** By their text, least recently used first. */
+const prepared = new Map<string, Prepared<unknown[], Row>>();
 
 function connect(path: string): InstanceType<typeof Sqlite> {
   const { ino, size, mtimeMs } = statSync(path);
@@ -30,7 +40,16 @@ function connect(path: string): InstanceType<typeof Sqlite> {
   disconnect();
   const name = frozen ? `${pathToFileURL(path).href}?immutable=1` : path;
   held = { identity, sqlite: new Sqlite(name, { readonly: true, fileMustExist: true, timeout: BUSY_MS }) };
+  held.sqlite.pragma(`cache_size = -${CACHE_KIB}`);
   return held.sqlite;
+}
+
+function prepare(sqlite: InstanceType<typeof Sqlite>, sql: string): Prepared<unknown[], Row> {
+  const statement = prepared.get(sql) ?? sqlite.prepare<unknown[], Row>(sql);
+  prepared.delete(sql);
+  prepared.set(sql, statement);
+  for (const oldest of prepared.keys()) if (prepared.size > KEPT_STATEMENTS) prepared.delete(oldest);
+  return statement;
 }
 
 /**
@@ -50,6 +69,7 @@ function isFrozen(path: string): boolean {
 function disconnect(): void {
   held?.sqlite.close();
   held = null;
+  prepared.clear();
 }
 
 function bound(value: SqlValue): SqlValue | bigint {
@@ -60,7 +80,7 @@ function answer({ database, statements, keepOpen }: QueryRequest): QueryAnswer {
   try {
     const sqlite = connect(database);
     const read = (): Row[][] =>
-      statements.map(({ sql, params = [] }) => sqlite.prepare<unknown[], Row>(sql).all(...params.map(bound)));
+      statements.map(({ sql, params = [] }) => prepare(sqlite, sql).all(...params.map(bound)));
     const rows = sqlite.transaction(read)();
     if (!keepOpen) disconnect();
     return { rows };
