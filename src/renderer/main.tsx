@@ -9,6 +9,7 @@ import { listenForMenus, listenForShortcuts } from './commands/keyboard';
 import { mirrorConfig } from './diagnosis/config-store';
 import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
+import { drawTheRest } from './shell/after-paint';
 import { App } from './shell/App';
 import { followView } from './shell/in-view';
 import { followRoom } from './shell/pane-store';
@@ -49,7 +50,9 @@ Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
     listenForMenus(runCommand);
     mirrorSessions();
     mirrorConfig();
-    attempt(firstPaint().then(() => Promise.all([callWindow('window.drawn', undefined), loadTranscript()])));
+    attempt(
+      firstPaint().then(() => Promise.all([callWindow('window.drawn', undefined), loadTranscript(), drawTheRest()])),
+    );
   },
   (error: unknown) =>
     root.render(

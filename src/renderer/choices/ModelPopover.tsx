@@ -3,7 +3,9 @@ import './choices.css';
 import { Popover } from '@base-ui/react/popover';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Choice } from '#shared/chat';
-import { ModelSearch } from './ModelSearch';
+import { afterPaint } from '../shell/after-paint';
+
+const ModelSearch = afterPaint(async () => (await import('./ModelSearch')).ModelSearch);
 
 interface Props {
   /** The button that opens it. */

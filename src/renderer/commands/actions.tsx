@@ -17,6 +17,7 @@ import { askToDelete, askToRename, exportChat, forkChat } from '../sessions/chat
 import { archiveChat, showArchived, togglePin } from '../sessions/filing';
 import { openNeighbour, SEARCH_ID } from '../sessions/navigation';
 import { askForProvider } from '../setup/ask-for-provider';
+import { useIsPainted } from '../shell/after-paint';
 import { changePanes, focusNeighbourPane, moveKeysToInspector } from '../shell/pane-focus';
 import { showPane, togglePane, uncoverChat } from '../shell/pane-store';
 import { changeTerminals, launch, setMode, terminalsOf } from '../terminal/terminal-store';
@@ -141,5 +142,7 @@ const ACTIONS: Record<CommandId, Action> = {
 
 /** A control in a chat's pane names its own chat. Menus, shortcuts and the palette act on the focused one. */
 export function runCommand(id: CommandId, chat: ChatStore = focusedChat()): void {
+  // A command may put the caret in a side pane.
+  if (!useIsPainted.getState()) flushSync(() => useIsPainted.setState(true));
   ACTIONS[id](chat.getState(), chat);
 }

@@ -9,6 +9,7 @@ import { useDialog } from '../ui/dialog-store';
 import { centred, DrawBoundary } from '../ui/DrawBoundary';
 import { toast } from '../ui/toast-store';
 import { Toasts } from '../ui/Toasts';
+import { useIsPainted } from './after-paint';
 import { Announcer } from './Announcer';
 import { recoverKeys } from './pane-focus';
 import { Panes } from './Panes';
@@ -52,11 +53,11 @@ function InFocusedChat({ children }: { children: ReactNode }): ReactNode {
   return <ChatContext value={useWatchedChats(({ focused }) => focused)}>{children}</ChatContext>;
 }
 
-/** A pane that has failed to draw is tried again for the next chat. */
+/** It is filled once the composer has been painted. One that has failed to draw is tried again for the next chat. */
 function Pane({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <DrawBoundary name={name} resetKey={useChatStore()} frame={centred}>
-      {children}
+      {useIsPainted() ? children : <div className="side-pane" />}
     </DrawBoundary>
   );
 }

@@ -1,6 +1,5 @@
 import { AudioLines, CircleStop, Mic, Volume2, VolumeX } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { plainText } from '#shared/plain-text';
 import { replyText, type Turn } from '#shared/transcript/model';
 import { useChat } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
@@ -15,9 +14,15 @@ import { readAloud, stopReading, useSpeaking } from './speech';
 /** A press longer than this is held, and letting go ends the recording. */
 const HOLD_MS = 600;
 
+/** The Markdown parser has come with the transcript. Imported above, it would be in the page's first script. */
+async function readTurn(turn: Turn): Promise<void> {
+  const { plainText } = await import('#shared/plain-text');
+  readAloud(turn.id, plainText(replyText(turn)));
+}
+
 export function ReadAloudButton({ turn }: { turn: Turn }): ReactNode {
   const isRead = useSpeaking(({ turnId }) => turnId === turn.id);
-  const toggle = (): void => (isRead ? stopReading() : readAloud(turn.id, plainText(replyText(turn))));
+  const toggle = (): void => (isRead ? stopReading() : attempt(readTurn(turn)));
   return <IconButton label="Read aloud" icon={isRead ? VolumeX : Volume2} aria-pressed={isRead} onClick={toggle} />;
 }
 
