@@ -11,7 +11,6 @@ icon: resources/icon.png
 
 files:
   - out/{main,preload,renderer}/**
-  - resources/icon.png
   # Sources, and binaries for other systems.
   - '!**/node_modules/better-sqlite3/{deps,src,build}/**'
   - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'

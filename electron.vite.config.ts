@@ -15,7 +15,12 @@ export default defineConfig({
   main: {
     resolve: { alias },
     // electron-vite leaves only `dependencies` out of the bundle, and node-pty is an optional one.
-    build: { target: 'node24', externalizeDeps: { include: ['node-pty'] } },
+    build: {
+      target: 'node24',
+      externalizeDeps: { include: ['node-pty'] },
+      // V8 keeps each script's text, at two bytes a letter if one is not Latin-1. Names stay, for stack traces.
+      rollupOptions: { output: { minify: { compress: false, mangle: false, codegen: { asciiOnly: true } } } },
+    },
   },
   preload: {
     resolve: { alias },

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { app, BrowserWindow, nativeTheme } from 'electron';
+import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
 import { confineOwnPath } from '#main/host/lookup-rule';
 import { thisPlatform } from '#main/host/this-platform';
 import type { Failure } from '#shared/failure';
@@ -46,6 +46,8 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
     event.preventDefault();
     select();
   });
+  // Or Electron would build a menu of its own first.
+  Menu.setApplicationMenu(null);
   askBeforeQuitting(desktop);
   closeBeforeQuitting(desktop);
 
@@ -53,13 +55,6 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
     const comeBack = (): void => desktop.launch(parseFlags([], ''));
     lockDownSession();
     routeCalls();
-    setApplicationMenu((id) => {
-      // A Mac's menu bar stays while the window is hidden or minimised, and when there is none.
-      const scope = desktop.focused;
-      scope?.reveal();
-      scope?.command(id);
-      if (BrowserWindow.getAllWindows().length === 0) comeBack();
-    }, platform);
     desktop.eachSettings(({ theme, closeToTray }) => {
       nativeTheme.themeSource = theme;
       showTray(closeToTray, comeBack, platform);
@@ -75,6 +70,13 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
       markTray(count, () => revealFirstRequest(desktop));
     });
     desktop.launch(flags);
+    setApplicationMenu((id) => {
+      // A Mac's menu bar stays while the window is hidden or minimised, and when there is none.
+      const scope = desktop.focused;
+      scope?.reveal();
+      scope?.command(id);
+      if (BrowserWindow.getAllWindows().length === 0) comeBack();
+    }, platform);
     askToNotify(platform);
     app.on('activate', (_event, hasVisibleWindows) => hasVisibleWindows || comeBack());
   });

@@ -73,10 +73,9 @@ export function createBackend(options: BackendOptions): Backend {
   const recent = new RecentLog(fileLog);
   const { log } = recent;
   const questions = new Questions(store, options.platform);
-  const local = new LocalHost({ log });
+  const local = new LocalHost({ log, notBefore: drawn });
   const locate = async (signal: AbortSignal, previous: Install | undefined): Promise<Install> => {
-    // The login shell is asked at once, as it may be slow. The agent and the database wait for the window.
-    await Promise.all([local.facts(signal), drawn]);
+    await local.facts(signal);
     return server.kind === 'demo'
       ? demoInstall(dataFolder)
       : findInstall(local, { command: store.settings.hermesCommand, profile, previous }, signal);

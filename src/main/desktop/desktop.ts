@@ -9,20 +9,18 @@ import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import type { Platform } from '#shared/platform';
 import type { Settings } from '#shared/settings';
-import { createBackend } from './backend';
+import type * as Binding from './binding';
 import { closeAction } from './conventions';
-import { serveFeatures } from './features';
-import { firstChat, type Opening } from './first-chat';
+import type { Opening } from './first-chat';
 import type { Flags } from './flags';
 import { mayInterrupt, turnsAtStake } from './interrupting';
-import { answerCallsOf, refuseCallsOf } from './ipc';
+import { answerCallsOf, holdCallsOf, refuseCallsOf } from './ipc';
 import { fileLog } from './log-file';
 import { addContextMenu } from './menus';
 import type { OpenWindows } from './open-windows';
-import { Scope } from './scope';
+import type { Scope } from './scope';
 import { ServerList } from './server-list';
-import { restoredSplit } from './split-memory';
-import { createWindow, untilDrawn } from './window';
+import { createWindow, untilFetched } from './window';
 import { WindowMemory } from './window-memory';
 
 /** The running app: its store, its log, and a window for each server that is open. */
@@ -39,6 +37,8 @@ export class Desktop implements OpenWindows {
   readonly #closing = new Set<Promise<void>>();
   /** A store that cannot be opened is shown in a window, in place of the app. */
   readonly #store: Store | FailureError;
+  #binding: typeof Binding | null = null;
+  #loading: Promise<typeof Binding> | null = null;
 
   constructor(
     flags: Flags,
@@ -81,8 +81,11 @@ export class Desktop implements OpenWindows {
   }
 
   /** For the first launch and each later one. With no flags, the windows that were open come back. */
-  launch({ demo, server, cwd, sshConfig }: Flags): void {
+  launch(flags: Flags): void {
     if (this.isQuitting) return;
+    // Until they are bound, the windows of the first launch would be opened a second time.
+    if (this.#loading && !this.#binding) return void this.#loading.then(() => this.launch(flags));
+    const { demo, server, cwd, sshConfig } = flags;
     this.sshConfig = sshConfig ?? this.sshConfig;
     try {
       const folder = cwd ?? undefined;
@@ -101,7 +104,9 @@ export class Desktop implements OpenWindows {
   open(serverId: string, opening: Opening = {}): void {
     const existing = this.scopeOf(serverId);
     if (existing)
-      return existing.reveal(opening.fresh ? firstChat(this.store, existing.workspace, opening).id : undefined);
+      return this.#whenLoaded(existing.window, ({ firstChat }) =>
+        existing.reveal(opening.fresh ? firstChat(this.store, existing.workspace, opening).id : undefined),
+      );
     const memory = new WindowMemory(this.store, this.log);
     const window = createWindow(this.log, memory.boundsOf(serverId), this.platform);
     const rememberOpen = (): void => memory.keepOpen(this.scopes.map(({ workspace }) => workspace.server.id));
@@ -123,13 +128,15 @@ export class Desktop implements OpenWindows {
       if (!this.isQuitting && this.#scopes.size > 0) rememberOpen();
     });
     addContextMenu(window.webContents, (id) => this.#scopes.get(window)?.command(id));
-    this.#bind(window, serverId, opening);
-    rememberOpen();
+    this.#whenLoaded(window, (binding) => {
+      this.#bind(binding, window, serverId, opening);
+      rememberOpen();
+    });
   }
 
   rebind({ window, workspace }: Scope, opening: Opening): void {
     this.#unbind(window);
-    this.#bind(window, workspace.server.id, opening);
+    this.#whenLoaded(window, (binding) => this.#bind(binding, window, workspace.server.id, opening));
     window.webContents.reload();
   }
 
@@ -166,24 +173,35 @@ export class Desktop implements OpenWindows {
     return false;
   }
 
-  #bind(window: BrowserWindow, serverId: string, opening: Opening): void {
+  /** At launch the window comes first, and our code loads while its page compiles its own. Its calls wait for that. */
+  #whenLoaded(window: BrowserWindow, work: (binding: typeof Binding) => void): void {
+    if (this.#binding) return work(this.#binding);
+    this.#loading ??= untilFetched(window).then(() => import('./binding'));
+    const bound = this.#loading.then(
+      (binding) => {
+        this.#binding = binding;
+        if (!window.isDestroyed()) work(binding);
+      },
+      (error: unknown) => this.#refuse(window, error),
+    );
+    holdCallsOf(window.webContents, bound);
+  }
+
+  #bind({ bindWindow }: typeof Binding, window: BrowserWindow, serverId: string, opening: Opening): void {
     try {
-      const { platform, store, log, logPath, dataFolder, sshConfig } = this;
-      const backend = createBackend({
+      const { platform, store, log, logPath, dataFolder } = this;
+      const scope = bindWindow(window, opening, {
         platform,
         serverId,
-        chosenProfile: opening.profile,
         store,
         slots: this.#slots,
         folders: this.#folders,
         fileLog: log,
+        logPath,
         dataFolder,
-        sshConfig,
-        drawn: untilDrawn(window),
+        windows: this,
+        sshConfig: () => this.sshConfig,
       });
-      const first = firstChat(store, backend.workspace, opening);
-      const scope = new Scope(platform, window, backend, restoredSplit(store, backend.workspace, first));
-      serveFeatures(scope, { store, logPath, windows: this, sshConfig: () => this.sshConfig });
       this.#scopes.set(window, scope);
       answerCallsOf(window.webContents, (name, args) => scope.page.answer(name, args));
     } catch (error) {

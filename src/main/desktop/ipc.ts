@@ -12,6 +12,17 @@ export function answerCallsOf(page: WebContents, answerer: Answerer): void {
   answerers.set(page, answerer);
 }
 
+/** The page's calls wait, in their order, for the answerer that it has by the time that `until` settles. */
+export function holdCallsOf(page: WebContents, until: Promise<void>): void {
+  const holder: Answerer = async (name, args) => {
+    await until;
+    const answerer = answerers.get(page);
+    if (!answerer || answerer === holder) throw invalidCall(name, 'it has no window');
+    return answerer(name, args);
+  };
+  answerCallsOf(page, holder);
+}
+
 /** The page's first call fails with this, and it shows the failure in place of the app. */
 export function refuseCallsOf(page: WebContents, failure: Failure): void {
   answerCallsOf(page, () => Promise.reject(new FailureError(failure)));

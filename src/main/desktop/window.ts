@@ -3,7 +3,7 @@ import { BrowserWindow, nativeTheme } from 'electron';
 import { thisPlatform } from '#main/host/this-platform';
 import type { Log } from '#shared/log';
 import type { Platform } from '#shared/platform';
-import iconPath from '../../../resources/icon.png?asset';
+import iconPath from './icons/window.png?asset';
 import { lockDownPage } from './security';
 import type { Bounds } from './window-memory';
 
@@ -18,6 +18,16 @@ const firstDrawn = new WeakMap<BrowserWindow, PromiseWithResolvers<void>>();
 /** Heavy work waits for this, so that it does not keep the composer from the first keys. */
 export async function untilDrawn(window: BrowserWindow): Promise<void> {
   await firstDrawn.get(window)?.promise;
+}
+
+/** Until a page has its script and its styles, each step of its start needs this thread. Then it works alone. */
+export function untilFetched(window: BrowserWindow): Promise<void> {
+  const { webRequest } = window.webContents.session;
+  const missing = new Set(['script', 'stylesheet']);
+  const fetched = new Promise<void>((resolve) =>
+    webRequest.onCompleted(({ resourceType }) => missing.delete(resourceType) && missing.size === 0 && resolve()),
+  );
+  return Promise.race([fetched, untilDrawn(window)]).then(() => webRequest.onCompleted(null));
 }
 
 export function markDrawn(window: BrowserWindow): void {

@@ -42,6 +42,8 @@ export interface LocalOptions {
   platform?: Platform;
   launchEnv?: NodeJS.ProcessEnv;
   shellDeadlineMs?: number;
+  /** No program is started until this settles, since starting one blocks the thread that keys pass through. */
+  notBefore?: Promise<void>;
 }
 
 /** This computer. */
@@ -162,6 +164,7 @@ export class LocalHost implements Host {
   }
 
   async #learnFacts(): Promise<HostFacts> {
+    await this.options.notBefore;
     const platform = this.#platform;
     const env = userEnvironment(this.options.launchEnv ?? process.env, platform);
     const isWindows = platform === 'win32';
