@@ -11,9 +11,29 @@ const hotReloadPolicy: Plugin = {
     html.replace("script-src 'self'", "script-src 'self' 'unsafe-inline'; connect-src 'self'"),
 };
 
+/**
+ * Has V8 compile all of the page's first scripts at once. Chromium keeps only what was compiled while a script loaded,
+ * so without this each launch would compile the first drawing's functions again.
+ */
+const compileAtOnce: Plugin = {
+  name: 'compile-at-once',
+  apply: 'build',
+  generateBundle: {
+    order: 'post',
+    handler(_options, bundle) {
+      const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+      const first = chunks.flatMap(({ isEntry, fileName, imports }) => (isEntry ? [fileName, ...imports] : []));
+      for (const chunk of chunks)
+        if (first.includes(chunk.fileName)) chunk.code = `//# allFunctionsCalledOnLoad\n${chunk.code}`;
+    },
+  },
+};
+
 export default defineConfig({
   main: {
     resolve: { alias },
+    // The ACP library then waits by `setImmediate`. One message on a channel would load Node's whole HTTP client.
+    define: { MessageChannel: 'undefined' },
     // electron-vite leaves only `dependencies` out of the bundle, and node-pty is an optional one.
     build: {
       target: 'node24',
@@ -29,7 +49,7 @@ export default defineConfig({
   },
   renderer: {
     resolve: { alias },
-    plugins: [react(), hotReloadPolicy],
+    plugins: [react(), hotReloadPolicy, compileAtOnce],
     worker: { format: 'es' },
     build: { target: 'chrome146', minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 4000 },
   },

@@ -18,7 +18,7 @@ export const FUSES = {
   [Fuse.OnlyLoadAppFromAsar]: true,
   // We make no snapshot of our own.
   [Fuse.LoadBrowserProcessSpecificV8Snapshot]: false,
-  // The window is a file: page, and it loads modules and workers from the archive.
+  // An earlier release's page was a file: page, and its storage is read once to be carried over.
   [Fuse.GrantFileProtocolExtraPrivileges]: true,
   // The ninth fuse, WasmTrapHandlers, has no key here. It stays on: sharp's WebAssembly is faster for it.
 

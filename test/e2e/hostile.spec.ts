@@ -30,7 +30,7 @@ test('hostile text stays text, and a remote image loads only on a click', async 
 
   await app.page.evaluate((url) => fetch(url).catch(() => null), `${site}/fetched`);
   await app.page.evaluate((url) => void (location.href = url), `${site}/page`);
-  expect([await app.page.evaluate(() => location.protocol), requests]).toEqual(['file:', ['/pic']]);
+  expect([await app.page.evaluate(() => location.protocol), requests]).toEqual(['petasos:', ['/pic']]);
   server.close().closeAllConnections();
 });
 

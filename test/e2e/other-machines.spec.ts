@@ -33,9 +33,18 @@ test("the page can load no file but its own, since on Windows that could be a sh
         () => 'refused',
       );
   expect(await app.page.evaluate(load, url)).toBe('refused');
-  // The same picture loads once the session lets every request through.
-  await app.electron.evaluate(({ session }) =>
-    session.defaultSession.webRequest.onBeforeRequest((_request, answer) => answer({})),
-  );
-  expect(await app.page.evaluate(load, `${url}?again`)).toBe('loaded');
+
+  const isServed = (address: string) =>
+    app.electron.evaluate(
+      ({ net }, asked) =>
+        net.fetch(asked).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      address,
+    );
+  expect(await isServed('petasos://app/index.html')).toBe(true);
+  const outside = ['../main/index.js', 'assets/..%2f..%2fmain/index.js', 'assets/..\\..\\main/index.js'];
+  for (const address of ['petasos://other/index.html', ...outside.map((path) => `petasos://app/${path}`)])
+    expect(await isServed(address), address).toBe(false);
 });

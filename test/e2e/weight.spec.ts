@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { expect, test } from '../support/app.ts';
+import { expect, scriptPath, test } from '../support/app.ts';
 import { drawingWork } from '../support/drawing-work.ts';
 
 const HEAVY = {
@@ -16,7 +15,7 @@ test('the terminal, math and diagrams load on first use, and the highlighter nev
 }) => {
   const session = await app.page.context().newCDPSession(app.page);
   const scripts = new Set<string>();
-  session.on('Debugger.scriptParsed', ({ url }) => url.startsWith('file:') && scripts.add(fileURLToPath(url)));
+  session.on('Debugger.scriptParsed', ({ url }) => url.startsWith('petasos:') && scripts.add(scriptPath(url)));
   await session.send('Debugger.enable');
   const loaded = () =>
     Object.entries(HEAVY).flatMap(([name, mark]) =>

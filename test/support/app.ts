@@ -187,6 +187,11 @@ export class Window {
   }
 }
 
+/** The built file behind one of the page's addresses. */
+export function scriptPath(url: string) {
+  return join(ROOT, 'out/renderer', new URL(url).pathname);
+}
+
 export interface LaunchOptions {
   args?: string[];
   env?: Record<string, string>;

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
 import { confineOwnPath } from '#main/host/lookup-rule';
 import { thisPlatform } from '#main/host/this-platform';
-import type { Failure } from '#shared/failure';
+import { type Failure, messageOf } from '#shared/failure';
 import type { Platform } from '#shared/platform';
 import { showBadge } from './attention/beckon';
 import { askToNotify } from './attention/notify';
@@ -15,6 +15,8 @@ import { parseFlags } from './flags';
 import { mayInterrupt, turnsAtStake } from './interrupting';
 import { refuseCallsOf, routeCalls } from './ipc';
 import { setApplicationMenu } from './menus';
+import { declarePageScheme, servePage } from './page-scheme';
+import { claimOldPageStorage, moveOldPageStorage } from './page-storage';
 import { lockDownSession } from './security';
 import { markTray, showTray } from './tray';
 import { createWindow } from './window';
@@ -22,6 +24,7 @@ import { createWindow } from './window';
 /** `platform` decides how windows, menus and notifications behave. Paths and programs are always this system's. */
 export function runApp(argv: string[], platform: Platform = thisPlatform): void {
   confineOwnPath(thisPlatform, process.env);
+  declarePageScheme();
   const flags = parseFlags(argv, process.cwd());
   if (platform === 'win32') app.setAppUserModelId(appUserModelId(app.isPackaged));
   // Where Electron cannot make the folder that was asked for, it silently takes the usual one, with other data in it.
@@ -35,10 +38,11 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
     return failure ? showFailureAndExit(failure, platform) : app.quit();
   }
   const desktop = new Desktop(flags, platform);
+  const hasOldStorage = claimOldPageStorage(desktop.dataFolder);
 
   app.on('second-instance', (_event, _argv, folder, data) => {
     const sent: unknown = Reflect.get(Object(data), 'argv');
-    desktop.launch(parseFlags(Array.isArray(sent) ? sent.map(String) : [], folder));
+    void started.then(() => desktop.launch(parseFlags(Array.isArray(sent) ? sent.map(String) : [], folder)));
   });
   app.on('window-all-closed', () => platform !== 'darwin' && app.quit());
   // From 44 on, Electron would give the user's first client certificate to any server of an image that asks for one.
@@ -51,8 +55,13 @@ export function runApp(argv: string[], platform: Platform = thisPlatform): void 
   askBeforeQuitting(desktop);
   closeBeforeQuitting(desktop);
 
-  void app.whenReady().then(() => {
+  const started = app.whenReady().then(async () => {
     const comeBack = (): void => desktop.launch(parseFlags([], ''));
+    servePage();
+    if (hasOldStorage)
+      await moveOldPageStorage().catch((error: unknown) =>
+        desktop.log('app', `Could not carry over the panes' widths and the zoom: ${messageOf(error)}`),
+      );
     lockDownSession();
     routeCalls();
     desktop.eachSettings(({ theme, closeToTray }) => {
@@ -88,6 +97,7 @@ function showFailureAndExit(failure: Failure, platform: Platform): void {
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => app.exit(1));
   void app.whenReady().then(() => {
+    servePage();
     lockDownSession();
     routeCalls();
     refuseCallsOf(createWindow((_source, line) => console.error(line), undefined, platform).webContents, failure);

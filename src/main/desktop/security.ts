@@ -1,4 +1,4 @@
-import { type Session, session, shell, type WebContents } from 'electron';
+import { session, shell, type WebContents } from 'electron';
 
 const OUTSIDE_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);
 
@@ -15,21 +15,8 @@ export function lockDownSession(): void {
   defaultSession.setPermissionCheckHandler((_page, permission, _origin, { mediaType }) =>
     isAllowed(permission, [mediaType]),
   );
-  keepToOwnFiles(defaultSession);
-}
-
-/**
- * The page's policy stops all requests but those for `file:`, which it takes for the page's own origin. That includes
- * `file:////host/share`, and a diagram's markup is in the page while it is laid out.
- */
-function keepToOwnFiles({ webRequest }: Session): void {
-  let ownFolder: string | null = null;
-  webRequest.onBeforeRequest(({ url, resourceType }, answer) => {
-    if (!url.startsWith('file:')) return answer({});
-    // The first page is ours. Taking its folder from here gives it in Chromium's own spelling.
-    if (resourceType === 'mainFrame') ownFolder ??= url.slice(0, url.lastIndexOf('/') + 1);
-    answer({ cancel: ownFolder === null || !url.startsWith(ownFolder) });
-  });
+  // A second guard behind the page's policy: `file:////host/share` would contact that host.
+  defaultSession.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: url.startsWith('file:') }));
 }
 
 /** The page goes nowhere and opens nothing. A link that it tries to open goes to the system, if it is of a safe kind. */

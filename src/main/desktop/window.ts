@@ -4,6 +4,7 @@ import { thisPlatform } from '#main/host/this-platform';
 import type { Log } from '#shared/log';
 import type { Platform } from '#shared/platform';
 import iconPath from './icons/window.png?asset';
+import { PAGE_URL } from './page-scheme';
 import { lockDownPage } from './security';
 import type { Bounds } from './window-memory';
 
@@ -42,7 +43,6 @@ export function isHidden(window: BrowserWindow): boolean {
 }
 
 export function createWindow(log: Log, bounds?: Bounds, platform: Platform = thisPlatform): BrowserWindow {
-  const out = join(import.meta.dirname, '..');
   const window = new BrowserWindow({
     width: 1400,
     height: 860,
@@ -52,7 +52,13 @@ export function createWindow(log: Log, bounds?: Bounds, platform: Platform = thi
     title: 'Petasos',
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#171512' : '#faf9f6',
-    webPreferences: { preload: join(out, 'preload/index.cjs'), sandbox: true, contextIsolation: true },
+    webPreferences: {
+      preload: join(import.meta.dirname, '../preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      // Compiled code is kept from the first launch on, and not from the third.
+      v8CacheOptions: 'bypassHeatCheck',
+    },
   });
   if (bounds?.maximized) window.maximize();
   firstDrawn.set(window, Promise.withResolvers());
@@ -77,6 +83,6 @@ export function createWindow(log: Log, bounds?: Bounds, platform: Platform = thi
   });
 
   const devServer = import.meta.env.DEV ? process.env.ELECTRON_RENDERER_URL : undefined;
-  void (devServer ? window.loadURL(devServer) : window.loadFile(join(out, 'renderer/index.html')));
+  void window.loadURL(devServer ?? PAGE_URL);
   return window;
 }

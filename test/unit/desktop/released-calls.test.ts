@@ -29,7 +29,7 @@ vi.mock('electron', () => {
     },
     BrowserWindow: class extends EventEmitter {
       webContents = Object.assign(new EventEmitter(), { setWindowOpenHandler: ignore });
-      loadFile = ignore;
+      loadURL = ignore;
       isDestroyed = () => true;
       constructor(options: object) {
         super();
