@@ -2,7 +2,7 @@ import { messageOf } from '#shared/failure';
 import type { Turn } from '#shared/transcript/model';
 import type { ChatDetails } from './chat-details';
 import type { ChatContext } from './context';
-import { cacheChat, cachedChat, isOutOfReach } from './offline';
+import { cacheChat, cachedChat, type ChatCopy, isOutdated, isOutOfReach } from './offline';
 import { countNewMessages } from './timeline/news';
 import type { Timeline } from './timeline/timeline';
 
@@ -18,6 +18,7 @@ interface Parts {
 export class ChatReader {
   /** Turns that lost their rows and were not rewound, as by a compaction. */
   readonly #notRewound = new Set<number>();
+  #copy: ChatCopy | null = null;
 
   constructor(private readonly parts: Parts) {}
 
@@ -84,7 +85,13 @@ export class ChatReader {
     const turns = timeline.storedTurns;
     // The copy is written whole, so it waits for the read that follows the end of a turn.
     if (!cache || sessionId === null || timeline.open) return;
-    if (!failure && turns.length > 0) return cacheChat(cache, sessionId, { title, source: details.source, turns });
+    if (!failure && turns.length > 0) {
+      const copy = { title, source: details.source, turns };
+      if (this.#copy && !isOutdated(this.#copy, copy)) return;
+      cacheChat(cache, sessionId, copy);
+      this.#copy = copy;
+      return;
+    }
     const cached = failure && isOutOfReach(failure) && turns.length === 0 && cachedChat(cache, sessionId);
     if (!cached) return;
     details.source = cached.value.source;

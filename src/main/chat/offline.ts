@@ -4,15 +4,21 @@ import { OWN_SOURCE } from '#main/hermes/quirks';
 import type { Cache } from '#main/store/cache';
 import { turnSchema } from '#main/store/turn-schema';
 import { type Failure, toFailure } from '#shared/failure';
-import type { ChatList, ChatListQuery } from '#shared/sessions';
+import type { ChatList, ChatListQuery, StoredChat } from '#shared/sessions';
 import type { Turn } from '#shared/transcript/model';
 import { asListed } from './chat-details';
 import type { ChatContext } from './context';
 
 const CACHED_TURNS = 100;
 
+/** A turn with fewer parts is copied at each change. */
+const SHORT_TURN_PARTS = 20;
+
 /** Starts the name of each profile's cached list of chats. */
 const LIST = 'list:';
+
+/** Each step of a running turn changes its chat's time. The saved list follows that alone only this often. */
+const LIST_TIMES_MS = 60_000;
 
 const listSchema = z.array(
   z
@@ -58,7 +64,7 @@ export async function listChats(
       ...stored,
       chats: await asListed(stored.chats, { hermes, index }, signal),
     };
-    if (isCached && query.folder === undefined) cache?.set(name, list.chats);
+    if (cache && isCached && query.folder === undefined) cacheList(cache, name, list.chats);
     return list;
   } catch (error) {
     const cached = isCached && isOutOfReach(toFailure(error)) ? cache?.get(name, listSchema) : undefined;
@@ -70,11 +76,33 @@ export async function listChats(
   }
 }
 
-export function cacheChat(
-  cache: Cache,
-  sessionId: string,
-  chat: { title: string | null; source: string; turns: Turn[] },
-): void {
+function cacheList(cache: Cache, name: string, chats: StoredChat[]): void {
+  const saved = cache.get(name, listSchema);
+  const withoutTimes = (list: z.infer<typeof listSchema>): string =>
+    JSON.stringify(list.map((chat) => ({ ...chat, activeAt: 0 })));
+  const isRecent = saved && Date.now() - saved.savedAt < LIST_TIMES_MS;
+  if (!isRecent || withoutTimes(saved.value) !== withoutTimes(listSchema.parse(chats))) cache.set(name, chats);
+}
+
+export interface ChatCopy {
+  title: string | null;
+  source: string;
+  turns: Turn[];
+}
+
+/** A copy is written whole, so one of a turn that another program is working on waits until that has grown by a quarter. */
+export function isOutdated(saved: ChatCopy, now: ChatCopy): boolean {
+  if (saved.title !== now.title || saved.source !== now.source || saved.turns.length !== now.turns.length) return true;
+  return now.turns.some((turn, index) => {
+    const old = saved.turns[index];
+    if (!old || turn === old) return !old;
+    const isWorking = turn === now.turns.at(-1) && turn.outcome.type === 'done' && turn.parts.at(-1)?.type === 'tool';
+    const growth = turn.parts.length / old.parts.length;
+    return !(isWorking && turn.id === old.id && growth >= 1 && growth < 1.25 && old.parts.length >= SHORT_TURN_PARTS);
+  });
+}
+
+export function cacheChat(cache: Cache, sessionId: string, chat: ChatCopy): void {
   cache.set(sessionId, { ...chat, turns: chat.turns.slice(-CACHED_TURNS) });
 }
 

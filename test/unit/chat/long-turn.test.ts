@@ -1,9 +1,11 @@
 import * as fc from 'fast-check';
-import { expect, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { cachedChat, listChats } from '#main/chat/offline';
 import { StoredTurns } from '#main/chat/timeline/stored-turns';
 import { Timeline } from '#main/chat/timeline/timeline';
+import { Cache } from '#main/store/cache';
 import { TurnRecords } from '#main/store/turn-records';
-import { toolCalls } from '#shared/transcript/model';
+import { replyText, toolCalls } from '#shared/transcript/model';
 import { signal, test } from '../../support/unit';
 
 const call = (id: string) => ({
@@ -115,4 +117,42 @@ test('a turn that is read as it grows, shrinks and is rewritten ends as one read
     }
   });
   await fc.assert(property, { seed: 7, numRuns: 25 });
+});
+
+test("the offline copies are not written again at each step of another program's long turn", async ({
+  world,
+  workspace,
+  database,
+}) => {
+  const cache = (workspace.context.cache = new Cache(database, 'local'));
+  const step = (index: number) => [call(`file-${index}`), result(`file-${index}`)];
+  world.seed('s', ['Go', ...Array.from({ length: 40 }, (_, index) => step(index)).flat()]);
+  const { reader, timeline } = workspace.open('s');
+  const look = async () => {
+    await reader.refresh();
+    await listChats(workspace.context, { limit: 10, automated: false }, signal);
+    await timeline.idle();
+  };
+  const copied = () => cachedChat(cache, 's')!.value.turns[0]!;
+  // The list's copy also ages by the clock.
+  vi.setSystemTime(Date.now());
+  onTestFinished(() => void vi.useRealTimers());
+  await look();
+  await look();
+  const set = vi.spyOn(cache, 'set');
+  for (let index = 40; index < 55; index++) {
+    for (const row of step(index)) world.db.append('s', row);
+    await look();
+  }
+  expect([set.mock.calls.map(([name]) => name), copied().parts.length]).toEqual([['s'], 50]);
+
+  world.db.append('s', { role: 'assistant', content: 'All done' });
+  await look();
+  expect([toolCalls(copied()).length, replyText(copied())]).toEqual([55, 'All done']);
+  set.mockClear();
+  await look();
+  expect(set).not.toHaveBeenCalled();
+  vi.setSystemTime(Date.now() + 60_000);
+  await look();
+  expect(set.mock.calls.map(([name]) => name)).toEqual(['list:']);
 });
