@@ -20,7 +20,7 @@ import type { Restoration } from './chat-session';
 import { relistCommands, type Unsendable, whyUnsendable } from './command-check';
 import type { ChatContext } from './context';
 import type { Report } from './machine-terms';
-import type { ForeignChange } from './timeline/timeline';
+import type { ForeignChange } from './timeline/foreign-change';
 
 /** What the agent needs of its chat. */
 export interface AgentOwner {

@@ -4,6 +4,7 @@ import type { TurnRecord } from '#main/store/turn-records';
 import { toolCalls, type Turn } from '#shared/transcript/model';
 import type { Entry } from './merge';
 import type { Records } from './records';
+import { replyLetters } from './reply-letters';
 
 /** Remembers where each record's rows are now. A turn that has just found them, or its end, keeps what they added. */
 export function settle(records: Records, entries: Entry[]): void {
@@ -43,6 +44,15 @@ export function copyRows(records: Records, entries: Entry[], isAtRisk: (turn: Tu
   }
   if (copies.length > 0) records.insert(copies.reverse());
   return newIds;
+}
+
+/** Stores a turn that was followed as the record of the entry that has its id, unless that record already says more. */
+export function keepFollowed(records: Records, entries: Entry[], turn: Turn): void {
+  const { record, link } = entries.findLast((entry) => entry.turn.id === turn.id) ?? {};
+  if (record && replyLetters(turn).startsWith(replyLetters(record.turn))) records.fold(record, turn, record.state);
+  if (record || !link) return;
+  const before = records.running ?? undefined;
+  records.insert([{ turn: { ...turn, id: randomUUID() }, state: { type: 'settled', link }, before }]);
 }
 
 function isLoading(turn: Turn): boolean {

@@ -1,32 +1,23 @@
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { StoredResult } from '#main/hermes/tool-result';
 import type { Anchor, TurnRecords } from '#main/store/turn-records';
 import type { HistoryStatus, Message } from '#shared/chat';
-import { leadingWords } from '#shared/comments';
-import { FailureError } from '#shared/failure';
-import { type Attachment, type ResultRef, toolCalls, type Turn } from '#shared/transcript/model';
+import type { Attachment, ResultRef, Turn } from '#shared/transcript/model';
 import type { TurnEvent } from '#shared/transcript/reducer';
 import { placeOfAnchor } from './align';
 import { type Cut, cutBefore, removeRecords } from './cut';
+import { type ForeignChange, foreignChange } from './foreign-change';
+import { ForgottenTurns } from './forgotten-turns';
+import { applyLate } from './late-events';
+import { loadAll } from './load-all';
 import { LostRows } from './lost-rows';
 import { type Entry, merge } from './merge';
 import { RecordLimit } from './record-limit';
 import { Records } from './records';
-import { replyLetters } from './reply-letters';
 import { type Retry, retryOf, settleRetry } from './retry';
 import { RowReader, type RowSource } from './row-reader';
-import { copyRows, giveUpOn, settle } from './settle';
+import { copyRows, giveUpOn, keepFollowed, settle } from './settle';
 import { PAGE_MESSAGES } from './stored-turns';
-
-/** How often a read of the whole chat is begun, when Hermes gives the rows new ids under it. */
-const WHOLE_READS = 3;
-
-/** The newest turn that Hermes has or had is one that this app did not send, or its rows are gone. */
-export interface ForeignChange {
-  type: 'added' | 'erased';
-  turnId: string;
-}
 
 /** One chat's transcript: our records and Hermes's rows, merged again whenever either changes. */
 export class Timeline {
@@ -39,14 +30,11 @@ export class Timeline {
   #entries: Entry[] = [];
   /** Takes the place of the rows while those cannot be read. */
   #fallback: { turns: Turn[]; cachedAt: number | null } | null = null;
-  /** The turns that the present agent ran. It remembers them even if it could not store them. */
-  readonly #inAgentMemory = new Set<string>();
   /** An edit may name a stored turn that has become a record since. */
   readonly #copiedAs = new Map<string, string>();
   #retry: Retry | null = null;
-  #resetAt = 0;
   readonly #lostRows = new LostRows();
-  readonly #forgotten = new WeakMap<Turn, Turn>();
+  readonly #forgotten = new ForgottenTurns();
 
   constructor(
     store: TurnRecords,
@@ -84,13 +72,7 @@ export class Timeline {
   }
 
   get foreignChange(): ForeignChange | null {
-    // A report of background work is stored as a prompt with no words, by our own agent.
-    const last = this.#entries.findLast(
-      ({ turn, link, record }) =>
-        turn.prompt && leadingWords(turn.prompt) !== '' && (link ?? record?.state.type === 'settled'),
-    );
-    if (!last || (last.record && (last.link || !this.#rows.isCurrent))) return null;
-    return { type: last.record ? 'erased' : 'added', turnId: last.turn.id };
+    return foreignChange(this.#entries, this.#rows.isCurrent);
   }
 
   /** When the prompts were stored of the turns that had rows and no longer have those. */
@@ -144,23 +126,8 @@ export class Timeline {
     return undefined;
   }
 
-  /** Reads every turn with every result. It fails rather than leave a part for the whole. */
-  async loadAll(): Promise<void> {
-    for (let reads = 1; ; reads++) {
-      await this.idle();
-      await this.loadBackTo(null);
-      await this.idle();
-      if ((await this.#rows.loadResults(() => true)) === 'done') break;
-      await this.refresh();
-      if (reads < WHOLE_READS) continue;
-      const cause = 'Hermes kept rewriting this chat while it was being read.';
-      throw new FailureError({ kind: 'refused', cause, remedy: 'Try again when it has finished.' });
-    }
-    const { failure } = this.#rows.status;
-    if (failure) throw new FailureError(failure);
-    if (!this.status.hasEarlier) return;
-    const cause = 'The chat was left before all of it had been read.';
-    throw new FailureError({ kind: 'refused', cause, remedy: 'Try again.' });
+  loadAll(): Promise<void> {
+    return loadAll(this, this.#rows);
   }
 
   /** Copies turns that have been read into our records, before Hermes erases or rewrites their rows. */
@@ -197,7 +164,7 @@ export class Timeline {
   begin({ id, replaces: _replaces, removes: _removes, ...prompt }: Message, now: number): void {
     const turn: Turn = { id, prompt, parts: [], outcome: { type: 'running' }, startedAt: now };
     this.#records.add(turn, { type: 'running', after: 'not-sent' });
-    this.#inAgentMemory.add(id);
+    this.#forgotten.noteRunning(id);
     this.#retry = null;
     this.onChange();
   }
@@ -242,21 +209,21 @@ export class Timeline {
   /** Hermes has rewound to this cut, and the rows have been read since. Its agent now has just what they have. */
   remove(cut: Cut): void {
     removeRecords(cut, this.#records, this.#lastStored());
-    for (const id of this.#inAgentMemory) if (id !== this.open?.id) this.#inAgentMemory.delete(id);
+    this.#forgotten.clearAgentMemory(this.open?.id);
     this.#merge();
   }
 
   /** For a reset that left the rows from before it. */
   forgetBefore(resetAt: number): void {
-    if (resetAt === this.#resetAt) return;
-    this.#resetAt = resetAt;
+    if (resetAt === this.#forgotten.resetAt) return;
+    this.#forgotten.resetAt = resetAt;
     this.#merge();
   }
 
   apply(event: TurnEvent, now: number): void {
     const { running } = this.#records;
     if (running) this.#records.apply(running, event, now);
-    else this.#applyLate(event, now);
+    else applyLate(this.#records, event, now, this.#lastStored());
     if (this.open) this.onChange();
     else this.#merge();
   }
@@ -279,17 +246,7 @@ export class Timeline {
 
   /** Makes a record of a turn that was followed, in place of the one in `turns` that has its id. */
   keep(turn: Turn): void {
-    const { record, link } = this.#entries.findLast((entry) => entry.turn.id === turn.id) ?? {};
-    if (record && replyLetters(turn).startsWith(replyLetters(record.turn)))
-      this.#records.fold(record, turn, record.state);
-    if (!record && link)
-      this.#records.insert([
-        {
-          turn: { ...turn, id: randomUUID() },
-          state: { type: 'settled', link },
-          before: this.#records.running ?? undefined,
-        },
-      ]);
+    keepFollowed(this.#records, this.#entries, turn);
     this.#merge();
   }
 
@@ -311,30 +268,12 @@ export class Timeline {
   agentEnded(note: string | null): void {
     const last = this.#records.all.at(-1);
     if (last && note) this.#records.apply(last, { type: 'noted', text: note }, Date.now());
-    this.#inAgentMemory.clear();
+    this.#forgotten.clearAgentMemory();
     this.#merge();
   }
 
   save(alongside?: () => void): void {
     this.#records.save(alongside);
-  }
-
-  /** What comes with no prompt in flight: a result for an earlier call, or a report from background work. */
-  #applyLate(event: TurnEvent, now: number): void {
-    const records = this.#records;
-    if ('id' in event) {
-      const owner = records.all.findLast(({ turn }) => toolCalls(turn).some(({ id }) => id === event.id));
-      return owner && records.apply(owner, event, now);
-    }
-    if (records.all.at(-1)?.turn.prompt !== null) {
-      const turn: Turn = { id: randomUUID(), prompt: null, parts: [], outcome: { type: 'done' }, startedAt: now };
-      records.add(turn, { type: 'never-stored', after: this.#lastStored() });
-    }
-    // Nothing will say when such a report is over.
-    for (const next of [event, { type: 'ended', outcome: { type: 'done' } } as const]) {
-      const report = records.all.at(-1);
-      if (report) records.apply(report, next, now);
-    }
   }
 
   #lastStored(): Anchor {
@@ -364,19 +303,12 @@ export class Timeline {
       settle(records, this.#entries);
     }
 
-    const turns = this.#entries.flatMap((entry) => (entry.turn.outcome.type === 'running' ? [] : this.#marked(entry)));
+    const turns = this.#entries.flatMap((entry) =>
+      entry.turn.outcome.type === 'running' ? [] : this.#forgotten.marked(entry, rows.isCurrent),
+    );
     if (turns.length !== this.turns.length || turns.some((turn, index) => turn !== this.turns[index]))
       this.turns = turns;
     this.#updateStatus();
-  }
-
-  #marked({ turn, record, link, lacksRows }: Entry): Turn {
-    const isInMemory = record?.state.type === 'never-stored' && this.#inAgentMemory.has(turn.id);
-    const wasReset = (link?.at ?? Infinity) < this.#resetAt && turn.parts.length > 0;
-    if (!wasReset && (!lacksRows || isInMemory || !this.#rows.isCurrent)) return turn;
-    const marked = this.#forgotten.get(turn) ?? { ...turn, isForgotten: true };
-    this.#forgotten.set(turn, marked);
-    return marked;
   }
 
   #updateStatus(): void {
