@@ -17,6 +17,8 @@ export const FEATURES = {
   reports: 'Results of background work',
   live_output: "A command's live output",
   cost: 'Cost of each turn',
+  warm_up: 'A head start for the first message',
+  no_empty_chats: "No empty chats in Hermes's list",
   own_keys: 'Each endpoint its own key',
   hidden_keys: "No key in a provider's error",
 } as const;

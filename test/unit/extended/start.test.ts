@@ -60,6 +60,36 @@ test('a feature whose names are there works, and each other says what it lacks',
   await agent.end();
 });
 
+test('a new session is stored at its first prompt, and a loaded one at once', async ({ world, hermes }) => {
+  install(world, {
+    'acp_adapter/session': `from types import SimpleNamespace
+class SessionManager:
+    stored = []
+    def create_session(self, session_id): self.save_session(session_id)
+    def save_session(self, session_id): self._persist(SimpleNamespace(session_id=session_id))
+    def _persist(self, state): self.stored.append(state.session_id)`,
+    'acp_adapter/server': `from acp_adapter.session import SessionManager
+class HermesACPAgent:
+    session_manager = SessionManager()
+    def on_connect(self, connection): pass
+    async def handle(self, method, params, is_notification):
+        manager = self.session_manager
+        if method == 'session/new': manager.create_session(params['sessionId'])
+        if method == 'save': manager.save_session(params['sessionId'])
+        return {'stored': manager.stored}
+make = HermesACPAgent`,
+  });
+  const { agent, initialized } = await hermes.startAgent(world.project, signal);
+  await initialized;
+  const after = (method: string, sessionId: string) => agent.peer.request(method, { sessionId, prompt: [] });
+  expect(await after('session/new', 'new')).toEqual({ stored: [] });
+  expect(await after('save', 'new')).toEqual({ stored: [] });
+  expect(await after('save', 'loaded')).toEqual({ stored: ['loaded'] });
+  expect(await after('session/prompt', 'new')).toEqual({ stored: ['loaded', 'new', 'new'] });
+  expect(await after('save', 'new')).toEqual({ stored: ['loaded', 'new', 'new', 'new'] });
+  await agent.end();
+});
+
 test("inside a gateway's viewer it changes nothing", async ({ world, hermes }) => {
   const server = `${MODULES['acp_adapter/server']}\nclass GatewayACPAgent(HermesACPAgent): pass\nmake = GatewayACPAgent`;
   install(world, { 'acp_adapter/server': server });

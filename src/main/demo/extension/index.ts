@@ -7,10 +7,11 @@ import { choices } from './choices.ts';
 import { rewind } from './rewind.ts';
 import { skills } from './skills.ts';
 import { type Act, Stage } from './stage.ts';
+import { start } from './start.ts';
 import { steps } from './steps.ts';
 import { work } from './work.ts';
 
-const ACTS: Act[] = [asking, choices, rewind, skills, steps, work];
+const ACTS: Act[] = [asking, choices, rewind, skills, start, steps, work];
 
 export const EXTENSION_SCRIPTS: Scripts = Object.fromEntries(
   ACTS.flatMap(({ scripts = {} }) => Object.entries(scripts)),

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from .client import Client, Json, Proceed
 from .feature import Feature
-from .probe import Missing, find
+from .probe import Missing, find, locate
 
 
 def run(features: list[str]) -> int | None:
@@ -47,6 +48,7 @@ def keep_input_private() -> None:
 
 
 def extend(server: Any, client: Client, modules: list[str]) -> None:
+    import_registry_without_writing()
     features = [install(Feature(module.rpartition(".")[2], server, client), module) for module in modules]
 
     async def greet(params: Json, proceed: Proceed) -> Json:
@@ -55,6 +57,20 @@ def extend(server: Any, client: Client, modules: list[str]) -> None:
         return answer | {"_meta": answer.get("_meta", {}) | {"petasos": {"features": listed}}}
 
     client.intercept("initialize", greet)
+
+
+def import_registry_without_writing() -> None:
+    """From 0.19, importing Hermes's tools settles the abandoned subagents of every chat in state.db. A spare agent
+    must change no rows, and `reports` has that done when a chat is loaded.
+    """
+    with suppress(Exception):
+        module, name = locate("tools.async_delegation:restore_undelivered_completions")
+        restore = getattr(module, name)
+        setattr(module, name, lambda *_args, **_options: 0)
+        try:
+            import_module("tools.process_registry")
+        finally:
+            setattr(module, name, restore)
 
 
 def install(feature: Feature, module: str) -> Feature:

@@ -49,11 +49,7 @@ def install(feature: Feature) -> None:
         original(*args, **options)
 
     def add_cli_options(options: Json, folder: str) -> None:
-        options.update(cli_options.read(folder))
-        # Only the CLI can ask before each click and key press. Anywhere else Hermes allows them all.
-        options["disabled_toolsets"].append("computer_use")
-        if not clarify.is_on():
-            options["disabled_toolsets"].append("clarify")
+        options.update(options_in(folder, cli_options))
         runtime = vars(resolved).get("runtime", {})
         # A pool brings its own addresses and keys, so it must be the one that this agent's came from.
         if runtime.get("credential_pool") and all(
@@ -70,6 +66,15 @@ def install(feature: Feature) -> None:
         return original(manager, state, *args, **options)
 
     apply_terminal_settings()
+
+
+def options_in(folder: str, cli_options: CliOptions) -> Json:
+    options = cli_options.read(folder)
+    # Only the CLI can ask before each click and key press. Anywhere else Hermes allows them all.
+    options["disabled_toolsets"].append("computer_use")
+    if not clarify.is_on():
+        options["disabled_toolsets"].append("clarify")
+    return options
 
 
 def apply_terminal_settings() -> None:

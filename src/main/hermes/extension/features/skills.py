@@ -41,11 +41,31 @@ def install(feature: Feature) -> None:
         await advertise(feature.server, session_id)
 
     @functools.cache
+    def install_and_scan() -> Future[Any]:
+        """Installs the skills that come with Hermes. Like the CLI, it goes on if that fails.
+
+        In a spare agent this scan may be old by the time that a session opens. Petasos asks for another before it
+        shows the list or sends a command.
+        """
+        worker.submit(sync_bundled)
+        return worker.submit(feature.guarded(library.scan))
+
+    async def list_when_scanned(session_id: str) -> None:
+        await asyncio.wrap_future(install_and_scan())
+        await advertise(feature.server, session_id)
+
+    @functools.cache
     def set_up(session_id: str) -> Future[Any]:
-        """Installs the skills that come with Hermes. Like the CLI, it goes on if that fails."""
-        synced = worker.submit(sync_bundled)
-        asyncio.run_coroutine_threadsafe(list_afresh(session_id), feature.client.loop)
-        return synced
+        scanned = install_and_scan()
+        if not scanned.done():
+            asyncio.run_coroutine_threadsafe(list_when_scanned(session_id), feature.client.loop)
+        return scanned
+
+    @feature.intercept("_petasos/warm_up")
+    async def warm_up(params: Json, proceed: Proceed) -> Json:
+        answer = await proceed(params)
+        await asyncio.wrap_future(install_and_scan())
+        return answer
 
     @feature.edit_outgoing("session/update")
     def add_commands(params: Json) -> None:
