@@ -44,5 +44,5 @@ export async function bareTurn(world: World, { folder, text, sessionId, pauseMs 
   await until('"end_turn"');
   agent.kill('SIGKILL');
   await once(agent, 'exit');
-  return { ms, sessionId: id };
+  return ms;
 }

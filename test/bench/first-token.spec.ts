@@ -7,6 +7,8 @@ import { firstTokenInNewChat, medians, report } from './measure.ts';
 
 const IN_VIEW_MS = 5000;
 
+const SESSION_OF_PROMPT = 'SELECT session_id AS id FROM messages WHERE content = ?';
+
 test.skip(!process.env.HERMES_BIN, 'These rows need a real Hermes: set HERMES_BIN.');
 
 test('Enter to the first token, after typing', async ({ world, launch }) => {
@@ -17,7 +19,7 @@ test('Enter to the first token, after typing', async ({ world, launch }) => {
   const found = await medians(async () => {
     await sleep(5000);
     const bare = await bareTurn(world, { folder: world.project, text: 'Hello', pauseMs: 1000 });
-    return { bare: bare.ms, ours: await firstTokenInNewChat(app) };
+    return { bare, ours: await firstTokenInNewChat(app) };
   });
   model.stop();
   report('Enter to first token in a new chat', found.ours, 'ms', 1.1, found.bare);
@@ -48,15 +50,15 @@ async function firstTokenOfPaste(app: Window, text: string) {
 test('Enter to the first token, for text that is pasted and sent at once', async ({ world, launch }) => {
   const model = await startModel(world.model);
   useRealHermes(world, model.url, { extended: true });
-  // Hermes fills its caches and installs its skills once, which neither side should pay for.
-  const first = await launch();
-  await first.ask('Warm up');
-  await first.quit();
   const found = await medians(async (run) => {
-    // Each old chat has a folder of its own, so that no agent that was started for another chat can serve it.
+    // The old chat has a folder of its own, so that no agent that was started for another chat can serve it.
     const folder = join(world.write(`old-${run}/notes.txt`, 'alpha\n'), '..');
-    const bareNew = await bareTurn(world, { folder, text: `Old ${run}` });
-    const bareLoaded = await bareTurn(world, { folder, text: 'More', sessionId: bareNew.sessionId });
+    const earlier = await launch({ again: true, args: ['--cwd', folder] });
+    await earlier.ask(`Old ${run}`);
+    await earlier.quit();
+    const sessionId = world.query<{ id: string }>(SESSION_OF_PROMPT, `Old ${run}`)[0]!.id;
+    const bareNew = await bareTurn(world, { folder, text: 'Hello' });
+    const bareLoaded = await bareTurn(world, { folder, text: 'More', sessionId });
 
     const app = await launch();
     await app.composer.waitFor();
@@ -65,14 +67,14 @@ test('Enter to the first token, for text that is pasted and sent at once', async
     await expectExtension(app, true);
 
     await sleep(IN_VIEW_MS);
-    await app.sessions.getByText(`Old ${run}`).click();
+    await app.sessions.getByRole('listitem').nth(1).getByRole('button').first().click();
     await sleep(IN_VIEW_MS);
     const inReopened = await firstTokenOfPaste(app, `Again ${run}`);
-    expect(world.rows(bareNew.sessionId).map(({ content }) => content)).toEqual(
+    expect(world.rows(sessionId).map(({ content }) => content)).toEqual(
       [`Old ${run}`, 'More', `Again ${run}`].flatMap((text) => [text, `You said: ${text}`]),
     );
     await app.quit();
-    return { bareNew: bareNew.ms, bareLoaded: bareLoaded.ms, inNew, inReopened };
+    return { bareNew, bareLoaded, inNew, inReopened };
   });
   model.stop();
   report('Enter to first token, pasted into a new chat', found.inNew, 'ms', 0.5, found.bareNew);
