@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import type { SpareSlot } from '#main/chat/agent-pool';
 import type { BusyFolders } from '#main/chat/changes/busy-folders';
 import type { Chat } from '#main/chat/chat';
 import { askedAgain } from '#main/chat/editing';
+import { giveHeadStart } from '#main/chat/head-start';
 import { followLink } from '#main/chat/link-follower';
 import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
@@ -46,6 +48,7 @@ export class Headless {
       route?: Route;
       slots?: TurnSlots;
       folders?: BusyFolders;
+      spare?: SpareSlot;
       chatId?: string;
       profile?: string;
       store?: string;
@@ -83,6 +86,7 @@ export class Headless {
       database: this.database,
       slots,
       folders,
+      spare: options.spare,
       log,
       settings,
     });
@@ -142,6 +146,11 @@ export class Headless {
 
   async untilToolRuns() {
     await expect.poll(() => this.view.open?.parts.at(-1), SLOW).toMatchObject({ type: 'tool', status: 'running' });
+  }
+
+  /** Resolves when all has been begun that a window does for a chat which keeps the focus until the signal. */
+  keepInView(until = this.#life.signal, chat = this.chat) {
+    return giveHeadStart(this.workspace.context, this.remote, chat, until);
   }
 
   async restartAgent() {

@@ -36,3 +36,13 @@ model_catalog: {enabled: false}
 export function releaseIn({ home }: World) {
   return execFileSync(process.env.HERMES_BIN!, ['acp', '--version'], { env: { HOME: home }, encoding: 'utf8' }).trim();
 }
+
+/** Has Hermes's Python run this ahead of our script. */
+export function runFirst(world: World, code: string) {
+  const python = world.read('venv/bin/python');
+  world.write('first.py', code);
+  world.write(
+    'venv/bin/python',
+    python.replace('\nexec ', '\ncode="$(cat "$HOME/first.py")\n$4"; shift 4; set -- -P -E -c "$code" "$@"\nexec '),
+  );
+}

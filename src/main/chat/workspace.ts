@@ -14,7 +14,7 @@ import type { ServerLabel } from '#shared/ipc/window';
 import { Listeners } from '#shared/listeners';
 import type { Log } from '#shared/log';
 import type { Settings } from '#shared/settings';
-import { AgentPool } from './agent-pool';
+import { AgentPool, type SpareSlot } from './agent-pool';
 import { BusyFolders } from './changes/busy-folders';
 import { snapshotRoot } from './changes/snapshot-root';
 import { Chat } from './chat';
@@ -34,6 +34,8 @@ export interface WorkspaceOptions {
   /** Workspaces that may reach the same Hermes must share these two. */
   slots?: TurnSlots;
   folders?: BusyFolders;
+  /** All the app's workspaces share this. */
+  spare?: SpareSlot;
   log: Log;
   settings(): Settings;
 }
@@ -66,7 +68,14 @@ export class Workspace {
   #checking = false;
   #toldOfSize: string | null = null;
 
-  constructor({ server, remote, slots = new TurnSlots(), folders = new BusyFolders(), ...shared }: WorkspaceOptions) {
+  constructor({
+    server,
+    remote,
+    spare,
+    slots = new TurnSlots(),
+    folders = new BusyFolders(),
+    ...shared
+  }: WorkspaceOptions) {
     this.server = server;
     this.jobs = new ScheduledJobs(shared.hermes, this.#life.signal);
     const index = new ChatIndex(shared.database, server.id);
@@ -87,7 +96,7 @@ export class Workspace {
       index,
       cache,
       relayed,
-      pool: new AgentPool(shared.hermes, shared.log),
+      pool: new AgentPool(shared.hermes, shared.log, spare),
     };
     this.configChanged.add(() => this.context.pool.discardSpare());
   }

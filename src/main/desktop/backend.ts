@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { z } from 'zod';
+import type { SpareSlot } from '#main/chat/agent-pool';
 import type { BusyFolders } from '#main/chat/changes/busy-folders';
 import type { TurnSlots } from '#main/chat/turn-slots';
 import { Workspace } from '#main/chat/workspace';
@@ -40,6 +41,7 @@ export interface BackendOptions {
   store: Store;
   slots: TurnSlots;
   folders: BusyFolders;
+  spare?: SpareSlot;
   fileLog: Log;
   dataFolder: string;
   sshConfig: string | undefined;
@@ -94,6 +96,7 @@ export function createBackend(options: BackendOptions): Backend {
     database: store.database,
     slots: options.slots,
     folders: options.folders,
+    spare: options.spare,
     log,
     settings: () => store.settings,
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow } from 'electron';
+import { SpareSlot } from '#main/chat/agent-pool';
 import { BusyFolders } from '#main/chat/changes/busy-folders';
 import { TurnSlots } from '#main/chat/turn-slots';
 import { thisPlatform } from '#main/host/this-platform';
@@ -33,6 +34,7 @@ export class Desktop implements OpenWindows {
   sshConfig: string | undefined;
   readonly #slots = new TurnSlots();
   readonly #folders = new BusyFolders();
+  readonly #spare = new SpareSlot();
   readonly #scopes = new Map<BrowserWindow, Scope>();
   readonly #closing = new Set<Promise<void>>();
   /** A store that cannot be opened is shown in a window, in place of the app. */
@@ -196,6 +198,7 @@ export class Desktop implements OpenWindows {
         store,
         slots: this.#slots,
         folders: this.#folders,
+        spare: this.#spare,
         fileLog: log,
         logPath,
         dataFolder,

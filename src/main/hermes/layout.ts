@@ -14,6 +14,8 @@ export interface Layout {
   head: string;
   /** The file that the command comes down to, past links and the installer's forwarding script or copy. */
   target: string;
+  /** The folder of Hermes's code, where its installer put it. */
+  code: string;
   /** It has launchers that answer `--print-runtime-command`. */
   hasRuntimeCommand: boolean;
   /** Its `hermes acp` is a viewer of the gateway daemon. */
@@ -45,7 +47,7 @@ export async function readLayout(host: Host, install: Install, signal: AbortSign
   const isWrapper = !install.batchFile && /\.(cmd|bat)$/i.test(program);
   const hasRuntimeCommand = Boolean(isCode && launchers) && !isWrapper;
   const original = isCopy && !hasRuntimeCommand && /\\bin\\hermes\.exe$/i.test(target) ? inVenv?.realPath : undefined;
-  return { head, target: original ?? target, hasRuntimeCommand, hasGateway: Boolean(gateway) };
+  return { head, target: original ?? target, code, hasRuntimeCommand, hasGateway: Boolean(gateway) };
 }
 
 /** The installer's script does nothing but start a program, or a Python with Hermes's own script. */

@@ -3,20 +3,10 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { shellStartIn } from '#main/hermes/acp/shell-start';
 import { describeExtended } from '../../support/extended';
-import type { World } from '../../support/world';
+import { runFirst } from '../../support/real-hermes';
 import { ROOT } from '../../support/world';
 
 const MODULES = readdirSync(join(ROOT, 'src/main/hermes/extension/features')).map((name) => name.replace('.py', ''));
-
-/** Has Hermes's Python run this ahead of our script. */
-function runFirst(world: World, code: string) {
-  const python = world.read('venv/bin/python');
-  world.write('first.py', code);
-  world.write(
-    'venv/bin/python',
-    python.replace('\nexec ', '\ncode="$(cat "$HOME/first.py")\n$4"; shift 4; set -- -P -E -c "$code" "$@"\nexec '),
-  );
-}
 
 describeExtended((test) => {
   test('killed at its start, it leaves plain Hermes, which gets the prompt once', async ({ world, open }) => {

@@ -9,6 +9,7 @@ import { serveChoices } from './choices';
 import { serveComposer } from './composer';
 import { serveDiagnosis } from './diagnosis';
 import { serveFiles } from './files';
+import { followFocus } from './head-start';
 import { followHistory } from './history-watch';
 import { serveLink } from './link';
 import { serveMemory } from './memory';
@@ -68,6 +69,7 @@ export function serveFeatures(scope: Scope, { store, logPath, windows, sshConfig
   serveLink({ page, window, workspace, remote, questions, signal });
   followTitle({ window, server: workspace.server, chats, signal });
   followHistory({ window, workspace, signal });
+  followFocus({ window, workspace, remote, chats, signal });
   announceReplies(scope, store);
   announceRequests(scope, windows);
 }
