@@ -36,7 +36,7 @@ test('opening a chat of long jobs reads one record, its rows once, and its steps
 
 test("a page of rows costs one sort of the chat's ids", async ({ world }) => {
   const { statements } = await openJobs(world);
-  const page = statements().filter(({ sql }) => /AS (anchored|occurrence)/.test(sql));
+  const page = statements().filter(({ sql }) => /AS (anchored|finishReason)/.test(sql));
   const plan = page.flatMap(({ sql, params = [] }) =>
     world.query<{ detail: string }>(`EXPLAIN QUERY PLAN ${sql}`, ...params),
   );

@@ -156,7 +156,8 @@ function backFrom({ schema, inChat, position }: ChatSql, { first, skipped = 0 }:
 
 /**
  * The rows of a span, each user row with its occurrence: how many rows up to it have the same `wording`. Planner hints:
- * `LIMIT -1` keeps `page` a step of its own, and `CROSS JOIN` reads whole rows only for the ids in it.
+ * `LIMIT -1` keeps `page` a step of its own, though only where it is read with a `WHERE`, a join or an aggregate, and
+ * `CROSS JOIN` reads whole rows only for the ids in it.
  */
 function rowsOf(chat: ChatSql, span: Span): Sql {
   const { end, known } = span;
@@ -181,7 +182,7 @@ function rowsOf(chat: ChatSql, span: Span): Sql {
     earlier(wording, count) AS (
       SELECT coalesce(${wording}, x''), count(*) FROM messages m
       WHERE ${inChat} AND ${position} < (SELECT min(position) FROM page) AND m.role = 'user'
-        AND coalesce(${wording}, x'') IN (SELECT wording FROM page) AND ${isUserMessage}
+        AND coalesce(${wording}, x'') IN (SELECT wording FROM page WHERE wording IS NOT NULL) AND ${isUserMessage}
       GROUP BY 1),
     numbered(id, position, occurrence) AS (
       SELECT id, position, CASE WHEN wording IS NOT NULL
