@@ -61,7 +61,12 @@ class Splitter {
 
   #addsOnlyWords(text: string): boolean {
     const tail = this.#tail;
-    if (this.#fence || this.#unsettled.length !== 1 || text.includes('\n') || tail.length + text.length > WINDOW_CHARS)
+    if (
+      this.#fence ||
+      this.#unsettled.length !== 1 ||
+      text.includes('\n') ||
+      tail.length + text.length >= MAX_BLOCK_CHARS
+    )
       return false;
     return LINE_WITH_WORD.test(tail.slice(tail.lastIndexOf('\n') + 1)) && !FORMULA_MARK.test(tail);
   }

@@ -32,8 +32,16 @@ interface Options {
 /** The parts of GFM that decide where a block begins. */
 export const GFM_BLOCKS = [gfmFootnote(), gfmTable()];
 
-const INLINE = [gfmAutolinkLiteral(), gfmTaskListItem(), gfmStrikethroughCjkFriendly(), cjkFriendlyExtension()];
-const TREE = [gfmFromMarkdown(), formulasInTree, mediaTagsInTree, unfinishedSpansInTree];
+const INLINE = [gfmTaskListItem(), gfmStrikethroughCjkFriendly(), cjkFriendlyExtension()];
+const TREE = [...gfmFromMarkdown(), formulasInTree, mediaTagsInTree, unfinishedSpansInTree];
+
+/**
+ * Bare addresses are looked for at the start of every word, and again in the finished tree, which is much of the work
+ * on plain prose. So that is left out where the text can hold none, not even by an escape or an entity.
+ */
+const MAY_HOLD_ADDRESS = /[@&\\]|:\/\/|www\./i;
+const ADDRESSES = gfmAutolinkLiteral();
+const TREE_WITHOUT_ADDRESSES = TREE.filter(({ transforms }) => !transforms);
 
 /** `20~25 or 30~35` has two ranges and `~/a:~/b` two paths, with nothing struck out between them. */
 const LONE_TILDE = /(?<=[\p{L}\d%°])~(?=[\p{L}\d])|~(?=[/$]\.?[\p{L}\d])/uy;
@@ -50,9 +58,11 @@ export function normalize(text: string): string {
 export function parseMarkdown(text: string, { defined, open = false }: Options = {}): Root {
   // The parser skips this mark without counting it, which would shift every offset.
   const source = text.replace(/^\uFEFF+/, '');
+  const mayHoldAddress = MAY_HOLD_ADDRESS.test(source);
   // Of two extensions that start at one character, the later is tried first.
   const extensions = [
     ...GFM_BLOCKS,
+    ...(mayHoldAddress ? [ADDRESSES] : []),
     ...INLINE,
     { text: startingWith('~', literal(measureBy(LONE_TILDE, source))) },
     ...(open ? [unfinishedFormulas(source), unfinishedSpans(source)] : []),
@@ -62,7 +72,7 @@ export function parseMarkdown(text: string, { defined, open = false }: Options =
     ...(open ? [unfinishedMediaTags(source)] : []),
     ...(defined ? [definedElsewhere(defined)] : []),
   ];
-  const tree = fromMarkdown(source, { extensions, mdastExtensions: TREE });
+  const tree = fromMarkdown(source, { extensions, mdastExtensions: mayHoldAddress ? TREE : TREE_WITHOUT_ADDRESSES });
   markAlerts(tree, source);
   obeyLineBreaks(tree);
   if (open) closeMarks(tree, source);
