@@ -1,6 +1,6 @@
-import type { Root } from 'hast';
+import type { Element, Root, RootContent } from 'hast';
 import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
-import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { cloneElement, type ComponentProps, type MouseEvent, type ReactElement, type ReactNode } from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 import { mediaPath } from '#shared/markdown/media-tags';
 import { FileImage } from '../files/FileImage';
@@ -73,7 +73,29 @@ const COMPONENTS = {
   'bare-path': ({ children }: { children: string }) => <BarePath text={children} />,
 };
 
+const LISTS = new Set(['ul', 'ol']);
+const TABLE_PARTS = new Set(['table', 'tbody']);
+
+const drawn = new WeakMap<Element, ReactNode>();
+
+/** An item or row that is the same node as before gives the same element, which React then passes over. */
+function draw(node: RootContent, key: number): ReactNode {
+  if (node.type !== 'element') return node.type === 'text' ? node.value : null;
+  if (LISTS.has(node.tagName) || TABLE_PARTS.has(node.tagName)) {
+    // A table may hold no line endings between its rows.
+    const items = LISTS.has(node.tagName) ? node.children : node.children.filter(({ type }) => type === 'element');
+    return cloneElement(toReact({ ...node, children: [] }), { key }, items.map(draw));
+  }
+  const element = drawn.get(node) ?? cloneElement(toReact(node), { key });
+  drawn.set(node, element);
+  return element;
+}
+
+function toReact(node: Element): ReactElement {
+  return toJsxRuntime(node, { Fragment, jsx, jsxs, components: COMPONENTS });
+}
+
 /** The tree holds no HTML from the text. Addresses in it are as written, and are judged by the components above. */
 export function Prose({ tree }: { tree: Root }): ReactNode {
-  return <div className="markdown">{toJsxRuntime(tree, { Fragment, jsx, jsxs, components: COMPONENTS })}</div>;
+  return <div className="markdown">{tree.children.map(draw)}</div>;
 }

@@ -1,4 +1,4 @@
-import type { Element, ElementContent, Properties, Root as ElementTree } from 'hast';
+import type { Element, ElementContent, Nodes as ElementNodes, Properties, Root as ElementTree } from 'hast';
 import type { Code, FootnoteReference, Html, Nodes, Paragraph, Root } from 'mdast';
 import { defaultHandlers, type Handlers, toHast } from 'mdast-util-to-hast';
 import { toString } from 'mdast-util-to-string';
@@ -9,6 +9,7 @@ import type { Media } from '#shared/markdown/media-tags';
 import { markPaths, type Path } from './bare-paths';
 import type { Block, Scope } from './block';
 import { directionOf } from './direction';
+import { KEEPING_ITEMS } from './kept-items';
 import { treeOf } from './tree';
 
 const NO_SCOPE: Scope = { links: [], footnotes: [], cited: [], sentences: [] };
@@ -32,6 +33,8 @@ export function footerOf(scope: Scope): ElementTree {
 const isFooter = (node: ElementContent): boolean => node.type === 'element' && node.tagName === 'section';
 
 function convert(tree: Root, { links, footnotes, cited }: Scope): ElementContent[] {
+  // A footnote's number depends on all that is converted before it.
+  const hasFootnotes = footnotes.length > 0;
   setDirections(tree);
   // The converter numbers footnotes as it meets them, so it first meets those cited above, in a paragraph of their own.
   const above: Paragraph = {
@@ -41,22 +44,35 @@ function convert(tree: Root, { links, footnotes, cited }: Scope): ElementContent
   const converted = toHast(
     { type: 'root', children: [above, ...links, ...tree.children, ...footnotes] },
     {
-      handlers: HANDLERS,
+      handlers: hasFootnotes ? HANDLERS : { ...HANDLERS, ...KEEPING_ITEMS },
       clobberPrefix: '',
       footnoteLabelTagName: 'p',
       footnoteLabelProperties: { className: ['unseen'] },
     },
   );
-  // Several replies on one page would share these ids.
-  visit(converted, 'element', (node) => {
-    const { id, ariaDescribedBy: _label, ...others } = node.properties;
-    if (id !== undefined) node.properties = { ...others, dataAnchor: id };
-  });
+  if (hasFootnotes) makeIdsAnchors(converted);
   return converted.type === 'root' ? converted.children.filter((node) => node.type === 'element').slice(1) : [];
 }
 
+/** Several replies on one page would share the ids of their footnotes. */
+function makeIdsAnchors(tree: ElementNodes): void {
+  visit(tree, 'element', (node) => {
+    const { id, ariaDescribedBy: _label, ...others } = node.properties;
+    if (id !== undefined) node.properties = { ...others, dataAnchor: id };
+  });
+}
+
+const knownWords = new WeakMap<Nodes, string>();
+
 /** Gives the words of the node, which are all that decides a direction. */
 function setDirections(node: Nodes): string {
+  if (node.type !== 'listItem' && node.type !== 'tableRow') return setDirectionsAnew(node);
+  const words = knownWords.get(node) ?? setDirectionsAnew(node);
+  knownWords.set(node, words);
+  return words;
+}
+
+function setDirectionsAnew(node: Nodes): string {
   if (node.type === 'text') return node.value;
   if (!('children' in node)) return ' ';
   const counted = node.type === 'blockquote' && node.data?.alert ? node.children.slice(1) : node.children;

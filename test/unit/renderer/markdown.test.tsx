@@ -1,6 +1,9 @@
+import { isValidElement, type ReactElement, type ReactNode } from 'react';
 import { describe, expect, test } from 'vitest';
 import { createSplitter } from '#renderer/markdown/blocks';
 import { directionOf } from '#renderer/markdown/direction';
+import { elementsOf } from '#renderer/markdown/elements';
+import { Prose } from '#renderer/markdown/Prose';
 import { plainText } from '#shared/plain-text';
 import { escaped, fromSpec, html, markup, streamed, whole } from '../../support/markdown.tsx';
 
@@ -61,6 +64,33 @@ test.for([
   const after = split(`${text}\n${mark} more`)[0]!.runs!;
   before.slice(0, -1).forEach((run, index) => expect(after[index]).toBe(run));
   expect(after.at(-1)!.source.length).toBeLessThan(400);
+});
+
+/** The items or rows among what React is given. */
+function itemsIn(node: ReactNode): ReactElement[] {
+  if (Array.isArray(node)) return node.flatMap(itemsIn);
+  if (!isValidElement<{ children?: ReactNode }>(node)) return [];
+  return node.type === 'li' || node.type === 'tr' ? [node] : itemsIn(node.props.children);
+}
+
+test.for([
+  ['', '- item'],
+  ['| a |\n| - |\n', '| row'],
+] as const)('React is given only the end of a long list or table anew as it grows: %#', ([head, mark]) => {
+  const split = createSplitter();
+  const text = head + lines(500).replaceAll('line', mark);
+  const drawItems = (text: string) => itemsIn(Prose({ tree: elementsOf(split(text)[0]!, true) }));
+  const before = new Set(drawItems(text));
+  const after = drawItems(`${text}\n${mark} more`);
+  expect(after.length).toBeGreaterThan(500);
+  expect(after.filter((item) => !before.has(item)).length).toBeLessThan(40);
+});
+
+test('an empty line late in a long list puts its first items in paragraphs too', () => {
+  const text = `${lines(200).replaceAll('line', '- item')}\n\n- apart`;
+  const page = html(streamed(text, [50], (blocks) => html(blocks, true)));
+  expect(page).toContain('<li><p>item 0</p></li>');
+  expect(page).toBe(html(whole(text)));
 });
 
 test('a long text is cut at the same places whole and streamed', () => {
