@@ -1,6 +1,6 @@
 import './ContextRing.css';
 import { Menu as Base } from '@base-ui/react/menu';
-import { type ReactNode, useId } from 'react';
+import { memo, type ReactNode, useId } from 'react';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { runCommand } from '../commands/actions';
 import { whyNot } from '../commands/why-not';
@@ -13,7 +13,7 @@ const NEARLY_FULL_PERCENT = 80;
 const count = (tokens: number): string => tokens.toLocaleString('en');
 
 /** How full the model's context is, and the two ways to make room in it. */
-export function ContextRing(): ReactNode {
+export const ContextRing = memo(function ContextRing(): ReactNode {
   const context = useChat(({ session }) => (session.context?.size ? session.context : null));
   const percent = context && Math.min(100, Math.round((context.used / context.size) * 100));
   const label = percent === null ? 'Context' : `Context: ${percent}% used`;
@@ -34,7 +34,7 @@ export function ContextRing(): ReactNode {
       <Item command="compact" name="Compact" does="Starts a fresh chat from a summary. This one stays as it is." />
     </Menu>
   );
-}
+});
 
 function Item({ command, name, does }: { command: 'compress' | 'compact'; name: string; does: string }): ReactNode {
   const chat = useChatStore();

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { memo, type ReactNode, useMemo, useState } from 'react';
 import { describeCost } from '#shared/cost';
 import type { ChatFigures } from '#shared/sessions';
 import { toolCalls } from '#shared/transcript/model';
@@ -54,7 +54,13 @@ function useUsage(stored: Figures): Usage {
   );
 }
 
-function Counted({ figures, isFromFooters }: { figures: ChatFigures; isFromFooters: boolean }): ReactNode {
+const Counted = memo(function Counted({
+  figures,
+  isFromFooters,
+}: {
+  figures: ChatFigures;
+  isFromFooters: boolean;
+}): ReactNode {
   return (
     <details className="counted">
       <summary>All that Hermes counted</summary>
@@ -75,4 +81,4 @@ function Counted({ figures, isFromFooters }: { figures: ChatFigures; isFromFoote
       </p>
     </details>
   );
-}
+});

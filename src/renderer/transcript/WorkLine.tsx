@@ -9,6 +9,8 @@ import { showWork } from './folds';
 import { callKey } from './part-key';
 import { FOLDED, type Tally, type WorkSummary } from './turn-work';
 
+const CHEVRON = <ChevronRight className="chevron" />;
+
 /** The line that a turn's work folds into. A click on one of its counts opens those steps, and goes to the first. */
 export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSummary }): ReactNode {
   const chat = useChatStore();
@@ -32,7 +34,7 @@ export function WorkLine({ turnId, summary }: { turnId: string; summary: WorkSum
           aria-expanded={isOpen}
           onClick={() => showWork(chat, turnId, isOpen ? FOLDED : 0)}
         >
-          <ChevronRight className="chevron" />
+          {CHEVRON}
           <span className="figure">
             {since === null ? workedFor(durationMs) : <WorkingFor since={since} />}
             {summary.steps} steps

@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useMemo } from 'react';
 
 interface Props extends ComponentProps<'button'> {
   label: string;
@@ -7,9 +7,10 @@ interface Props extends ComponentProps<'button'> {
 }
 
 export function IconButton({ label, icon: Icon, className = '', ...button }: Props): ReactNode {
+  const drawn = useMemo(() => <Icon size={16} />, [Icon]);
   return (
     <button type="button" className={`icon-button ${className}`} aria-label={label} title={label} {...button}>
-      <Icon size={16} />
+      {drawn}
     </button>
   );
 }
