@@ -1,5 +1,6 @@
 import './ui/tokens.css';
 import './ui/base.css';
+import { windowMirrored } from './shell/first-call';
 import { createRoot } from 'react-dom/client';
 import { toFailure } from '#shared/failure';
 import { loadTranscript } from './chat/LateTranscript';
@@ -13,7 +14,7 @@ import { drawTheRest } from './shell/after-paint';
 import { App } from './shell/App';
 import { followView } from './shell/in-view';
 import { followRoom } from './shell/pane-store';
-import { callWindow, mirrorWindow } from './shell/window-store';
+import { callWindow } from './shell/window-store';
 import { closeTerminalsOfDeletedChats } from './terminal/terminal-store';
 import { restIdleCaret } from './ui/caret';
 import { centred, DrawBoundary } from './ui/DrawBoundary';
@@ -35,7 +36,7 @@ function firstPaint(): Promise<unknown> {
   });
 }
 
-Promise.all([mirrorWindow(), mirrorChats(), mirrorLink()]).then(
+Promise.all([windowMirrored, mirrorChats(), mirrorLink()]).then(
   () => {
     restIdleCaret();
     followRoom();

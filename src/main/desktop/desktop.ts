@@ -21,7 +21,7 @@ import { addContextMenu } from './menus';
 import type { OpenWindows } from './open-windows';
 import type { Scope } from './scope';
 import { ServerList } from './server-list';
-import { createWindow, untilFetched } from './window';
+import { createWindow, untilDrawn } from './window';
 import { WindowMemory } from './window-memory';
 
 /** The running app: its store, its log, and a window for each server that is open. */
@@ -175,10 +175,14 @@ export class Desktop implements OpenWindows {
     return false;
   }
 
-  /** At launch the window comes first, and our code loads while its page compiles its own. Its calls wait for that. */
+  /**
+   * At launch the window comes first. Until its script runs, each step of a page's start needs this thread, so our code
+   * loads at the page's first call, while the page runs the rest of its own.
+   */
   #whenLoaded(window: BrowserWindow, work: (binding: typeof Binding) => void): void {
     if (this.#binding) return work(this.#binding);
-    this.#loading ??= untilFetched(window).then(() => import('./binding'));
+    const called = Promise.withResolvers<void>();
+    this.#loading ??= Promise.race([called.promise, untilDrawn(window)]).then(() => import('./binding'));
     const bound = this.#loading.then(
       (binding) => {
         this.#binding = binding;
@@ -186,7 +190,7 @@ export class Desktop implements OpenWindows {
       },
       (error: unknown) => this.#refuse(window, error),
     );
-    holdCallsOf(window.webContents, bound);
+    holdCallsOf(window.webContents, () => (called.resolve(), bound));
   }
 
   #bind({ bindWindow }: typeof Binding, window: BrowserWindow, serverId: string, opening: Opening): void {

@@ -13,9 +13,9 @@ export function answerCallsOf(page: WebContents, answerer: Answerer): void {
 }
 
 /** The page's calls wait, in their order, for the answerer that it has by the time that `until` settles. */
-export function holdCallsOf(page: WebContents, until: Promise<void>): void {
+export function holdCallsOf(page: WebContents, until: () => Promise<void>): void {
   const holder: Answerer = async (name, args) => {
-    await until;
+    await until();
     const answerer = answerers.get(page);
     if (!answerer || answerer === holder) throw invalidCall(name, 'it has no window');
     return answerer(name, args);

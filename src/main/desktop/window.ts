@@ -21,16 +21,6 @@ export async function untilDrawn(window: BrowserWindow): Promise<void> {
   await firstDrawn.get(window)?.promise;
 }
 
-/** Until a page has its script and its styles, each step of its start needs this thread. Then it works alone. */
-export function untilFetched(window: BrowserWindow): Promise<void> {
-  const { webRequest } = window.webContents.session;
-  const missing = new Set(['script', 'stylesheet']);
-  const fetched = new Promise<void>((resolve) =>
-    webRequest.onCompleted(({ resourceType }) => missing.delete(resourceType) && missing.size === 0 && resolve()),
-  );
-  return Promise.race([fetched, untilDrawn(window)]).then(() => webRequest.onCompleted(null));
-}
-
 export function markDrawn(window: BrowserWindow): void {
   firstDrawn.get(window)?.resolve();
 }
