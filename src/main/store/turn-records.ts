@@ -53,6 +53,8 @@ const headRow = z.object({ id: z.string(), position: z.number(), json: z.string(
 
 const journalRow = z.object({ journal: z.string().nullable() });
 
+const stateRow = jsonRow(recordState);
+
 const eventRow = journalRow.extend({ at: z.number().nullable(), json: z.string() });
 
 const journalItem = z.tuple([z.number(), eventSchema]);
@@ -68,6 +70,8 @@ const journalItem = z.tuple([z.number(), eventSchema]);
 export class TurnRecords {
   readonly #chat: [server: string, chatId: string];
   readonly #images: ImageStore;
+  /** Made once, since zod compiles each new schema. */
+  readonly #storedEvent: z.ZodType<StoredEvent>;
 
   constructor(
     readonly database: Database,
@@ -76,6 +80,7 @@ export class TurnRecords {
   ) {
     this.#chat = [server, chatId];
     this.#images = new ImageStore(database, server, chatId);
+    this.#storedEvent = this.#images.row(eventSchema);
   }
 
   /** The last `count` records before a position. */
@@ -157,17 +162,16 @@ export class TurnRecords {
 
   #eventsOf(turnId: string): [at: number | null, event: StoredEvent][] {
     const sql = 'SELECT at, json, journal FROM turn_events WHERE turn_id = ? ORDER BY position';
-    const readEvent = this.#images.row(eventSchema);
     return this.database
       .all(eventRow, sql, turnId)
       .flatMap((row): [number | null, StoredEvent][] =>
-        row.journal ? this.database.readJournal(journalItem, row.journal) : [[row.at, readEvent.parse(row)]],
+        row.journal ? this.database.readJournal(journalItem, row.journal) : [[row.at, this.#storedEvent.parse(row)]],
       );
   }
 
   /** A turn that is still running on disk was cut off when the app went away. */
   #read(head: z.infer<typeof headRow>): TurnRecord {
-    const state = jsonRow(recordState).parse(head);
+    const state = stateRow.parse(head);
     let turn: Turn | undefined;
     let at = 0;
     for (const [time, event] of this.#eventsOf(head.id)) {
