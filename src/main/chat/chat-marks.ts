@@ -36,6 +36,8 @@ export class ChatMarks {
   #told: ChatMark[] = [];
   /** The ids of chats whose session has been deleted in Hermes. */
   #deleted = new Set<string>();
+  /** Chats that Hermes lists by itself. A turn that it never stored, as a command, would else earn a mark for good. */
+  #inHermes: string[] = [];
 
   constructor(
     private readonly workspace: Workspace,
@@ -71,10 +73,13 @@ export class ChatMarks {
       );
       // A draft or an unread flag would otherwise keep a chat in the list that Hermes has archived.
       for (const chat of found) this.archive.isArchived(chat);
-      const gone = entries.filter(({ sessionId }) => !found.some((chat) => chat.sessionId === sessionId));
+      const foundIds = new Set<string | null>(found.map(({ sessionId }) => sessionId));
+      const gone = entries.filter(({ sessionId }) => !foundIds.has(sessionId));
+      this.#inHermes = entries.filter(({ sessionId }) => foundIds.has(sessionId)).map(({ id }) => id);
       const hasDatabase = gone.length > 0 && (await history.missingPath(this.signal)) === null;
       this.#deleted = new Set(hasDatabase ? gone.map(({ id }) => id) : []);
     } catch (error) {
+      this.#inHermes = [];
       if (!this.signal.aborted) log('app', `Could not check for deleted chats: ${messageOf(error)}`);
     }
   }
@@ -102,7 +107,10 @@ export class ChatMarks {
     const { index } = this.workspace.context;
     const unread = this.unread.flagged;
     const held = new Map(this.workspace.chats.map((chat) => [chat.id, chat]));
-    const kept = [...index.withOwnWords(), ...[...unread, ...held.keys()].flatMap((id) => index.find(id) ?? [])];
+    const kept = [
+      ...index.withOwnWords(this.#inHermes),
+      ...[...unread, ...held.keys()].flatMap((id) => index.find(id) ?? []),
+    ];
     return [...new Map(kept.map((entry) => [entry.id, entry])).values()]
       .filter(({ home }) => home === null || this.#home === null || home === this.#home)
       .flatMap(({ id, sessionId, title, folder, activeAt }): ChatMark[] => {

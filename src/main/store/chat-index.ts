@@ -57,12 +57,14 @@ export class ChatIndex {
   }
 
   /** Those with words that Hermes's database may not have: a draft, unsent messages, or turns never seen there. */
-  withOwnWords(): ChatEntry[] {
+  withOwnWords(ignoreTurnsOf: string[] = []): ChatEntry[] {
     // A subquery that named `chats` would run once for each chat. The `+` keeps the planner from walking them all in order.
     const sql = `${SELECT} AND id IN (
       SELECT chat_id FROM drafts WHERE server = ? UNION SELECT chat_id FROM outbox WHERE server = ?
-      UNION SELECT chat_id FROM turns WHERE server = ? AND NOT is_settled) ORDER BY +active_at DESC`;
-    return this.database.all(entrySchema, sql, this.server, this.server, this.server, this.server);
+      UNION SELECT chat_id FROM turns WHERE server = ? AND NOT is_settled
+        AND chat_id NOT IN (SELECT value FROM json_each(?))) ORDER BY +active_at DESC`;
+    const { server } = this;
+    return this.database.all(entrySchema, sql, server, server, server, server, JSON.stringify(ignoreTurnsOf));
   }
 
   hasUnsentWords(id: string): boolean {

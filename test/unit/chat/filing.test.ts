@@ -4,11 +4,13 @@ import { deleteChat } from '#main/chat/chat-actions';
 import { ChatMarks } from '#main/chat/chat-marks';
 import { listChats } from '#main/chat/offline';
 import type { Workspace } from '#main/chat/workspace';
+import { ChatIndex } from '#main/store/chat-index';
 import { Database } from '#main/store/database';
 import { eraseServer } from '#main/store/erase-server';
 import { Filings } from '#main/store/filing';
 import { MIGRATIONS } from '#main/store/migrations';
 import { Store } from '#main/store/store';
+import { TurnRecords } from '#main/store/turn-records';
 import type { ChatListQuery } from '#shared/sessions';
 import { Headless, serveWorld } from '../../support/headless';
 import { signal, test } from '../../support/unit';
@@ -22,12 +24,14 @@ function sidebarOf(workspace: Workspace) {
     life.abort();
     store.database.close();
   });
-  const { archive, unread } = new ChatMarks(workspace, store, life.signal);
+  const marks = new ChatMarks(workspace, store, life.signal);
+  const { archive, unread } = marks;
   const list = (query: Partial<ChatListQuery> = {}) =>
     listChats(workspace.context, { limit: 50, automated: false, ...query }, signal, archive);
   const filings = new Filings(workspace.context.database, workspace.server.id);
   return {
     archive,
+    markedIds: async () => (await marks.all()).map(({ chatId }) => chatId).sort(),
     list,
     ids: async (query?: Partial<ChatListQuery>) => (await list(query)).chats.map(({ sessionId }) => sessionId),
     unreadIds: async () => [...(await unread.among((await list()).chats))].map(({ sessionId }) => sessionId),
@@ -207,4 +211,28 @@ test('a store from before filing keeps its unread chats, and filing goes with it
   expect(left()).toEqual([{ chat_id: 'b' }, { chat_id: 'start' }]);
   eraseServer(database, 'local');
   expect(left()).toEqual([]);
+});
+
+test('a turn that Hermes never stored earns no mark for a chat that Hermes lists', async ({
+  world,
+  workspace,
+  database,
+}) => {
+  const saveChat = (id: string, states: ('settled' | 'never-stored')[]) => {
+    const entry = { ...workspace.create('blank', null).details.entry, id, sessionId: id, title: id };
+    new ChatIndex(database, 'local').save(entry);
+    states.forEach((type, position) =>
+      new TurnRecords(database, 'local', id).saveWhole({
+        turn: { id: `${id} ${position}`, prompt: null, parts: [], outcome: { type: 'done' }, startedAt: 1 },
+        position,
+        state: type === 'settled' ? { type, link: { at: 1, key: 'k', opening: '' } } : { type, after: 'unknown' },
+      }),
+    );
+  };
+  world.seed('listed', ['Hi', 'Ho']);
+  saveChat('listed', ['settled', 'never-stored']);
+  saveChat('only-ours', ['never-stored']);
+  const { markedIds } = sidebarOf(workspace);
+  expect(await markedIds()).toEqual(['listed', 'only-ours']);
+  await expect.poll(markedIds).toEqual(['only-ours']);
 });
