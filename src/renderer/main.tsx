@@ -12,6 +12,7 @@ import { mirrorLink } from './servers/link-store';
 import { mirrorSessions } from './sessions/session-store';
 import { drawTheRest } from './shell/after-paint';
 import { App } from './shell/App';
+import { holdKeysForDialogs } from './shell/held-keys';
 import { followView } from './shell/in-view';
 import { followRoom } from './shell/pane-store';
 import { callWindow } from './shell/window-store';
@@ -38,6 +39,7 @@ function firstPaint(): Promise<unknown> {
 
 Promise.all([windowMirrored, mirrorChats(), mirrorLink()]).then(
   () => {
+    holdKeysForDialogs();
     restIdleCaret();
     followRoom();
     followView();

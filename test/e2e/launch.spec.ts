@@ -118,3 +118,27 @@ test("the panes' widths and the zoom of a release that loaded its page from a fi
   const later = await launch();
   await expect.poll(() => storageOf(later)).toEqual([333, 0.5]);
 });
+
+test('keys typed while a dialog loads go to the dialog, and Escape calls it off', async ({ app }) => {
+  await app.ask('Hello');
+  const held = await app.electron.evaluateHandle(({ session }) => {
+    const requests: (() => void)[] = [];
+    session.defaultSession.webRequest.onBeforeRequest((_request, answer) => requests.push(() => answer({})));
+    return requests;
+  });
+  await app.menu('settings');
+  await expect.poll(() => held.evaluate(({ length }) => length)).toBeGreaterThan(0);
+  await app.page.keyboard.type('lost');
+  await app.page.keyboard.press('Escape');
+  await app.page.keyboard.type('mine');
+
+  const before = await held.evaluate(({ length }) => length);
+  await app.menu('logs');
+  await expect.poll(() => held.evaluate(({ length }) => length)).toBeGreaterThan(before);
+  await app.page.keyboard.type('agenx');
+  await app.page.keyboard.press('Backspace');
+  await held.evaluate((requests) => requests.splice(0).forEach((letThrough) => letThrough()));
+  await app.page.keyboard.type('t');
+  await expect(app.dialog.locator('input').first()).toHaveValue('agent');
+  await expect(app.composer).toHaveValue('mine');
+});

@@ -1,4 +1,3 @@
-import { lazy } from 'react';
 import { flushSync } from 'react-dom';
 import type { ChatView } from '#shared/chat';
 import type { CommandId } from '#shared/commands';
@@ -23,6 +22,7 @@ import { showPane, togglePane, uncoverChat } from '../shell/pane-store';
 import { changeTerminals, launch, setMode, terminalsOf } from '../terminal/terminal-store';
 import { openFind } from '../transcript/find-store';
 import { openDialog } from '../ui/dialog-store';
+import { late } from '../ui/late';
 import { attempt, toast } from '../ui/toast-store';
 import { askLastAgain } from '../undo/ask-again';
 import { redoLastTurn, undoLastTurn } from '../undo/last-turn';
@@ -30,11 +30,11 @@ import { toggleDictation } from '../voice/dictation';
 import { choose, openPalette } from './choosing';
 import { shortcutOf } from './keyboard';
 
-const Shortcuts = lazy(() => import('./Shortcuts'));
-const Settings = lazy(() => import('../settings/SettingsDialog'));
-const Servers = lazy(() => import('../servers/ServersDialog'));
-const Logs = lazy(() => import('../diagnosis/LogsDialog'));
-const Waiting = lazy(() => import('../permissions/WaitingDialog'));
+const Shortcuts = late(() => import('./Shortcuts'));
+const Settings = late(() => import('../settings/SettingsDialog'));
+const Servers = late(() => import('../servers/ServersDialog'));
+const Logs = late(() => import('../diagnosis/LogsDialog'));
+const Waiting = late(() => import('../permissions/WaitingDialog'));
 
 /** Once what the command has just shown is drawn. */
 const thenFocus = (focus: () => void): void => void setTimeout(focus);
