@@ -15,6 +15,7 @@ import { parseFlags } from './flags';
 import { mayInterrupt, turnsAtStake } from './interrupting';
 import { refuseCallsOf, routeCalls } from './ipc';
 import { setApplicationMenu } from './menus';
+import { limitPageGarbage } from './page-heap';
 import { declarePageScheme, servePage } from './page-scheme';
 import { claimOldPageStorage, moveOldPageStorage } from './page-storage';
 import { lockDownSession } from './security';
@@ -25,6 +26,7 @@ import { createWindow } from './window';
 export function runApp(argv: string[], platform: Platform = thisPlatform): void {
   confineOwnPath(thisPlatform, process.env);
   declarePageScheme();
+  limitPageGarbage();
   const flags = parseFlags(argv, process.cwd());
   if (platform === 'win32') app.setAppUserModelId(appUserModelId(app.isPackaged));
   // Where Electron cannot make the folder that was asked for, it silently takes the usual one, with other data in it.
