@@ -45,3 +45,40 @@ test('a chat with a reply that came while it was left opens at that reply', asyn
 
   await expect(app.transcript.getByText('From elsewhere')).toBeInViewport();
 });
+
+test('going back draws the rows in view within the click, and those beyond its edges later', async ({
+  world,
+  launch,
+}) => {
+  seedJobs(world, 'Jobs', 12, 4);
+  world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
+  const app = await launch();
+  await app.open('Jobs');
+  await app.finished('End of Jobs');
+  await scrollToJob(app, 'Job 6');
+  await expect(app.button('Jump to latest')).toBeVisible();
+  await app.open('Other');
+  await app.finished('Hello');
+
+  const first = await app
+    .row('Jobs')
+    .getByRole('button')
+    .first()
+    .evaluate(async (row: HTMLElement) => {
+      row.click();
+      await new Promise((resolve) =>
+        new MutationObserver(resolve).observe(document.body, { childList: true, subtree: true }),
+      );
+      const { top, bottom } = document.querySelector('[role=log]')!.getBoundingClientRect();
+      const boxes = [...document.querySelectorAll('[data-row]')].map((each) => each.getBoundingClientRect());
+      const isFilled = boxes[0]!.top <= top && boxes.at(-1)!.bottom >= bottom;
+      return {
+        isFilled,
+        rows: boxes.length,
+        unseen: boxes.filter((box) => box.bottom < top || box.top > bottom).length,
+      };
+    });
+
+  expect(first).toMatchObject({ isFilled: true, unseen: 0 });
+  await expect(app.transcript.locator('[data-row]')).toHaveCount(first.rows + 4);
+});

@@ -71,6 +71,7 @@ export async function scrollToJob({ transcript }: Window, job: string) {
   const turnId = await transcript.evaluate(async (view, words) => {
     const find = () => [...view.querySelectorAll('.prompt-bubble')].find(({ textContent }) => textContent === words);
     while (!find()) {
+      view.dispatchEvent(new WheelEvent('wheel', { deltaY: -view.clientHeight }));
       view.scrollTop -= view.clientHeight;
       if (view.scrollTop === 0) view.querySelector<HTMLElement>('.earlier button')?.click();
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

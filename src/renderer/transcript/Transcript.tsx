@@ -1,7 +1,7 @@
 import './Transcript.css';
 import { elementScroll, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useDeferredValue, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useChatStore } from '../chat/chat-store';
 import { EarlierMessages, loadEarlier } from './EarlierMessages';
 import { hasOpenedIn, onExpandedChange } from './expanded';
@@ -21,6 +21,8 @@ import { useTarget } from './use-target';
 /** Room above the first row for "Load earlier messages". It is always there, so that its going moves nothing. */
 const HEAD_PX = 40;
 
+const OVERSCAN_ROWS = 2;
+
 /** Earlier messages start to load when the reader scrolls to within this of the top. */
 const LOAD_WITHIN_PX = 400;
 
@@ -35,13 +37,15 @@ export function Transcript(): ReactNode {
   const [opened] = useState(() => ({ ...placeToOpen(chat, rows), lastPromptKey }));
   const [follower] = useState(() => new Follower(setAway, opened.top === null));
   const { rangeExtractor, onKeyDown } = useSelection(view, rows);
+  // The rows beyond the view's edges cost as much as those in it, so a chat is first painted without them.
+  const overscan = useDeferredValue(count > 0 ? OVERSCAN_ROWS : 0, 0);
 
   const list = useVirtualizer<HTMLDivElement, HTMLDivElement>({
     count,
     getScrollElement: () => view.current,
     getItemKey: keyAt,
     estimateSize: (index) => estimateHeight(rowAt(index)),
-    overscan: 2,
+    overscan,
     rangeExtractor,
     paddingStart: HEAD_PX,
     paddingEnd: 12,
