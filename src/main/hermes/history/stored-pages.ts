@@ -17,7 +17,7 @@ import {
   TEXT,
 } from './message-sql';
 import type { ChatPages, Page, StoredTurn } from './pages';
-import { byteLength, firstBytes, sql, type Sql } from './sql';
+import { anyOf, byteLength, firstBytes, sql, type Sql } from './sql';
 import { readToolDetails } from './tool-details';
 import { type MessageRow, messageRow, toTurns } from './turns';
 
@@ -170,14 +170,17 @@ function rowsOf(chat: ChatSql, span: Span): Sql {
   const note = overwrittenNote(schema);
   const mayHaveNote = sql`(${kindOf(schema)} IS NOT NULL OR ${STARTS_WITH_NOTE} OR ${note} IS NOT NULL OR ${FOLLOWS_BROKEN_REPLY})`;
   const isNew = known
-    ? sql`(position < ${positionOf(chat, known.first)} OR position >= ${positionOf(chat, known.next)})`
+    ? sql`(${position} < ${positionOf(chat, known.first)} OR ${position} >= ${positionOf(chat, known.next)})`
     : sql`1`;
+  // Known rows are passed over in the index, but for the user's, which count towards a later one's occurrence.
+  const counted = known?.rows.flatMap(({ id, role }) => (role === 'user' ? id : [])) ?? [];
   return sql`WITH RECURSIVE ${chat.tables},
     page(id, position, wording) AS (
       SELECT m.id, ${position}, CASE WHEN ${isUserMessage} THEN coalesce(${wording}, x'') END FROM messages m
       WHERE ${chat.isCurrent} AND ${inChat} AND ${position} < ${end} AND ${position} >= coalesce((
         SELECT position FROM ${backFrom(chat, span)}
         WHERE ${isUserMessage} AND NOT ${mayHaveNote} LIMIT 1), 0)
+        AND (${isNew} OR m.id IN ${anyOf(counted)})
       LIMIT -1),
     earlier(wording, count) AS (
       SELECT coalesce(${wording}, x''), count(*) FROM messages m
