@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator } from '@playwright/test';
 import { runnerImport } from 'vite';
 import { alias } from '../../aliases.ts';
 import { expect, test, type Window } from '../support/app.ts';
@@ -12,24 +13,28 @@ import { medians, report, seedChat, timeToOpen } from './measure.ts';
 /** Long enough for the reads that follow an opening to end. */
 const PAUSE_MS = 1500;
 
-/** From a click on the element with these words until the end of the first frame that has `wanted` in the transcript. */
-function timeToPaint({ page }: Window, selector: string, words: string, wanted: string) {
-  return page.evaluate(
-    async (click) => {
-      const all = [...document.querySelectorAll<HTMLElement>(click.selector)];
-      const target = all.findLast(({ textContent }) => textContent.includes(click.words))!;
-      const isShown = () => document.querySelector('[role=log]')?.textContent.includes(click.wanted);
-      if (isShown()) throw new Error(`"${click.wanted}" was there before the click.`);
-      const start = performance.now();
-      target.focus();
-      target.click();
+/** How long a finger holds the button down. */
+const PRESS_MS = 80;
+
+/** From the release of a real click until the end of the first frame that has `wanted` in the transcript. */
+async function timeToPaint({ page, transcript }: Window, target: Locator, wanted: string) {
+  await expect(transcript).not.toContainText(wanted);
+  const { x, y, width, height } = (await target.boundingBox())!;
+  await page.mouse.move(x + width / 2, y + height / 2);
+  const timing = await page.evaluateHandle((words) => {
+    const time = async () => {
+      const click = await new Promise<Event>((resolve) => addEventListener('click', resolve, { capture: true }));
       do await new Promise(requestAnimationFrame);
-      while (!isShown());
-      await new Promise((resolve) => setTimeout(resolve));
-      return performance.now() - start;
-    },
-    { selector, words, wanted },
-  );
+      while (!document.querySelector('[role=log]')?.textContent.includes(words));
+      // A timer would also wait for the work that follows the frame.
+      return scheduler.postTask(() => performance.now() - click.timeStamp, { priority: 'user-blocking' });
+    };
+    return { ms: time() };
+  }, wanted);
+  await page.mouse.down();
+  await sleep(PRESS_MS);
+  await page.mouse.up();
+  return timing.evaluate(({ ms }) => ms);
 }
 
 test('opening a chat of long jobs', async ({ world, launch }) => {
@@ -52,7 +57,7 @@ test('opening a chat of long jobs', async ({ world, launch }) => {
       await sleep(PAUSE_MS);
       // Only a record has an id of ours.
       await expect(app.transcript.locator('[data-turn^="Watched"]').first()).toHaveCount(title === 'Watched' ? 1 : 0);
-      const unfold = await timeToPaint(app, '.work-line', '200 steps', 'make check-49-0');
+      const unfold = await timeToPaint(app, app.fold, 'make check-49-0');
       await app.quit();
       return { short, long, unfold };
     });
@@ -76,7 +81,7 @@ test('going back to a chat', async ({ world, launch }) => {
 
     await timeToOpen(app, 'Other');
     await sleep(PAUSE_MS);
-    const back = await timeToPaint(app, '.session-open', 'Jobs', 'make check-950-0');
+    const back = await timeToPaint(app, app.row('Jobs'), 'make check-950-0');
     expect(await step.boundingBox()).toEqual(place);
     await app.quit();
     return { back };
