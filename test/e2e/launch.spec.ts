@@ -119,7 +119,7 @@ test("the panes' widths and the zoom of a release that loaded its page from a fi
   await expect.poll(() => storageOf(later)).toEqual([333, 0.5]);
 });
 
-test('keys typed while a dialog loads go to the dialog, and Escape calls it off', async ({ app }) => {
+test('keys typed while a dialog loads go to the dialog, and Escape calls it off', async ({ world, app }) => {
   await app.ask('Hello');
   const held = await app.electron.evaluateHandle(({ session }) => {
     const requests: (() => void)[] = [];
@@ -128,9 +128,9 @@ test('keys typed while a dialog loads go to the dialog, and Escape calls it off'
   });
   await app.menu('settings');
   await expect.poll(() => held.evaluate(({ length }) => length)).toBeGreaterThan(0);
-  await app.page.keyboard.type('lost');
+  await app.page.keyboard.type('kept\n');
   await app.page.keyboard.press('Escape');
-  await app.page.keyboard.type('mine');
+  await app.page.keyboard.type(' here');
 
   const before = await held.evaluate(({ length }) => length);
   await app.menu('logs');
@@ -140,5 +140,6 @@ test('keys typed while a dialog loads go to the dialog, and Escape calls it off'
   await held.evaluate((requests) => requests.splice(0).forEach((letThrough) => letThrough()));
   await app.page.keyboard.type('t');
   await expect(app.dialog.locator('input').first()).toHaveValue('agent');
-  await expect(app.composer).toHaveValue('mine');
+  await expect(app.composer).toHaveValue('kept here');
+  expect(world.prompts()).toEqual(['Hello']);
 });
