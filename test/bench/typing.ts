@@ -6,8 +6,10 @@ const TYPED = 'the quick brown fox '.repeat(5);
 export async function timeTyping(page: Page) {
   const watching = await page.evaluateHandle(() => {
     const seen = { keys: [] as number[], longest: 0 };
-    onkeydown = ({ timeStamp }) =>
-      requestAnimationFrame(() => setTimeout(() => seen.keys.push(performance.now() - timeStamp)));
+    // This runs as soon as the frame is painted. A timer would also wait for the chunks that are queued by then.
+    const afterFrame = (run: () => void) =>
+      requestAnimationFrame(() => void scheduler.postTask(run, { priority: 'user-blocking' }));
+    onkeydown = ({ timeStamp }) => afterFrame(() => seen.keys.push(performance.now() - timeStamp));
     new PerformanceObserver(
       (list) => (seen.longest = Math.max(seen.longest, ...list.getEntries().map(({ duration }) => duration))),
     ).observe({ type: 'longtask' });
