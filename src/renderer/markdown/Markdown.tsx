@@ -4,12 +4,13 @@ import { isBeyondLimits } from '#shared/markdown/limits';
 import { type Block, createSplitter } from './blocks';
 import { CodeBlock } from './CodeBlock';
 import { directionOf } from './direction';
-import { elementsOf, footerOf } from './elements';
+import { footerOf } from './elements';
 import { Prose } from './Prose';
+import { blocksOfText, elementsOfBlock } from './recent-texts';
 
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   const [split] = useState(createSplitter);
-  const blocks = useMemo(() => split(text), [split, text]);
+  const blocks = useMemo(() => blocksOfText(text, split), [split, text]);
   return blocks.map((block, index) => <MarkdownBlock key={index} block={block} open={false} />);
 });
 
@@ -25,7 +26,7 @@ export const MarkdownBlock = memo(function MarkdownBlock({ block, open }: { bloc
 
 function Body({ block, open }: { block: Block; open: boolean }): ReactNode {
   if (block.code) return <CodeBlock piece={block.code} open={open} />;
-  if (!isBeyondLimits(block.source)) return <Prose tree={elementsOf(block, open)} />;
+  if (!isBeyondLimits(block.source)) return <Prose tree={elementsOfBlock(block, open)} />;
   return (
     <div className="markdown">
       <p className="quiet">This part is too long or too deeply nested to format.</p>
