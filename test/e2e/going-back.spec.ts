@@ -46,7 +46,7 @@ test('a chat with a reply that came while it was left opens at that reply', asyn
   await expect(app.transcript.getByText('From elsewhere')).toBeInViewport();
 });
 
-test('going back draws the rows in view within the click, and those beyond its edges later', async ({
+test('going back draws the rows in view within the click, and the others and the inspector later', async ({
   world,
   launch,
 }) => {
@@ -74,11 +74,13 @@ test('going back draws the rows in view within the click, and those beyond its e
       const isFilled = boxes[0]!.top <= top && boxes.at(-1)!.bottom >= bottom;
       return {
         isFilled,
+        outline: document.querySelectorAll('.outline-entry').length,
         rows: boxes.length,
         unseen: boxes.filter((box) => box.bottom < top || box.top > bottom).length,
       };
     });
 
-  expect(first).toMatchObject({ isFilled: true, unseen: 0 });
+  expect(first).toMatchObject({ isFilled: true, unseen: 0, outline: 0 });
   await expect(app.transcript.locator('[data-row]')).toHaveCount(first.rows + 4);
+  await expect(app.inspector.locator('.outline-entry')).toHaveCount(12);
 });
