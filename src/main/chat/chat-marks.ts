@@ -75,7 +75,9 @@ export class ChatMarks {
       for (const chat of found) this.archive.isArchived(chat);
       const foundIds = new Set<string | null>(found.map(({ sessionId }) => sessionId));
       const gone = entries.filter(({ sessionId }) => !foundIds.has(sessionId));
-      this.#inHermes = entries.filter(({ sessionId }) => foundIds.has(sessionId)).map(({ id }) => id);
+      // A session that a reset has emptied is found, but not listed.
+      const listed = new Set(found.map(({ sessionId, repliedAt }) => (repliedAt === undefined ? '' : sessionId)));
+      this.#inHermes = entries.filter(({ sessionId }) => sessionId && listed.has(sessionId)).map(({ id }) => id);
       const hasDatabase = gone.length > 0 && (await history.missingPath(this.signal)) === null;
       this.#deleted = new Set(hasDatabase ? gone.map(({ id }) => id) : []);
     } catch (error) {

@@ -232,7 +232,9 @@ test('a turn that Hermes never stored earns no mark for a chat that Hermes lists
   world.seed('listed', ['Hi', 'Ho']);
   saveChat('listed', ['settled', 'never-stored']);
   saveChat('only-ours', ['never-stored']);
+  world.seed('reset', []);
+  saveChat('reset', ['settled', 'never-stored']);
   const { markedIds } = sidebarOf(workspace);
-  expect(await markedIds()).toEqual(['listed', 'only-ours']);
-  await expect.poll(markedIds).toEqual(['only-ours']);
+  expect(await markedIds()).toEqual(['listed', 'only-ours', 'reset']);
+  await expect.poll(markedIds).toEqual(['only-ours', 'reset']);
 });
