@@ -7,7 +7,7 @@ import { indexOfRow, type Rows } from './use-rows';
 type List = Virtualizer<HTMLDivElement, HTMLDivElement>;
 
 /** How a transcript stood when it was left. */
-export interface Place {
+interface Place {
   /** The row at the top of the view, and how much of it was above. Null if the view kept to the end. */
   top: { key: string; offset: number } | null;
   measured: VirtualItem[];
