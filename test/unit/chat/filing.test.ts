@@ -238,3 +238,20 @@ test('a turn that Hermes never stored earns no mark for a chat that Hermes lists
   expect(await markedIds()).toEqual(['listed', 'only-ours', 'reset']);
   await expect.poll(markedIds).toEqual(['only-ours', 'reset']);
 });
+
+test('a chat that is only kept for going back to has no mark, which would outlast its deletion', async ({ world }) => {
+  const first = new Headless(world);
+  await first.ask('Hello');
+  const { id } = first.chat;
+  await first.quit();
+  const { workspace } = new Headless(world);
+  const { markedIds } = sidebarOf(workspace);
+  const stop = new AbortController();
+  const chat = workspace.open(id);
+  workspace.watch(chat, stop.signal);
+  await chat.reader.refresh();
+  expect(await markedIds()).toContain(id);
+  stop.abort();
+  await expect.poll(markedIds).not.toContain(id);
+  expect(workspace.chats).toContain(chat);
+});
