@@ -7,22 +7,31 @@ type Reading = Awaited<ReturnType<Awaited<ReturnType<typeof watchThread>>>>;
 
 const percentBusy = (start: Reading, end: Reading) => ((end.busy - start.busy) / (end.at - start.at)) * 100;
 
-test('the main thread during a job of 1,000 steps', async ({ world, launch }) => {
-  world.faults({ noModelLog: true });
-  const found = await medians(async () => {
-    const app = await launch();
-    const read = await watchThread(app.page);
-    await app.send('#many1000');
-    await untilShown(app.page, 'command \\d+, row');
-    const start = await read();
-    await untilShown(app.page, 'Every command has run');
-    const end = await read();
-    await expect(app.fold).toContainText('1000 steps');
-    await app.quit();
-    return { busy: percentBusy(start, end) };
+for (const look of ['folded', 'unfolded']) {
+  test(`the main thread during a job of 1,000 steps, ${look}`, async ({ world, launch }) => {
+    world.faults({ noModelLog: true });
+    const found = await medians(async () => {
+      const app = await launch();
+      const read = await watchThread(app.page);
+      await app.send('#many1000');
+      await untilShown(app.page, 'earlier steps');
+      if (look === 'unfolded') {
+        await app.button(/^\d+ earlier steps/).press('Enter');
+        await app.button('Jump to latest').click();
+      }
+      const start = await read();
+      // Only a view that follows the job shows this step.
+      await untilShown(app.page, 'command 9\\d\\d, row');
+      await untilShown(app.page, 'Every command has run');
+      const end = await read();
+      if (look === 'folded') await expect(app.fold).toContainText('1000 steps');
+      else await expect(app.card('command 1000, row')).toBeInViewport();
+      await app.quit();
+      return { busy: percentBusy(start, end) };
+    });
+    report(`Main thread busy during #many1000, ${look}`, found.busy, '%', 25);
   });
-  report('Main thread busy during #many1000', found.busy, '%', 25);
-});
+}
 
 test('the main thread while a command prints 10 MB', async ({ world, launch }) => {
   world.extend();
