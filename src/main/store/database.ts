@@ -70,11 +70,19 @@ export class Database {
     return this.#guard(() => z.array(z.array(item)).parse(this.#journals.read(name)).flat());
   }
 
-  /** Removes the journals that no row names. The removal of such a row must have been synced. */
-  sweepJournals(): void {
+  /**
+   * Removes the journals that no row names. The removal of such a row must have been synced, so a file that stays, as
+   * while Windows lets another program hold it, must not fail that work. It is left for the next sweep, and this gives why.
+   */
+  sweepJournals(): FailureError | null {
     const sql = 'SELECT journal FROM turn_events WHERE journal IS NOT NULL';
     const inUse = (): string[] => this.all(z.object({ journal: z.string() }), sql).map(({ journal }) => journal);
-    this.#guard(() => this.#journals.removeUnused(inUse));
+    try {
+      this.#journals.removeUnused(inUse);
+      return null;
+    } catch (error) {
+      return storeFailure(this.path, error);
+    }
   }
 
   /**
@@ -93,10 +101,12 @@ export class Database {
 
   /** Writes the file anew from its live rows alone. That takes as long as the file is large, so it is left for quitting. */
   rebuildIfErased(): void {
-    if (this.all(z.unknown(), 'SELECT 1 FROM kept_values WHERE name = ?', REBUILT).length > 0) return;
-    this.sweepJournals();
-    this.run('VACUUM');
-    this.run("INSERT INTO kept_values VALUES (?, 'true')", REBUILT);
+    const journalLeft = this.sweepJournals();
+    if (this.all(z.unknown(), 'SELECT 1 FROM kept_values WHERE name = ?', REBUILT).length === 0) {
+      this.run('VACUUM');
+      this.run("INSERT INTO kept_values VALUES (?, 'true')", REBUILT);
+    }
+    if (journalLeft) throw journalLeft;
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** What the folder's name adds to that of the database. */
@@ -21,16 +21,27 @@ export class Journals {
     appendFileSync(join(this.#folder, name), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
   }
 
-  /** The entries that were written whole. A journal has no file until its first. */
+  /** The entries that were written whole. A journal has no file until its first; one that is out of reach throws. */
   read(name: string): unknown[] {
     const path = join(this.#folder, name);
-    return existsSync(path) ? readFileSync(path, 'utf8').split('\n').flatMap(parseEntry) : [];
+    return statSync(path, { throwIfNoEntry: false }) ? readFileSync(path, 'utf8').split('\n').flatMap(parseEntry) : [];
   }
 
-  /** `inUse` is asked after the listing, so that it also knows of a journal that another process has just begun. */
+  /**
+   * Tries every file before it throws for one. `inUse` is asked after the listing, so that it also knows of a journal
+   * that another process has just begun.
+   */
   removeUnused(inUse: () => string[]): void {
     const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
-    for (const name of new Set(names).difference(new Set(inUse()))) rmSync(join(this.#folder, name), { force: true });
+    const errors: unknown[] = [];
+    for (const name of new Set(names).difference(new Set(inUse()))) {
+      try {
+        rmSync(join(this.#folder, name), { force: true });
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
   }
 }
 

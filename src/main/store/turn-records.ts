@@ -83,11 +83,15 @@ export class TurnRecords {
     this.#storedEvent = this.#images.row(eventSchema);
   }
 
-  /** The last `count` records before a position. */
+  /**
+   * The last `count` records before a position, and any more that share the first one's. A turn takes the position of
+   * the one before it if that could not be read at the time.
+   */
   page(before: number, count: number): RecordPage {
     const sql = `SELECT id, position, json FROM turns WHERE server = ? AND chat_id = ? AND position < ?
-      ORDER BY position DESC LIMIT ?`;
+      ORDER BY position DESC, rowid DESC LIMIT ?`;
     const heads = this.database.all(headRow, sql, ...this.#chat, before, count + 1);
+    if (heads[count] && heads[count].position === heads[count - 1]?.position) return this.page(before, count + 1);
     const page: RecordPage = {
       records: [],
       earlier: heads[count] ? (heads[count - 1]?.position ?? null) : null,

@@ -6,12 +6,15 @@ import {
   renameSync,
   rmSync,
   statSync,
+  symlinkSync,
   truncateSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
+import { RecordLimit } from '#main/chat/timeline/record-limit';
 import { Records } from '#main/chat/timeline/records';
 import { ChatIndex } from '#main/store/chat-index';
 import { Database } from '#main/store/database';
@@ -158,6 +161,46 @@ test('a journal is private, and goes when its chat is deleted', ({ database }) =
   expect([folderOf(database), file!].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
   database.erase(() => new ChatIndex(database, 'local').remove('c'));
   expect(journals(database)).toEqual([]);
+});
+
+test('a file that cannot be removed fails no save and no deletion, and is tried again at the quit', ({ database }) => {
+  const turn = runningTurn(database);
+  turn.say('Quince');
+  const stuck = join(folderOf(database), '0');
+  mkdirSync(stuck);
+  turn.settle();
+  database.erase(() => new ChatIndex(database, 'local').remove('c'));
+  expect(journals(database)).toEqual([stuck]);
+  expect(() => database.rebuildIfErased()).toThrow(stuck);
+  expect(database.all(z.unknown(), "SELECT 1 FROM kept_values WHERE name = 'rebuilt'")).toHaveLength(1);
+  rmSync(stuck, { recursive: true });
+  writeFileSync(stuck, 'Quince');
+  database.rebuildIfErased();
+  expect(journals(database)).toEqual([]);
+});
+
+test('a turn whose journal is out of reach is reported, and is back later, also if the chat went on', ({
+  database,
+}) => {
+  const open = () => {
+    const records = new Records(new TurnRecords(database, 'local', 'c'));
+    new RecordLimit(records).load([]);
+    return records;
+  };
+  runningTurn(database).say('Quince');
+  const folder = folderOf(database);
+  renameSync(folder, `${folder}.aside`);
+  symlinkSync(folder, folder);
+  const meanwhile = open();
+  expect([meanwhile.all, meanwhile.failure?.details]).toEqual([[], expect.stringContaining('ELOOP')]);
+  meanwhile.add(blank('next'), { type: 'running', after: 'start' });
+  meanwhile.save();
+  unlinkSync(folder);
+  renameSync(`${folder}.aside`, folder);
+  expect(open().all.map(({ turn }) => [turn.id, replyText(turn)])).toEqual([
+    ['c', 'Quince'],
+    ['next', ''],
+  ]);
 });
 
 test('journals are set aside with a damaged file', ({ world }) => {
