@@ -108,14 +108,14 @@ export class ChatMarks {
   #gather(): ChatMark[] {
     const { index } = this.workspace.context;
     const unread = this.unread.flagged;
-    const held = new Map(this.workspace.chats.map((chat) => [chat.id, chat]));
-    // One that is only kept for going back to is not read again, and would outlast its deletion in Hermes.
+    // A chat that is only kept for going back to is not read again, and would outlast its deletion in Hermes.
     const live = this.workspace.chats.filter(
       (chat) => this.workspace.isWatched(chat) || chat.view.agent.type !== 'none' || !chat.isReleasable,
     );
+    const held = new Map(live.map((chat) => [chat.id, chat]));
     const kept = [
       ...index.withOwnWords(this.#inHermes),
-      ...[...unread, ...live.map(({ id }) => id)].flatMap((id) => index.find(id) ?? []),
+      ...[...unread, ...held.keys()].flatMap((id) => index.find(id) ?? []),
     ];
     return [...new Map(kept.map((entry) => [entry.id, entry])).values()]
       .filter(({ home }) => home === null || this.#home === null || home === this.#home)

@@ -241,7 +241,8 @@ test('a turn that Hermes never stored earns no mark for a chat that Hermes lists
 
 test('a chat that is only kept for going back to has no mark, which would outlast its deletion', async ({ world }) => {
   const first = new Headless(world);
-  await first.ask('Hello');
+  // A command is never stored, which is a second reason for a mark.
+  await first.ask('Hello', '/version');
   const { id } = first.chat;
   await first.quit();
   const { workspace } = new Headless(world);
@@ -252,6 +253,7 @@ test('a chat that is only kept for going back to has no mark, which would outlas
   await chat.reader.refresh();
   expect(await markedIds()).toContain(id);
   stop.abort();
+  world.db.sqlite.exec('DELETE FROM messages; DELETE FROM sessions');
   await expect.poll(markedIds).not.toContain(id);
   expect(workspace.chats).toContain(chat);
 });
