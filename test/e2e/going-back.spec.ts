@@ -28,6 +28,26 @@ test('going back to a chat finds its place, its earlier pages and what was unfol
   expect(world.received('session/load')).toEqual([]);
 });
 
+test('going back to a chat that is working finds its place too', async ({ world, launch }) => {
+  seedJobs(world, 'Jobs', 12, 4);
+  world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
+  const app = await launch();
+  await app.open('Jobs');
+  await app.finished('End of Jobs');
+  await app.send('#wait600');
+  await expect(app.transcript).toContainText('sleep 600');
+  const prompt = (await scrollToJob(app, 'Job 6')).getByText('Job 6', { exact: true });
+  await expect(app.button('Jump to latest')).toBeVisible();
+  const place = await prompt.boundingBox();
+
+  await app.open('Other');
+  await app.finished('Hello');
+  await app.open('Jobs');
+
+  await expect(app.button('Jump to latest')).toBeVisible();
+  await expect.poll(() => prompt.boundingBox()).toEqual(place);
+});
+
 test('a chat with a reply that came while it was left opens at that reply', async ({ world, launch }) => {
   seedJobs(world, 'Jobs', 12, 4);
   world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });

@@ -49,9 +49,9 @@ export function useRows(): Rows {
     [builder, turns, open, pending],
   );
 
-  const [lastPromptKey, setLastPromptKey] = useState<string>();
   // A report comes unasked, and must not take the reader from their place.
   const sending = tail.find((row) => row.type === 'prompt' && !isReport(row.prompt))?.key;
+  const [lastPromptKey, setLastPromptKey] = useState(sending);
   if (sending !== undefined && sending !== lastPromptKey) setLastPromptKey(sending);
 
   return { count: settled.length + tail.length, rowAt, keyAt, unfolded, lastPromptKey };
