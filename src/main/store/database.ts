@@ -63,7 +63,12 @@ export class Database {
   }
 
   appendToJournal(name: string, entry: unknown[]): void {
-    this.#guard(() => this.#journals.append(name, entry));
+    this.#guard(() => this.#journals.append(name, entry, false));
+  }
+
+  /** The journal is on the disk itself when this returns. */
+  syncJournal(name: string): void {
+    this.#guard(() => this.#journals.append(name, [], true));
   }
 
   readJournal<Item>(item: z.ZodType<Item>, name: string): Item[] {

@@ -16,9 +16,9 @@ export class Journals {
   }
 
   /** An entry starts its own line, so one that a full disk or a crash cut short cannot spoil the next. */
-  append(name: string, entry: unknown[]): void {
+  append(name: string, entry: unknown[], flush: boolean): void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    appendFileSync(join(this.#folder, name), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
+    appendFileSync(join(this.#folder, name), `\n${JSON.stringify(entry)}`, { mode: 0o600, flush });
   }
 
   /** The entries that were written whole. A journal has no file until its first; one that is out of reach throws. */

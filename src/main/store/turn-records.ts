@@ -135,12 +135,17 @@ export class TurnRecords {
 
   /** Saves all the events or none. False if the turn's list does not end with a journal. */
   appendToJournal(turnId: string, events: { event: TurnEvent; at: number }[]): boolean {
-    const sql = 'SELECT journal FROM turn_events WHERE turn_id = ? ORDER BY position DESC LIMIT 1';
-    const journal = this.database.all(journalRow, sql, turnId)[0]?.journal;
+    const journal = this.#lastJournal(turnId);
     if (!journal) return false;
     const entry = events.map(({ at, event }) => [at, event]);
     this.database.appendToJournal(journal, entry);
     return true;
+  }
+
+  /** Call it before storing what follows the journal, or a power cut could keep that and leave a hole before it. */
+  syncJournal(turnId: string): void {
+    const journal = this.#lastJournal(turnId);
+    if (journal) this.database.syncJournal(journal);
   }
 
   hasJournal(turnId: string): boolean {
@@ -151,6 +156,12 @@ export class TurnRecords {
   remove(turnId: string): void {
     this.database.run('DELETE FROM turns WHERE id = ?', turnId);
     this.#images.release(turnId);
+  }
+
+  /** The journal that the turn's list ends with, if it does. */
+  #lastJournal(turnId: string): string | null {
+    const sql = 'SELECT journal FROM turn_events WHERE turn_id = ? ORDER BY position DESC LIMIT 1';
+    return this.database.all(journalRow, sql, turnId)[0]?.journal ?? null;
   }
 
   /** Among the rows, a call's live output is one however long it runs. Only the newest events are searched, to bound the work. */

@@ -1,4 +1,4 @@
-import {
+import fs, {
   existsSync,
   mkdirSync,
   readdirSync,
@@ -222,4 +222,16 @@ test('a turn that was cut off in format 6 opens with its words', ({ world }) => 
   records.append('t', { type: 'text', text: 'Half' }, 5);
   old.close();
   expect(reread(old)).toMatchObject({ parts: [{ text: 'Half' }], outcome: { type: 'cut' } });
+});
+
+test('a journal is synced once, before anything is stored after it', ({ database }) => {
+  const { say, hear } = runningTurn(database);
+  const synced: string[] = [];
+  const spy = vi.spyOn(fs, 'fsyncSync').mockImplementation(() => void synced.push(reread(database).outcome.type));
+  onTestFinished(() => spy.mockRestore());
+  say('One ', 'two');
+  expect(synced).toEqual([]);
+  hear({ type: 'ended', outcome: { type: 'done' } });
+  expect(synced).toEqual(['cut']);
+  expect(replyText(reread(database))).toBe('One two');
 });

@@ -139,6 +139,8 @@ export class Records {
       this.#unsaved = [];
       return;
     }
+    const continued = writes.filter(({ type }) => type === 'event' || type === 'state');
+    for (const turnId of new Set(continued.map(turnIdOf))) store.syncJournal(turnId);
     const writeAll = (): void => {
       for (const write of writes) {
         if (write.type === 'event') store.append(write.turnId, write.event, write.at);
