@@ -56,7 +56,7 @@ export class AgentPool {
     if (same || (!reservedUntil && slot.spare?.reservedUntil?.aborted === false)) return;
     slot.empty();
     const stop = new AbortController();
-    const inputs = noteStartInputs(this.hermes, stop.signal).catch(() => () => Promise.resolve(false));
+    const inputs = noteStartInputs(this.hermes, folder, stop.signal).catch(() => () => Promise.resolve(false));
     const isCurrent = (): Promise<boolean> => inputs.then((areSame) => areSame()).catch(() => false);
     const spare = { pool: this, folder, starting: this.#start(folder, stop.signal), isCurrent, reservedUntil, stop };
     slot.spare = spare;

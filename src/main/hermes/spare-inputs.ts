@@ -5,11 +5,15 @@ import { asObject, asText } from './json-text';
 import { readLayout } from './layout';
 
 /**
- * Notes what a process reads once, at its start: its settings, keys and plugins, and Hermes's own code. Gives a
+ * Notes what a process reads once, at its start: its folder, settings, keys and plugins, and Hermes's own code. Gives a
  * function that tells, in one round trip, whether all that is still the same. Skills, memory and logins are read when
  * a session opens.
  */
-export async function noteStartInputs(hermes: Hermes, signal: AbortSignal): Promise<() => Promise<boolean>> {
+export async function noteStartInputs(
+  hermes: Hermes,
+  folder: string,
+  signal: AbortSignal,
+): Promise<() => Promise<boolean>> {
   const { host } = hermes;
   const install = await hermes.install();
   const [{ target, code }, facts] = await Promise.all([readLayout(host, install, signal), host.facts(signal)]);
@@ -18,8 +22,18 @@ export async function noteStartInputs(hermes: Hermes, signal: AbortSignal): Prom
   // An update rewrites the command, or git's index of the code, or both.
   const files = [...inHome, target, paths.join(code, '.git/index')];
   const stamp = async (): Promise<string> => {
-    const [found, stats] = await Promise.all([hermes.install(), host.stat(files, signal)]);
-    return JSON.stringify([found, hermes.usesExtension, stats.map((file) => [file?.size, file?.modifiedMs])]);
+    // A process stays in its folder when that is moved or removed, and another takes the name.
+    const [found, stats, [place]] = await Promise.all([
+      hermes.install(),
+      host.stat(files, signal),
+      host.lstat(folder, ['.'], signal),
+    ]);
+    return JSON.stringify([
+      found,
+      hermes.usesExtension,
+      place?.inode,
+      stats.map((file) => [file?.size, file?.modifiedMs]),
+    ]);
   };
   const before = await stamp();
   return async () => (await stamp()) === before;

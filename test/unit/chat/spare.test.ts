@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { SpareSlot } from '#main/chat/agent-pool';
@@ -107,6 +107,18 @@ test.for(['.hermes/config.yaml', '.hermes/.env', '.hermes/plugins', 'venv/bin/he
     await expect.poll(() => world.agents().map((agent) => agent.pid), PATIENT).not.toContain(pid);
   },
 );
+
+test('a spare is not used once another folder has taken the place of its own', async ({ world }) => {
+  world.extend();
+  const app = await read(world, 'old');
+  await app.keepInView();
+  await untilWarm(world, 1);
+  const { pid } = world.agents()[0]!;
+  renameSync(join(world.home, 'old'), join(world.home, 'moved'));
+  mkdirSync(join(world.home, 'old'));
+  await app.ask('Two');
+  expect(world.received('session/prompt')[0]!.pid).not.toBe(pid);
+});
 
 test('a reader hears nothing of a spare that dies, and a message starts another', async ({ world }) => {
   world.extend();
