@@ -46,19 +46,16 @@ export class Repository {
 
   /** Takes run in the order asked. A path that changed after `asOf`, a `performance.now()`, stays as the last had it. */
   take({ asOf }: { asOf?: number }, signal: AbortSignal): Promise<Snapshot> {
-    const activity = this.#activity;
-    return activity.alone(async () => {
-      await this.#repeatRefusal(signal);
-      try {
-        const last = await this.#takeOrRepair(asOf, signal);
-        activity.setLast(last);
-        activity.held.manifests.set(last.snapshot, last.manifest);
-        return activity.made(last.snapshot);
-      } catch (error) {
-        if (error instanceof FolderTooLarge)
-          activity.refusal = { error, at: performance.now(), stamp: await this.#topStamp(signal) };
-        throw explained(this.#git.gitDir, error);
-      }
+    return this.#activity.alone(() => this.#take(asOf, signal), signal);
+  }
+
+  /**
+   * Reads the folder ahead, unless the next take has one to build on. A turn that did not wait for its snapshot needs
+   * that one as it is: a later one could hold the turn's changes, and one that is aborted leaves none.
+   */
+  takeFirst(signal: AbortSignal): Promise<void> {
+    return this.#activity.alone(async () => {
+      if (this.#activity.lastSnapshot() === null) await this.#take(undefined, signal);
     }, signal);
   }
 
@@ -172,6 +169,21 @@ export class Repository {
   /** For a host that runs git on the bare repository itself. */
   command(args: string[]): Command {
     return this.#git.command(args);
+  }
+
+  async #take(asOf: number | undefined, signal: AbortSignal): Promise<Snapshot> {
+    const activity = this.#activity;
+    await this.#repeatRefusal(signal);
+    try {
+      const last = await this.#takeOrRepair(asOf, signal);
+      activity.setLast(last);
+      activity.held.manifests.set(last.snapshot, last.manifest);
+      return activity.made(last.snapshot);
+    } catch (error) {
+      if (error instanceof FolderTooLarge)
+        activity.refusal = { error, at: performance.now(), stamp: await this.#topStamp(signal) };
+      throw explained(this.#git.gitDir, error);
+    }
   }
 
   /** A further attempt starts afresh, which meets both damage from a crash and a file that changed as git read it. */

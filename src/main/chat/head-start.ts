@@ -47,7 +47,7 @@ export async function giveHeadStart(
     // Reading another client's chat must not copy the files of its folder.
     if (!isNew && !index.find(chat.id)) return;
     await sleep(SNAPSHOT_AFTER_MS, undefined, { signal: inView, ref: false });
-    if (mayGoOn() && context.settings().takeSnapshots) await (await snapshots.open(folder, inView)).take({}, inView);
+    if (mayGoOn() && context.settings().takeSnapshots) await (await snapshots.open(folder, inView)).takeFirst(inView);
   } catch (error) {
     if (!inView.aborted) log('app', `The head start of chat ${chat.id} failed: ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { Repository } from '#main/changes/repository';
 import { SpareSlot } from '#main/chat/agent-pool';
 import { giveHeadStart } from '#main/chat/head-start';
 import { Headless } from '../../support/headless';
@@ -51,6 +52,27 @@ test('a new chat that stays in view has its folder read, and no spare beside its
   expect(hasSnapshots(world)).toBe(false);
   await app.keepInView();
   expect([hasSnapshots(world), world.agents().length]).toEqual([true, 1]);
+});
+
+test("a head start's snapshot that is still to come hides none of a turn's changes", async ({ world }) => {
+  world.extend();
+  const app = new Headless(world);
+  await app.atRest();
+  await app.chat.changes.noteTyping();
+  const repository = await app.workspace.context.snapshots.open(world.project, signal);
+  const slow = Promise.withResolvers<void>();
+  void repository.exclusive(() => slow.promise, signal);
+  const take = vi.spyOn(Repository.prototype, 'takeFirst');
+  onTestFinished(() => take.mockRestore());
+  void app.keepInView();
+  await expect.poll(() => take.mock.calls, PATIENT).toHaveLength(1);
+
+  app.send('Go #shelledit');
+  await expect.poll(() => app.lines.at(-1), PATIENT).toContain('The shell has changed');
+  slow.resolve();
+  await app.atRest();
+  await expect.poll(() => app.chat.changes.isBusy, PATIENT).toBe(false);
+  expect(await app.chat.changes.listSince(app.view.turns[0]!.id)).not.toEqual([]);
 });
 
 test('chats that are only passed start nothing', async ({ world }) => {
