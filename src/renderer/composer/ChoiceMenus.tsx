@@ -1,5 +1,5 @@
 import { Brain, ChevronDown, Info } from 'lucide-react';
-import { memo, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Choice } from '#shared/chat';
 import { EFFORT, effortIn, nameOf } from '#shared/choices';
 import { whyMissing } from '#shared/extension';
@@ -21,8 +21,7 @@ const EFFORT_LABEL = (
   </>
 );
 
-/** Like the other menus of the composer, it is not drawn again at each key. */
-export const ChoiceMenus = memo(function ChoiceMenus(): ReactNode {
+export function ChoiceMenus(): ReactNode {
   const { models, modelId, modes, modeId, options } = useChat((chat) => chat.session);
   const chatId = useChat((chat) => chat.id);
   const canChoose = useChat(({ can }) => can.chooseModel);
@@ -56,7 +55,7 @@ export const ChoiceMenus = memo(function ChoiceMenus(): ReactNode {
       )}
     </>
   );
-});
+}
 
 export function ModelMenu({ trigger }: { trigger: ReactElement }): ReactNode {
   const current = useChat(({ session }) => session.modelId);

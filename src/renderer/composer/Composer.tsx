@@ -1,6 +1,14 @@
 import './Composer.css';
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
-import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { MAX_PASTE_CHARS } from '#shared/limits';
 import { useChat, useChatStore } from '../chat/chat-store';
 import { canSend, editDraft, submitDraft, useDraft } from '../chat/drafts';
@@ -23,6 +31,9 @@ import { recall } from './recall';
 import { deliver } from './slash-commands';
 import { SuggestionList } from './SuggestionList';
 import { useSuggestions } from './use-suggestions';
+
+/** Like the other menus of the composer, they are not drawn again at each key. */
+const Menus = memo(ChoiceMenus);
 
 export function Composer(): ReactNode {
   const chat = useChatStore();
@@ -121,7 +132,7 @@ export function Composer(): ReactNode {
           onClick={() => runCommand('attach', chat)}
         />
         <div className="composer-choices">
-          <ChoiceMenus />
+          <Menus />
         </div>
         <div className="composer-ending">
           <ContextRing />
