@@ -4,7 +4,7 @@ import { Ellipsis } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import { IconButton } from '../ui/IconButton';
-import { RightClickMenu } from '../ui/Menu';
+import { MenuPopup, RightClickMenu } from '../ui/Menu';
 import { ChatMenuItems } from './ChatMenu';
 import type { Listed } from './listing';
 import { onArchiveKey, targetsOf } from './row-input';
@@ -43,13 +43,7 @@ export function RowMenus({ rows, children }: { rows: Listed[]; children: ReactNo
         {clicked !== undefined && <Items row={rowOf(clicked)} />}
       </RightClickMenu>
       <Base.Root handle={moreActions}>
-        {({ payload }) => (
-          <Base.Portal>
-            <Base.Positioner className="menu-place" align="start" sideOffset={4}>
-              <Base.Popup className="menu">{payload !== undefined && <Items row={rowOf(payload)} />}</Base.Popup>
-            </Base.Positioner>
-          </Base.Portal>
-        )}
+        {({ payload }) => <MenuPopup>{payload !== undefined && <Items row={rowOf(payload)} />}</MenuPopup>}
       </Base.Root>
     </>
   );

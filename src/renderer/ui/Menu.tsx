@@ -15,24 +15,36 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Menu({ trigger, side = 'bottom', align = 'start', onOpen, note, children }: Props): ReactNode {
-  const noteId = useId();
+export function Menu({ trigger, onOpen, ...popup }: Props): ReactNode {
   return (
     <Base.Root onOpenChange={(open) => open && onOpen?.()}>
       <Base.Trigger render={trigger} />
-      <Base.Portal>
-        <Base.Positioner className="menu-place" side={side} align={align} sideOffset={4}>
-          <Base.Popup className="menu" aria-describedby={note && noteId}>
-            {note && (
-              <p id={noteId} className="menu-note">
-                {note}
-              </p>
-            )}
-            {children}
-          </Base.Popup>
-        </Base.Positioner>
-      </Base.Portal>
+      <MenuPopup {...popup} />
     </Base.Root>
+  );
+}
+
+/** What opens, for a menu whose root and triggers stand apart. */
+export function MenuPopup({
+  side = 'bottom',
+  align = 'start',
+  note,
+  children,
+}: Omit<Props, 'trigger' | 'onOpen'>): ReactNode {
+  const noteId = useId();
+  return (
+    <Base.Portal>
+      <Base.Positioner className="menu-place" side={side} align={align} sideOffset={4}>
+        <Base.Popup className="menu" aria-describedby={note && noteId}>
+          {note && (
+            <p id={noteId} className="menu-note">
+              {note}
+            </p>
+          )}
+          {children}
+        </Base.Popup>
+      </Base.Positioner>
+    </Base.Portal>
   );
 }
 
