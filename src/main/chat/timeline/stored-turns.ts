@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChatPages, Page, StoredTurn } from '#main/hermes/history/pages';
+import { withCalls } from '#main/hermes/history/tool-details';
 import { toolCalls, type Turn } from '#shared/transcript/model';
 
 export const PAGE_MESSAGES = 200;
@@ -109,11 +110,10 @@ function withKnownCalls(stored: StoredTurn, earlier: StoredTurn): StoredTurn {
     return old?.row === row && old.bytes === bytes && isDeepStrictEqual(old.results, results);
   });
   const ids = new Set(unchanged.flatMap(({ partIds }) => partIds));
-  const known = new Map(toolCalls(earlier.turn).map((call) => [call.id, call]));
-  const parts = stored.turn.parts.map(
-    (part) => (part.type === 'tool' && ids.has(part.id) && known.get(part.id)) || part,
+  return withCalls(
+    stored,
+    toolCalls(earlier.turn).filter(({ id }) => ids.has(id)),
   );
-  return { ...stored, turn: { ...stored.turn, parts } };
 }
 
 function lacksTools({ turn }: StoredTurn): boolean {

@@ -117,7 +117,8 @@ function pendingSteps(owner: StoredTurn): Pending[] {
   return steps.map((step) => ({ ...step, owner }));
 }
 
-function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
+/** Puts each of these calls in the place of the one that has its id. */
+export function withCalls(stored: StoredTurn, calls: ToolCall[]): StoredTurn {
   const byId = new Map(calls.map((call) => [call.id, call]));
   const parts = stored.turn.parts.map((part) => (part.type === 'tool' && byId.get(part.id)) || part);
   return { ...stored, turn: { ...stored.turn, parts } };
