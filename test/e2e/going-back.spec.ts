@@ -1,12 +1,19 @@
-import { expect, test } from '../support/app.ts';
+import { expect, test, type Window } from '../support/app.ts';
 import { scrollToJob, seedJobs } from '../support/jobs.ts';
+import type { World } from '../support/world.ts';
 
-test('going back to a chat finds its place, its earlier pages and what was unfolded', async ({ world, launch }) => {
-  seedJobs(world, 'Jobs', 12, 20);
+/** Opens a chat of 12 jobs, with another chat to turn to. */
+async function openJobs(world: World, launch: () => Promise<Window>, steps: number) {
+  seedJobs(world, 'Jobs', 12, steps);
   world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
   const app = await launch();
   await app.open('Jobs');
   await app.finished('End of Jobs');
+  return app;
+}
+
+test('going back to a chat finds its place, its earlier pages and what was unfolded', async ({ world, launch }) => {
+  const app = await openJobs(world, launch, 20);
   const turn = await scrollToJob(app, 'Job 4');
   await turn.getByRole('button', { name: /^Worked for/ }).click();
   await turn.getByText('make check-4-0').click();
@@ -29,11 +36,7 @@ test('going back to a chat finds its place, its earlier pages and what was unfol
 });
 
 test('going back to a chat that is working finds its place too', async ({ world, launch }) => {
-  seedJobs(world, 'Jobs', 12, 4);
-  world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
-  const app = await launch();
-  await app.open('Jobs');
-  await app.finished('End of Jobs');
+  const app = await openJobs(world, launch, 4);
   await app.send('#wait600');
   await expect(app.transcript).toContainText('sleep 600');
   const prompt = (await scrollToJob(app, 'Job 6')).getByText('Job 6', { exact: true });
@@ -49,11 +52,7 @@ test('going back to a chat that is working finds its place too', async ({ world,
 });
 
 test('a chat with a reply that came while it was left opens at that reply', async ({ world, launch }) => {
-  seedJobs(world, 'Jobs', 12, 4);
-  world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
-  const app = await launch();
-  await app.open('Jobs');
-  await app.finished('End of Jobs');
+  const app = await openJobs(world, launch, 4);
   await scrollToJob(app, 'Job 6');
   await app.open('Other');
   await app.finished('Hello');
@@ -70,11 +69,7 @@ test('going back draws the rows in view within the click, and the others and the
   world,
   launch,
 }) => {
-  seedJobs(world, 'Jobs', 12, 4);
-  world.seed('Other', ['Hi', 'Hello'], { title: 'Other' });
-  const app = await launch();
-  await app.open('Jobs');
-  await app.finished('End of Jobs');
+  const app = await openJobs(world, launch, 4);
   await scrollToJob(app, 'Job 6');
   await expect(app.button('Jump to latest')).toBeVisible();
   await app.open('Other');
