@@ -3,6 +3,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { completeTurn } from '#main/chat/timeline/complete-turn';
 import { LocalHost } from '#main/host/local/local-host';
 import { TurnRecords } from '#main/store/turn-records';
+import { diffChat } from '#shared/chat-patch';
 import { type ToolCall, toolCalls, type Turn } from '#shared/transcript/model';
 import { Headless } from '../../support/headless';
 import { seedJobs } from '../../support/jobs';
@@ -65,6 +66,19 @@ test('long jobs whose rows Hermes has erased are still reached, a page at a time
     shown.push(app.view.turns.length);
   }
   expect(shown).toEqual([2, 3]);
+});
+
+test('a watched turn to which its rows add nothing is not sent to the page again', async ({ world }) => {
+  const earlier = new Headless(world);
+  await earlier.ask('One', 'Two');
+  await earlier.quit();
+  const app = new Headless(world, { chatId: earlier.chat.id });
+  const fromRecords = app.view;
+  expect([fromRecords.turns.length, app.chat.timeline.storedTurns.length]).toEqual([2, 0]);
+
+  await app.chat.timeline.idle();
+  expect(app.chat.timeline.storedTurns).toHaveLength(2);
+  expect(diffChat(fromRecords, app.view).turns).toBeUndefined();
 });
 
 test('pairing the calls of a turn with their rows looks at each no more often in a longer turn', () => {

@@ -5,14 +5,16 @@ import { type Part, type ToolCall, toolCalls, type Turn } from '#shared/transcri
 import { isOpen, nextStatus } from '#shared/transcript/reducer';
 import { letters, replyLetters } from './reply-letters';
 
-/** Keeps a completed turn's identity for as long as both of its sources keep theirs, so that it is not drawn again. */
+/** Keeps a completed turn's identity for as long as its rows add nothing new, so that it is not sent and drawn again. */
 const completed = new WeakMap<Turn, { stored: Turn; turn: Turn }>();
 
 /** A turn as we watched it, with what its rows add. Nothing that was seen is taken away or reworded. Notes are no part of a reply. */
 export function completeTurn(seen: Turn, stored: Turn): Turn {
   const known = completed.get(seen);
   if (known?.stored === stored) return known.turn;
-  const turn = complete(seen, { ...stored, parts: stored.parts.filter(({ type }) => type !== 'note') });
+  const made = complete(seen, { ...stored, parts: stored.parts.filter(({ type }) => type !== 'note') });
+  const before = known?.turn ?? seen;
+  const turn = isDeepStrictEqual(made, before) ? before : made;
   completed.set(seen, { stored, turn });
   return turn;
 }
