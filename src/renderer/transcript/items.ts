@@ -1,7 +1,7 @@
 import type { Part, ToolCall, Turn } from '#shared/transcript/model';
 import { type Block, createSplitter } from '../markdown/blocks';
 import { partKey } from './part-key';
-import { canFold, sharesLine, workOf } from './turn-work';
+import { canFold, lineSharingOf, workOf } from './turn-work';
 
 type Content =
   | { type: 'part'; part: Part }
@@ -49,6 +49,7 @@ interface Earlier {
 export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options, earlier?: Earlier): Item[] {
   const { id, parts, outcome } = turn;
   const isWork = asLines && canFold(turn) ? workOf(turn) : () => false;
+  const sharesLine = lineSharingOf(parts);
   const items = earlier?.items.slice(0, countKept(turn, earlier)) ?? [];
   const firstRemade = items.length > 0 ? earlier?.items[items.length] : undefined;
   const from = firstRemade?.at ?? 0;
@@ -61,7 +62,7 @@ export function itemsOf(turn: Turn, { asLines, splitters, wasLive }: Options, ea
       items.push({ ...content, key: key + suffix, at, slot, isWork: isWork(part, at) });
     };
     if (part.type === 'tool') {
-      if (asLines ? sharesLine(parts, at) : parts[at - 1]?.type === 'tool') run.push(part);
+      if (asLines ? sharesLine(at) : parts[at - 1]?.type === 'tool') run.push(part);
       else add(':run', { type: asLines ? 'line' : 'group', calls: (run = [part]) });
       if (!asLines) add('', { type: 'part', part });
       slot++;

@@ -63,11 +63,18 @@ function isGlance(part: Part | undefined): boolean {
   );
 }
 
-/** Whether a part joins the line before. Reads and searches do, unless one has an outcome to tell. */
-export function sharesLine(parts: Part[], index: number): boolean {
-  let inRun = 0;
-  while (isGlance(parts[index - inRun])) inRun++;
-  return inRun > 1 && (inRun - 1) % MAX_STEPS_A_LINE !== 0;
+/** Tells of a part, by its index, whether it joins the line before. Reads and searches do, unless one has an outcome to tell. */
+export function lineSharingOf(parts: Part[]): (index: number) => boolean {
+  let [runStart, runEnd] = [0, 0];
+  return (index) => {
+    if (!isGlance(parts[index])) return false;
+    if (index < runStart || index >= runEnd) {
+      [runStart, runEnd] = [index, index + 1];
+      while (isGlance(parts[runStart - 1])) runStart--;
+      while (isGlance(parts[runEnd])) runEnd++;
+    }
+    return (index - runStart) % MAX_STEPS_A_LINE !== 0;
+  };
 }
 
 /** The first part of the work that shows while the reader does nothing: its last few lines, and at the end none. */
@@ -76,9 +83,10 @@ export function shownByDefault(turn: Turn): number {
   if (turn.outcome.type !== 'running') return FOLDED;
   const { parts } = turn;
   const isWork = workOf(turn);
+  const sharesLine = lineSharingOf(parts);
   let lines = 0;
   const from = parts.findLastIndex(
-    (part, index) => isWork(part, index) && !sharesLine(parts, index) && ++lines === RECENT_LINES,
+    (part, index) => isWork(part, index) && !sharesLine(index) && ++lines === RECENT_LINES,
   );
   return from > parts.findIndex(({ type }) => type === 'tool') ? from : 0;
 }

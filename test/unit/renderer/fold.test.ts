@@ -86,6 +86,19 @@ test('of a long run of reads, too, only the last lines show', () => {
   expect([lines.length, ...lines.slice(-2)]).toEqual([6, 'c86, c87, c88, c89, c90', 'c91, c92']);
 });
 
+test('laying out a job of only reads looks at each no more often in a longer job', () => {
+  const looksForEach = (count: number) => {
+    let looks = 0;
+    const reads = steps(count).map(
+      (call) =>
+        new Proxy({ ...call, kind: 'read' as const }, { get: (read, name) => (looks++, Reflect.get(read, name)) }),
+    );
+    new RowBuilder(true).rowsOf(running(...reads), 0);
+    return looks / count;
+  };
+  expect(looksForEach(1000)).toBeLessThan(looksForEach(10) * 1.2);
+});
+
 test('the answer is in the same row while the turn runs, once it has folded, and when it is opened', () => {
   const parts = [...steps(20), text('The answer')];
   const builder = new RowBuilder(true);
