@@ -23,6 +23,10 @@ export function diffChat(before: ChatView, after: ChatView): ChatPatch {
   };
 }
 
+export function isEmptyPatch({ fields, turns, open }: ChatPatch): boolean {
+  return !turns && !open && Object.keys(fields).length === 0;
+}
+
 export function patchChat(view: ChatView, patch: ChatPatch): ChatView {
   return {
     ...view,

@@ -1,6 +1,6 @@
 import type { Chat } from '#main/chat/chat';
 import type { ChatView } from '#shared/chat';
-import { type ChatPatch, diffChat } from '#shared/chat-patch';
+import { type ChatPatch, diffChat, isEmptyPatch } from '#shared/chat-patch';
 import type { ChatSnapshot } from '#shared/ipc/split';
 
 interface Mirror {
@@ -55,7 +55,8 @@ export class ChatMirrors {
     const mirror: Mirror = {
       sent,
       stop: chat.changed.add((view) => {
-        this.sendPatch(chat.id, diffChat(mirror.sent, view));
+        const patch = diffChat(mirror.sent, view);
+        if (!isEmptyPatch(patch)) this.sendPatch(chat.id, patch);
         mirror.sent = view;
       }),
     };
