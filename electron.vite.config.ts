@@ -29,6 +29,9 @@ const compileAtOnce: Plugin = {
   },
 };
 
+/** V8 keeps each script's text, at two bytes a letter if one is not Latin-1. A tagged template is left as it is written. */
+const codegen = { asciiOnly: true };
+
 export default defineConfig({
   main: {
     resolve: { alias },
@@ -38,8 +41,8 @@ export default defineConfig({
     build: {
       target: 'node24',
       externalizeDeps: { include: ['node-pty'] },
-      // V8 keeps each script's text, at two bytes a letter if one is not Latin-1. Names stay, for stack traces.
-      rollupOptions: { output: { minify: { compress: false, mangle: false, codegen: { asciiOnly: true } } } },
+      // Names stay, for stack traces.
+      rollupOptions: { output: { minify: { compress: false, mangle: false, codegen } } },
     },
   },
   preload: {
@@ -51,6 +54,12 @@ export default defineConfig({
     resolve: { alias },
     plugins: [react(), hotReloadPolicy, compileAtOnce],
     worker: { format: 'es' },
-    build: { target: 'chrome146', minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 4000 },
+    build: {
+      target: 'chrome146',
+      minify: true,
+      rollupOptions: { output: { minify: { compress: true, mangle: true, codegen } } },
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 4000,
+    },
   },
 });

@@ -15,6 +15,9 @@ function withImports(path: string): string {
   return [...paths].map((each) => readFileSync(each, 'utf8')).join('\n');
 }
 
+const firstInPage = () =>
+  withImports(join(PAGE, /src="([^"]+)"/.exec(readFileSync(join(PAGE, 'index.html'), 'utf8'))![1]!));
+
 const scriptsIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith('.js'));
 
 test('no window waits for the code of chats, and no composer for Markdown or the search of models', () => {
@@ -32,9 +35,14 @@ test('no window waits for the code of chats, and no composer for Markdown or the
   expect(found(beforeWindow, ['open-windows', ...lateInMain])).toEqual(['open-windows']);
 
   const lateInPage = ['codeFencedFence', 'Search models'];
-  const first = withImports(join(PAGE, /src="([^"]+)"/.exec(readFileSync(join(PAGE, 'index.html'), 'utf8'))![1]!));
   expect(found(allIn(join(PAGE, 'assets')).join(), lateInPage)).toEqual(lateInPage);
-  expect(found(first, ['Message Hermes', ...lateInPage])).toEqual(['Message Hermes']);
+  expect(found(firstInPage(), ['Message Hermes', ...lateInPage])).toEqual(['Message Hermes']);
+});
+
+test("the main process's scripts and the page's first are held at one byte a letter", () => {
+  const main = scriptsIn(MAIN).map((name) => readFileSync(join(MAIN, name), 'utf8'));
+  const wide = [...main, firstInPage()].join().matchAll(/[\u0100-\uffff].{0,40}/g);
+  expect([...wide].map(([place]) => place)).toEqual([]);
 });
 
 test("the first launch keeps all of the page's first script compiled", async ({ world, app }) => {

@@ -31,7 +31,8 @@ const ENDINGS = `3gp 7z apk avi bmp bz2 csv doc docx epub flac geojson gif gpx g
 const KEYWORD = String.raw`MEDIA:[ \t]*(?:\n[ \t]*)?`;
 const ROOT = String.raw`(?:~?/|[a-z]:[/\\])`;
 const QUOTED = String.raw`(?<quote>["'\x60])(?<quoted>(?:(?!\k<quote>).){1,1000})\k<quote>`;
-const AFTER_ENDING = String.raw`[\s"'\x60*,;:)[\]}|<，。；、）]|_(?![a-z\d])|[.!?](?:\s|$)|MEDIA:|$`;
+const WIDE_STOPS = '，。；、）';
+const AFTER_ENDING = String.raw`[\s"'\x60*,;:)[\]}|<${WIDE_STOPS}]|_(?![a-z\d])|[.!?](?:\s|$)|MEDIA:|$`;
 const KNOWN = String.raw`(?<known>${ROOT}(?!\s)(?:(?!MEDIA:)[^\n|]){1,1000}?\.(?:${ENDINGS.join('|')}))(?=${AFTER_ENDING})`;
 const OTHER = String.raw`(?<other>${ROOT}(?:(?!MEDIA:)[^\s"'\x60*,;:)\]}|]){1,1000}(?<!\.))`;
 

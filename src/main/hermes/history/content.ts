@@ -46,7 +46,7 @@ export function markCut(text: string, bytes: number): string {
 /** Scripts that put no space between words, and their punctuation. */
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffef]`;
 const ENDS_JOINED = new RegExp(String.raw`(?:[\s([{/_-]|${UNSPACED})$`, 'u');
-const STARTS_JOINED = new RegExp(String.raw`^(?:[\s.,;:!?)\]}/_'’]|${UNSPACED})`, 'u');
+const STARTS_JOINED = new RegExp(String.raw`^(?:[\s.,;:!?)\]}/_'\u2019]|${UNSPACED})`, 'u');
 
 /**
  * Hermes trims both halves of a reply that broke off, so the space between them has to be guessed. A stream breaks
