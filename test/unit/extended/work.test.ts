@@ -39,6 +39,8 @@ describeExtended((test) => {
     expect(world.model.lastSeen().filter((message) => message.includes('[ASYNC DELEGATION'))).toHaveLength(1);
 
     const child = again.workspace.open(placed[0]!.id);
+    // The end of the last turn may still let go of a chat that nobody watches.
+    again.workspace.watch(child, new AbortController().signal);
     await child.reader.refresh();
     expect(linesOf(child.view.turns)).toEqual([`${goals[0]} → The wait is over.`]);
     expect([child.view.can.send, child.view.agent.type]).toEqual([false, 'none']);
