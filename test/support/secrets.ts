@@ -42,6 +42,17 @@ export function filesWith({ home }: World, text: string, folder = '') {
   return readdirSync(join(home, folder), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((path) => forms.some((bytes) => readFileSync(path).includes(bytes)))
+    .filter((path) => holdsAny(path, forms))
     .map((path) => path.slice(home.length + 1));
+}
+
+/** The app is still running, so a file that was just listed may be gone, such as a snapshot's temporary index. */
+function holdsAny(path: string, forms: Buffer[]) {
+  try {
+    const content = readFileSync(path);
+    return forms.some((bytes) => content.includes(bytes));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false;
+    throw error;
+  }
 }
